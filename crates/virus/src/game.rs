@@ -1,0 +1,206 @@
+use std::sync::Arc;
+
+use crate::state::State;
+use crate::vector::Simd;
+use crate::{
+    Board, ByPlayer, Cell, Cells, Color, Grid, Outcome, Player, Position, Rules, dispatch,
+};
+
+/// A board, its rules, and the moves played on it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    setup: Arc<Setup>,
+    pub(crate) state: State,
+    moves: Vec<Color>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct Setup {
+    board: Board,
+    rules: Rules,
+    start: State,
+}
+
+/// Something that cannot be done to a game.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum GameError {
+    #[error("the game is over after {0} moves, so no more can be played")]
+    Over(usize),
+    #[error("there is no move to undo")]
+    NothingToUndo,
+    #[error("ply {ply} is outside the game, which has {played} moves")]
+    Ply { ply: i64, played: usize },
+    #[error("cell {:?} is the {} player's start, so that player must own it", .0, .1.name())]
+    StartNotOwned(Cell, Player),
+}
+
+impl Game {
+    /// A game before its first move.
+    pub fn new(board: Board, rules: Rules) -> Self {
+        let start = dispatch!(simd => State::opening(simd, &board, rules));
+        Self::from_state(board, rules, start)
+    }
+
+    /// A game that begins in the middle. The move limit counts from here; if the second player is
+    /// to move, the first has used one move.
+    pub fn from_owners(
+        board: Board,
+        rules: Rules,
+        owner: impl Fn(Cell) -> Option<Player>,
+        to_move: Player,
+    ) -> Result<Self, GameError> {
+        if let Some(&player) = Player::BOTH.iter().find(|&&p| owner(board.start(p)) != Some(p)) {
+            return Err(GameError::StartNotOwned(board.start(player), player));
+        }
+        let mut owned = ByPlayer([Cells::NONE; 2]);
+        for cell in board.cells() {
+            if let Some(player) = owner(cell) {
+                owned[player].insert(cell);
+            }
+        }
+        let start = dispatch!(simd => State::new(simd, &board, rules, owned, to_move));
+        Ok(Self::from_state(board, rules, start))
+    }
+
+    pub(crate) fn from_state(board: Board, rules: Rules, start: State) -> Self {
+        Self { state: start.clone(), setup: Arc::new(Setup { board, rules, start }), moves: vec![] }
+    }
+
+    /// The board.
+    #[inline]
+    pub fn board(&self) -> &Board {
+        &self.setup.board
+    }
+
+    /// The rules.
+    #[inline]
+    pub fn rules(&self) -> Rules {
+        self.setup.rules
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[Color] {
+        &self.moves
+    }
+
+    /// Whether the game began at the board's two starts, not in the middle.
+    pub fn began_at_starts(&self) -> bool {
+        self.setup.start == Self::new(self.board().clone(), self.rules()).state
+    }
+
+    /// Whose turn it is.
+    #[inline]
+    pub fn to_move(&self) -> Player {
+        self.state.to_move()
+    }
+
+    /// How many moves both players together have before the limit.
+    #[inline]
+    pub fn plies_left(&self) -> u16 {
+        self.state.plies_left
+    }
+
+    /// Whether the game has ended.
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        self.state.is_over()
+    }
+
+    /// The result, once the game has ended.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.state.outcome(self.board().area())
+    }
+
+    /// How many cells each player has infected.
+    pub fn counts(&self) -> ByPlayer<u16> {
+        self.state.counts
+    }
+
+    /// The cells that nobody has infected.
+    pub fn healthy(&self) -> Cells {
+        self.state.healthy
+    }
+
+    /// The cells that a player has infected.
+    pub fn owned(&self, player: Player) -> Cells {
+        self.state.owned(self.board(), player)
+    }
+
+    /// Who has infected a cell.
+    pub fn owner(&self, cell: Cell) -> Option<Player> {
+        let second = !self.state.first.contains(cell);
+        (!self.state.healthy.contains(cell)).then_some(Player::BOTH[usize::from(second)])
+    }
+
+    /// The healthy cells that a player touches.
+    pub fn frontier(&self, player: Player) -> Cells {
+        self.state.fronts[player]
+    }
+
+    /// The cells that the last move took.
+    pub fn last_capture(&self) -> Cells {
+        let before = self.at(self.moves.len() as i64 - 1);
+        before.map_or(Cells::NONE, |before| before.healthy() - self.healthy())
+    }
+
+    /// Plays a move. Any color is legal until the game ends; one that takes nothing is a pass.
+    pub fn play(&mut self, color: Color) -> Result<(), GameError> {
+        if self.is_over() {
+            return Err(GameError::Over(self.moves.len()));
+        }
+        dispatch!(simd => self.state.play(simd, &self.grid(simd), color));
+        self.moves.push(color);
+        Ok(())
+    }
+
+    /// This game with more moves played.
+    pub fn with_moves(mut self, moves: &[Color]) -> Result<Self, GameError> {
+        moves.iter().try_for_each(|&color| self.play(color))?;
+        Ok(self)
+    }
+
+    /// Takes back the last move and returns it.
+    pub fn undo(&mut self) -> Result<Color, GameError> {
+        let last = *self.moves.last().ok_or(GameError::NothingToUndo)?;
+        *self = self.at(self.moves.len() as i64 - 1)?;
+        Ok(last)
+    }
+
+    /// The game as it stood after `ply` moves.
+    pub fn at(&self, ply: i64) -> Result<Self, GameError> {
+        let moves = usize::try_from(ply).ok().and_then(|ply| self.moves.get(..ply));
+        let moves = moves.ok_or(GameError::Ply { ply, played: self.moves.len() })?;
+        let mut state = self.setup.start.clone();
+        dispatch!(simd => {
+            let grid = self.grid(simd);
+            for &color in moves {
+                state.play(simd, &grid, color);
+            }
+        });
+        Ok(Self { setup: self.setup.clone(), state, moves: moves.to_vec() })
+    }
+
+    /// Bytes that are equal exactly when two games on one board and rules have the same owners
+    /// and the same number of moves left, and so the same future.
+    pub fn key(&self) -> Vec<u8> {
+        let rows = self.board().rows();
+        let words = self.state.healthy.0[..rows].iter().chain(&self.state.first.0[..rows]);
+        let mut key = Vec::with_capacity(8 * rows + 2);
+        words.for_each(|word| key.extend(word.to_le_bytes()));
+        key.extend(self.plies_left().to_le_bytes());
+        key
+    }
+
+    /// The board in registers.
+    #[inline(always)]
+    pub fn grid<S: Simd>(&self, simd: S) -> Grid<S> {
+        Grid::new(simd, self.board(), self.rules())
+    }
+
+    /// The position in registers.
+    #[inline(always)]
+    pub fn position<S: Simd>(&self, simd: S) -> Position<S> {
+        self.state.position(simd)
+    }
+}

@@ -1,0 +1,34 @@
+//! The rules of Virus Attack.
+//!
+//! ```
+//! use virants_virus::{Board, Color, Game, Player, Rules};
+//!
+//! let mut game = Game::new("1230\n0145".parse::<Board>()?, Rules::default());
+//! game.play(Color::Red)?;
+//! assert_eq!(game.owned(Player::First).len(), 3);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod board;
+mod cells;
+mod color;
+mod game;
+mod player;
+mod position;
+mod random;
+mod rules;
+mod state;
+mod survey;
+pub mod text;
+pub mod vector;
+
+pub use board::{Board, BoardError};
+pub use cells::{Cell, Cells};
+pub use color::{Color, ColorError};
+pub use game::{Game, GameError};
+pub use player::{ByPlayer, Player};
+pub use position::{Grid, Position};
+pub use random::{Random, fresh_seed};
+pub use rules::{Capture, Layout, Rules, RulesError};
+pub use state::{Ending, Outcome};
+pub use survey::{Perft, UNREACHABLE};

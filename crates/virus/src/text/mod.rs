@@ -1,0 +1,79 @@
+//! The contest's board text, as people really save it.
+
+mod lines;
+mod rows;
+
+use std::io::BufRead;
+use std::str::FromStr;
+
+pub use lines::{Line, Lines, MAX_BYTES};
+use rows::{Rows, Seen};
+
+use crate::{Board, BoardError, Player};
+
+/// Text that holds no board.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum TextError {
+    #[error("line {line}, column {column}: {problem}")]
+    At { line: usize, column: usize, problem: String },
+    #[error("there is no board here: expected rows of the digits 0-5")]
+    Empty,
+    #[error("the input is over 1 MiB, far too long for a board")]
+    TooLong,
+    #[error("the input ended before the seat, a line with 0 or 1 below the board")]
+    NoSeat,
+    #[error(transparent)]
+    Board(#[from] BoardError),
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+/// A user's text for an error message: quoted, escaped, on one line, and cut if long.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((cut, _)) => format!("{:?}...", &text[..cut]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// Reads all of the input as one board.
+pub fn read_board(input: impl BufRead) -> Result<Board, TextError> {
+    let (mut lines, mut rows) = (Lines::new(input), Rows::default());
+    while let Some(line) = lines.next_line()? {
+        rows.add(&line)?;
+    }
+    rows.finish()
+}
+
+/// Reads a board and the seat below it, and nothing further.
+pub fn read_opening(lines: &mut Lines<impl BufRead>) -> Result<(Board, Player), TextError> {
+    let mut rows = Rows::default();
+    while let Some(line) = lines.next_line()? {
+        if let Seen::Seat(seat) = rows.add(&line)? {
+            return Ok((rows.finish()?, seat));
+        }
+    }
+    rows.finish().and(Err(TextError::NoSeat))
+}
+
+impl FromStr for Board {
+    type Err = TextError;
+    fn from_str(text: &str) -> Result<Self, TextError> {
+        read_board(text.as_bytes())
+    }
+}
+
+/// In JSON a board is the list of its rows.
+impl serde::Serialize for Board {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.lines().serialize(serializer)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Board {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let rows = Vec::<String>::deserialize(deserializer)?;
+        rows.join("\n").parse().map_err(serde::de::Error::custom)
+    }
+}
