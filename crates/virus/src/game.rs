@@ -181,14 +181,19 @@ impl Game {
         Ok(Self { setup: self.setup.clone(), state, moves: moves.to_vec() })
     }
 
-    /// Bytes that are equal exactly when two games on one board and rules have the same owners
-    /// and the same number of moves left, and so the same future.
+    /// Bytes that are equal exactly when two games have the same board, rules, owners and number
+    /// of moves left, and so the same future.
     pub fn key(&self) -> Vec<u8> {
-        let rows = self.board().rows();
-        let words = self.state.healthy.0[..rows].iter().chain(&self.state.first.0[..rows]);
-        let mut key = Vec::with_capacity(8 * rows + 2);
-        words.for_each(|word| key.extend(word.to_le_bytes()));
+        let [red, green, blue, yellow, lilac] = *self.board().colored();
+        let (healthy, first) = (self.state.healthy, self.state.first);
+        let sets = [red | blue | lilac, green | blue, yellow | lilac, healthy, first];
+        let mut key = Vec::with_capacity(328);
+        for word in sets.iter().flat_map(|set| &set.0[..self.board().rows()]) {
+            key.extend(word.to_le_bytes());
+        }
         key.extend(self.plies_left().to_le_bytes());
+        let Rules { capture, layout, .. } = self.rules();
+        key.extend([self.board().cols() as u8, capture as u8, layout as u8]);
         key
     }
 

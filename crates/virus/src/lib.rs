@@ -28,7 +28,7 @@ pub use color::{Color, ColorError};
 pub use game::{Game, GameError};
 pub use player::{ByPlayer, Player};
 pub use position::{Grid, Position};
-pub use random::{Random, fresh_seed};
+pub use random::Random;
 pub use rules::{Capture, Layout, Rules, RulesError};
 pub use state::{Ending, Outcome};
 pub use survey::{Perft, UNREACHABLE};

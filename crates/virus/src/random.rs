@@ -3,11 +3,6 @@ use rand::{Rng, SeedableRng};
 
 use crate::Color;
 
-/// A seed from the system. It has 53 bits, so that every JSON reader keeps it whole.
-pub fn fresh_seed() -> u64 {
-    rand::random::<u64>() >> 11
-}
-
 /// The stream behind boards and playouts. It uses only raw words of a named generator, so a seed
 /// means the same in every release.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+# Optional command lines that the benchmarks measure beside; docs/benchmarks.md describes them.
+BASELINE ?=
+
+# maturin installs into this environment, and pyo3 builds against its Python.
+export VIRTUAL_ENV := $(CURDIR)/.venv
+export PYO3_PYTHON := $(BIN)/python
+unexport CONDA_PREFIX
+
+.PHONY: demo build test lint bench
+
+demo: build
+	"$(BIN)/virants" play --watch --seconds 0.2
+	"$(BIN)/virants" ants --watch
+
+build: .venv/base
+	"$(BIN)/maturin" develop --quiet
+
+test: .venv/dev build
+	cargo test --quiet --locked --workspace
+	for level in avx2 portable; do \
+	  VIRANTS_SIMD=$$level cargo test --quiet --locked --workspace --test 'simd_*' || exit; \
+	done
+	"$(BIN)/pytest" --quiet --nbmake python/tests notebooks
+
+lint: .venv/dev build
+	cargo fmt --check
+	cargo clippy --quiet --locked --workspace --all-targets -- -D warnings
+	"$(BIN)/ruff" check
+	"$(BIN)/ruff" format --check
+	"$(BIN)/mypy"
+	"$(BIN)/python" -m mypy.stubtest virants._core --mypy-config-file pyproject.toml
+
+bench: .venv/bench build
+	cd python && "$(BIN)/python" -m benchmarks $(ONLY) --baseline "$(BASELINE)"
+
+.venv/base: pyproject.toml
+	test -x "$(BIN)/python" || $(PYTHON) -m venv .venv
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check "maturin>=1.9.4,<2"
+	touch $@
+
+# One stamp for each extra of pyproject.toml.
+.venv/%: .venv/base
+	"$(BIN)/maturin" develop --quiet --extras $*
+	touch $@

@@ -1,0 +1,36 @@
+use crate::{Place, Settings};
+
+/// Something that cannot be done to a hill. The hill is unchanged.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum HillError {
+    #[error(
+        "a map has at least 1 row and 1 column, and at most {max} cells, not {rows} x {cols}",
+        max = Settings::MAX_CELLS
+    )]
+    Size { rows: i64, cols: i64 },
+    #[error("neighbors must be 4 or 8, not {0}")]
+    Neighbors(i64),
+    #[error("fights must be \"pair\" or \"group\", not {0:?}")]
+    Fights(String),
+    #[error("max_id must be from 1 to {max}, not {0}", max = u32::MAX)]
+    MaxId(i64),
+    #[error("the map is full: {ants} ants do not fit on {cells} cells")]
+    Full { ants: u64, cells: u64 },
+    #[error("{ants} ants need more numbers than 1-{max_id}: raise max_id")]
+    OutOfNumbers { ants: u64, max_id: u32 },
+    #[error("this hill has had the most ants that one can record, 2^31 - 1")]
+    TooManyBirths,
+    #[error("cell ({row}, {col}) is outside the {rows} x {cols} map")]
+    Outside { row: i64, col: i64, rows: u32, cols: u32 },
+    #[error("cell {0:?} is taken by ant {1}")]
+    Taken(Place, u32),
+    #[error("ant {id} at {from:?} cannot move to {to:?}, which is not a free neighboring cell")]
+    IllegalMove { id: u32, from: Place, to: Place },
+    #[error("an ant's number is from 1 to max_id = {max_id}, not {id}")]
+    BadId { id: i64, max_id: u32 },
+    #[error("number {0} is on the map twice")]
+    DuplicateId(u32),
+    #[error("{0} is not a throw: use 1 (rock), 2 (scissors) or 3 (paper)")]
+    Throw(i64),
+}

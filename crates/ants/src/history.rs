@@ -1,0 +1,81 @@
+//! What a hill remembers: lives, rounds, and GAME.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{Ant, Anthill, Hooks, Throw};
+
+/// One ant's story.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Life {
+    /// Its number on the map.
+    pub id: u32,
+    /// The hill's tick when it was placed.
+    pub born: u64,
+    /// `None` while it lives.
+    pub death: Option<Death>,
+    /// How many opponents it has beaten.
+    pub wins: u32,
+    /// Which choices are scripted.
+    pub hooks: Hooks,
+}
+
+/// How a life ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Death {
+    /// The hill's tick.
+    pub tick: u64,
+    /// Who beat it (in a group, the first of those who did); `None` if it was destroyed.
+    pub killer: Option<Ant>,
+}
+
+/// One pair of throws: a row of the log.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Round {
+    pub tick: u64,
+    pub ants: [Ant; 2],
+    pub throws: [Throw; 2],
+}
+
+/// An index of the log. It catches up when GAME is read, so a run never pays for it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LastThrows {
+    throws: FxHashMap<(Ant, Ant), Throw>,
+    rounds_read: usize,
+}
+
+impl Anthill {
+    /// Every ant that has lived here, in the order of birth.
+    pub fn lives(&self) -> &[Life] {
+        &self.state.lives
+    }
+
+    /// Every round so far.
+    pub fn log(&self) -> &[Round] {
+        &self.state.log
+    }
+
+    /// `GAME[who][whom]`: the last throw of one number's latest holder against the other's.
+    pub fn last_throw(&mut self, who: u32, whom: u32) -> Option<Throw> {
+        let index = &mut self.last_throws;
+        for &Round { ants: [one, other], throws, .. } in &self.state.log[index.rounds_read..] {
+            index.throws.extend([((one, other), throws[0]), ((other, one), throws[1])]);
+        }
+        index.rounds_read = self.state.log.len();
+        self.last_throws.throws.get(&(self.holder(who)?, self.holder(whom)?)).copied()
+    }
+
+    /// The population at the end of each tick, from tick 0 to now.
+    pub fn population_by_tick(&self) -> Vec<i64> {
+        let mut counts = vec![0; self.tick() as usize + 1];
+        for life in self.lives() {
+            counts[life.born as usize] += 1;
+            if let Some(death) = life.death {
+                counts[death.tick as usize] -= 1;
+            }
+        }
+        (1..counts.len()).for_each(|tick| counts[tick] += counts[tick - 1]);
+        counts
+    }
+}

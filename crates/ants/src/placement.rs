@@ -1,0 +1,116 @@
+//! The ant's constructor: a free number, on a free cell.
+
+use crate::calm::Calm;
+use crate::field::{BORDER, FREE, NOWHERE, Spot};
+use crate::vacancies::Vacancies;
+use crate::{Ant, Anthill, HillError, Hooks, Life, Place};
+
+impl Anthill {
+    /// Checks that this many more ants fit.
+    pub fn check_room(&self, more: u64) -> Result<(), HillError> {
+        self.settings().check(more.saturating_add(self.population as u64))?;
+        let births = self.state.lives.len() as u64 + more;
+        if births < BORDER.into() { Ok(()) } else { Err(HillError::TooManyBirths) }
+    }
+
+    /// Adds native ants at random. Adding them in several calls gives the same hill.
+    pub fn populate(&mut self, count: u64) -> Result<(), HillError> {
+        self.check_room(count)?;
+        self.holders.reserve(count as usize);
+        self.state.lives.reserve(count as usize);
+        for _ in 0..count {
+            let (id, spot) = (self.draw_id(), self.draw_spot());
+            self.bear(id, spot, Hooks::default());
+        }
+        Ok(())
+    }
+
+    /// Adds one ant. Its number and its cell are drawn at random unless given.
+    pub fn add(
+        &mut self,
+        id: Option<i64>,
+        at: Option<Place>,
+        hooks: Hooks,
+    ) -> Result<Ant, HillError> {
+        let id = id.map(|id| self.unused_id(id)).transpose()?;
+        self.check_room(1)?;
+        if let Some((row, col)) = at {
+            let place = self.settings().place(row.into(), col.into())?;
+            if let Some(other) = self.field.ant_at(place) {
+                return Err(HillError::Taken(place, self.id(other)));
+            }
+        }
+        let id = id.unwrap_or_else(|| self.draw_id());
+        let spot = at.map(|place| self.field.shape.spot(place)).unwrap_or_else(|| self.draw_spot());
+        Ok(self.bear(id, spot, hooks))
+    }
+
+    /// Checks that an ant could have this number.
+    pub fn valid_id(&self, id: i64) -> Result<u32, HillError> {
+        let max_id = self.settings().max_id;
+        if (1..=max_id.into()).contains(&id) {
+            Ok(id as u32)
+        } else {
+            Err(HillError::BadId { id, max_id })
+        }
+    }
+
+    fn unused_id(&self, id: i64) -> Result<u32, HillError> {
+        let id = self.valid_id(id)?;
+        if self.is_free_id(id) { Ok(id) } else { Err(HillError::DuplicateId(id)) }
+    }
+
+    fn is_free_id(&self, id: u32) -> bool {
+        self.holder(id).is_none_or(|ant| !self.is_alive(ant))
+    }
+
+    fn bear(&mut self, id: u32, spot: Spot, hooks: Hooks) -> Ant {
+        let ant = Ant(self.state.lives.len() as u32);
+        self.state.lives.push(Life { id, born: self.state.tick, death: None, wins: 0, hooks });
+        self.state.spots.push(NOWHERE);
+        self.state.order.push(ant);
+        self.state.calm = Calm::default();
+        self.relocate(ant, spot);
+        self.holders.insert(id, ant);
+        self.population += 1;
+        self.scripted += usize::from(hooks.any());
+        if let Some(free) = &mut self.free_ids {
+            free.flip(id as usize - 1);
+        }
+        ant
+    }
+
+    /// While at most half are taken, two tries find a free one on average.
+    fn is_roomy(&self, slots: usize) -> bool {
+        2 * self.population <= slots
+    }
+
+    fn draw_id(&mut self) -> u32 {
+        let slots = self.settings().max_id as usize;
+        while self.is_roomy(slots) {
+            let id = self.state.stream.below(slots) as u32 + 1;
+            if self.is_free_id(id) {
+                return id;
+            }
+        }
+        let rank = self.state.stream.below(slots - self.population) as u32;
+        let free = self.free_ids.take();
+        let free =
+            free.unwrap_or_else(|| Vacancies::new(slots, |at| self.is_free_id(at as u32 + 1)));
+        self.free_ids.insert(free).nth(rank) as u32 + 1
+    }
+
+    fn draw_spot(&mut self) -> Spot {
+        let (shape, slots) = (self.field.shape, self.settings().area() as usize);
+        while self.is_roomy(slots) {
+            let cell = self.state.stream.below(slots) as u32;
+            let place = (cell / shape.cols, cell % shape.cols);
+            if self.field.ant_at(place).is_none() {
+                return shape.spot(place);
+            }
+        }
+        let (rank, grid) = (self.state.stream.below(slots - self.population), &self.field.grid);
+        let build = || Vacancies::new(grid.len(), |spot| grid[spot] == FREE);
+        self.free_spots.get_or_insert_with(build).nth(rank as u32) as Spot
+    }
+}

@@ -1,0 +1,172 @@
+//! A tick: every living ant moves and fights, in a fresh random order.
+
+use arrayvec::ArrayVec;
+use serde::{Deserialize, Serialize};
+use virants_jobs::Stream;
+
+use crate::field::{BORDER, FREE, NOWHERE, STEPS, Shape};
+use crate::{Anthill, Neighbors, Pause, Work};
+
+/// Turns between two breaths: about a millisecond of free walking, or 30 ms of fighting.
+const TURNS_PER_BREATH: u64 = 1 << 18;
+
+/// How far an unfinished tick has come. Those before `next` in the order have had their turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Cursor {
+    pub next: usize,
+    pub stage: Stage,
+}
+
+/// What comes next in a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Stage {
+    Draw,
+    Move,
+    Fight,
+}
+
+impl Anthill {
+    pub(crate) fn finished_ticks(&self) -> u64 {
+        self.state.tick - u64::from(self.state.cursor.is_some())
+    }
+
+    pub(crate) fn run_ticks(
+        &mut self,
+        until: u64,
+        survivors: Option<usize>,
+        work: &mut Work,
+    ) -> Pause {
+        // The inner loop does not keep these up to date.
+        (self.free_spots, self.free_ids) = (None, None);
+        // Fights that tie to the limit are most of the time in some runs, so rounds count too.
+        let effort = |hill: &Self| hill.state.turns + hill.state.log.len() as u64;
+        let breath = effort(self) + TURNS_PER_BREATH;
+        while self.finished_ticks() < until {
+            if effort(self) >= breath {
+                return Pause::Breath;
+            }
+            if self.state.cursor.is_none() {
+                if survivors.is_some_and(|survivors| self.population <= survivors) {
+                    break;
+                }
+                if self.state.order.len() > self.population {
+                    let spots = &self.state.spots;
+                    self.state.order.retain(|ant| spots[ant.index()] != NOWHERE);
+                }
+                if self.walk_calmly(until - self.state.tick) {
+                    continue;
+                }
+                self.state.tick += 1;
+                self.state.cursor = Some(Cursor { next: 0, stage: Stage::Draw });
+            }
+            if let Some(question) = self.take_turns(work) {
+                return question;
+            }
+        }
+        Pause::Done
+    }
+
+    /// Goes on with the tick, up to its end, a question, or the end of one fight.
+    #[inline(always)]
+    fn take_turns(&mut self, work: &mut Work) -> Option<Pause> {
+        let mut cursor = self.state.cursor.expect("a tick has begun");
+        if cursor.stage == Stage::Draw {
+            cursor = match (self.state.settings.neighbors, self.scripted > 0) {
+                (Neighbors::Four, false) => self.walk_freely::<4, false>(cursor.next),
+                (Neighbors::Four, true) => self.walk_freely::<4, true>(cursor.next),
+                (Neighbors::Eight, false) => self.walk_freely::<8, false>(cursor.next),
+                (Neighbors::Eight, true) => self.walk_freely::<8, true>(cursor.next),
+            };
+        }
+        if cursor.stage != Stage::Draw {
+            let (ant, population) = (self.state.order[cursor.next], self.population);
+            let mut question = if cursor.stage == Stage::Move { self.take_move(ant) } else { None };
+            if question.is_none() {
+                cursor.stage = Stage::Fight;
+                question = self.take_fights(ant, work);
+            }
+            if question.is_some() {
+                self.state.cursor = Some(cursor);
+                return question;
+            }
+            // The last fight ends the run there and then.
+            let decided = self.population == 1 && population > 1;
+            let next = if decided { self.state.order.len() } else { cursor.next + 1 };
+            cursor = Cursor { next, stage: Stage::Draw };
+        }
+        self.state.cursor = (cursor.next < self.state.order.len()).then_some(cursor);
+        None
+    }
+
+    /// The inner loop: turns in which an ant takes a step and meets nobody. It stops at the first
+    /// turn that needs more, and says which stage of it is left.
+    ///
+    /// One word draws both the next ant (a Fisher-Yates step) and a direction. If that cell is not
+    /// free, a second draw picks among the free ones. Every free neighbor has the same chance in
+    /// the first draw and in the second, so the choice is uniform.
+    #[inline(never)]
+    fn walk_freely<const WAYS: usize, const SCRIPTED: bool>(&mut self, first: usize) -> Cursor {
+        let (shape, state) = (self.field.shape, &mut self.state);
+        let (grid, spots, order) =
+            (&mut self.field.grid[..], &mut state.spots[..], &mut state.order[..]);
+        let stride = shape.stride() as usize;
+        let offsets: [usize; WAYS] = std::array::from_fn(|way| {
+            (STEPS[way].0 as isize * stride as isize + STEPS[way].1 as isize) as usize
+        });
+        // Behind a border that wraps there may be an ant; behind a wall there is none.
+        let alarm = if shape.wraps_rows || shape.wraps_cols { u32::MAX } else { !BORDER };
+        let end = order.len().min(first + TURNS_PER_BREATH as usize);
+        let (mut stream, mut next, mut stage, mut dead) = (state.stream, first, Stage::Draw, 0);
+        while next < end {
+            let word = stream.word();
+            order.swap(next, next + Stream::scale(word, order.len() - next));
+            let ant = order[next];
+            let from = spots[ant.index()] as usize;
+            if from == NOWHERE as usize {
+                (next, dead) = (next + 1, dead + 1);
+                continue;
+            }
+            if SCRIPTED && state.lives[ant.index()].hooks.moves {
+                stage = Stage::Move;
+                break;
+            }
+            let way = word as usize % WAYS;
+            let mut to = from.wrapping_add(offsets[way]);
+            if grid[to] != FREE {
+                to = detour(&mut stream, grid, &shape, from, way);
+            }
+            grid[from] = FREE;
+            let window = &mut grid[to - stride - 1..=to + stride + 1];
+            window[stride + 1] = ant.0 + 1;
+            spots[ant.index()] = to as u32;
+            let mut near = window[1] | window[stride] | window[stride + 2] | window[2 * stride + 1];
+            if WAYS == 8 {
+                near |= window[0] | window[2] | window[2 * stride] | window[2 * stride + 2];
+            }
+            if near & alarm != 0 {
+                stage = Stage::Fight;
+                break;
+            }
+            next += 1;
+        }
+        state.stream = stream;
+        state.turns += (next - first - dead) as u64 + u64::from(stage != Stage::Draw);
+        Cursor { next, stage }
+    }
+}
+
+/// Where an ant goes whose first choice was the border or a taken cell.
+#[inline(always)]
+fn detour(stream: &mut Stream, grid: &[u32], shape: &Shape, from: usize, way: usize) -> usize {
+    #[cold]
+    fn choose(word: u64, grid: &[u32], shape: &Shape, from: usize, way: usize) -> usize {
+        let place = shape.place(from as u32);
+        let free = |near| Some(shape.spot(near) as usize).filter(|&spot| grid[spot] == FREE);
+        shape.step(place, way).and_then(free).unwrap_or_else(|| {
+            let open: ArrayVec<usize, 8> = shape.around(place).filter_map(free).collect();
+            open.get(Stream::scale(word, open.len())).copied().unwrap_or(from)
+        })
+    }
+    // Passing a word, not the stream, lets the caller keep the stream in a register.
+    choose(stream.word(), grid, shape, from, way)
+}

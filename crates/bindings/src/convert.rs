@@ -1,0 +1,118 @@
+//! Arguments from Python, checked so that a bad one raises a `ValueError` that shows it.
+
+use std::time::Duration;
+
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBool, PyString};
+use virants_virus::{Color, ColorError, Player};
+
+use crate::errors::{ArgumentError, OrRaise};
+
+/// A short `repr`, for a message.
+pub fn shown(value: &Bound<PyAny>) -> String {
+    let short = value.py().import("reprlib").and_then(|lib| lib.call_method1("repr", (value,)));
+    short.map_or_else(|_| "that value".into(), |text| text.to_string())
+}
+
+fn expected(what: &str, value: &Bound<PyAny>) -> PyErr {
+    ArgumentError::new_err(format!("expected {what}, not {}", shown(value)))
+}
+
+/// `True` is an `int` to Python, but never what a user means by a number.
+fn number<'py, T: FromPyObjectOwned<'py>>(value: &Bound<'py, PyAny>) -> Option<T> {
+    if value.is_instance_of::<PyBool>() { None } else { value.extract().ok() }
+}
+
+macro_rules! arguments {
+    ($($(#[$doc:meta])* $name:ident($inner:ty) = $read:expr;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy)]
+        pub struct $name(pub $inner);
+
+        impl<'py> FromPyObject<'_, 'py> for $name {
+            type Error = PyErr;
+            fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+                let read: fn(&Bound<'py, PyAny>) -> PyResult<$inner> = $read;
+                read(&value).map(Self)
+            }
+        }
+    )*};
+}
+
+arguments! {
+    /// An `int` or a numpy integer.
+    Int(i64) = |value| number(value).ok_or_else(|| expected("a whole number under 2**63", value));
+    /// A seed, or a count that may be zero.
+    Natural(u64) = |value| {
+        number(value).ok_or_else(|| expected("a whole number from 0 to 2**64 - 1", value))
+    };
+    /// A count of at least one.
+    Positive(u64) = |value| {
+        number(value).filter(|&n| n > 0).ok_or_else(|| expected("a whole number above 0", value))
+    };
+    Seconds(Duration) = |value| {
+        let seconds = number(value).ok_or_else(|| expected("a number of seconds", value))?;
+        virants_engine::duration(seconds).or_raise()
+    };
+    Seat(Player) = |value| {
+        let seat = number::<usize>(value).and_then(|seat| Player::BOTH.get(seat).copied());
+        seat.ok_or_else(|| expected("a player, 0 or 1", value))
+    };
+    /// A (row, column) pair.
+    Pair((i64, i64)) = |value| {
+        let part = |at: usize| number(&value.get_item(at).ok()?);
+        let pair = part(0).zip(part(1)).filter(|_| value.len().is_ok_and(|len| len == 2));
+        pair.ok_or_else(|| expected("a cell as (row, col)", value))
+    };
+    /// A digit, a `Color` or a name.
+    Move(Color) = |value| match (value.cast::<PyString>(), number(value)) {
+        (_, Some(digit)) => Color::from_digit(digit).or_raise(),
+        (Ok(name), _) => name.to_string_lossy().parse().or_raise(),
+        _ => Err(ColorError(shown(value))).or_raise(),
+    };
+}
+
+pub fn seed_or_fresh(seed: Option<Natural>) -> u64 {
+    seed.map_or_else(virants_jobs::fresh_seed, |seed| seed.0)
+}
+
+/// A string of digits, or any iterable of moves.
+pub fn moves(value: &Bound<PyAny>) -> PyResult<Vec<Color>> {
+    if let Ok(text) = value.cast::<PyString>() {
+        return Color::parse_moves(&text.to_string_lossy()).or_raise();
+    }
+    let items = value.try_iter().map_err(|_| expected("a list of moves", value))?;
+    // One more than any game can hold, so that an endless iterator is refused too.
+    let most = 2 * usize::from(virants_virus::Rules::MAX_MOVE_LIMIT) + 1;
+    items.take(most).map(|item| Ok(item?.extract::<Move>()?.0)).collect()
+}
+
+/// The members of `virus.Color`, by index.
+pub fn colors(py: Python<'_>) -> PyResult<&[Py<PyAny>]> {
+    static MEMBERS: PyOnceLock<Vec<Py<PyAny>>> = PyOnceLock::new();
+    let load =
+        || value_class(py, "Color")?.try_iter()?.map(|member| Ok(member?.unbind())).collect();
+    MEMBERS.get_or_try_init::<_, PyErr>(py, load).map(Vec::as_slice)
+}
+
+pub fn color(py: Python<'_>, color: Color) -> PyResult<&Py<PyAny>> {
+    Ok(&colors(py)?[color.index()])
+}
+
+pub fn color_list<'py>(py: Python<'py>, list: &[Color]) -> PyResult<Vec<&'py Py<PyAny>>> {
+    list.iter().map(|&one| color(py, one)).collect()
+}
+
+/// One of the plain value classes, which are written in Python.
+pub fn value_class<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
+    static MODULE: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
+    let load = || py.import("virants.virus._values").map(Bound::unbind);
+    MODULE.get_or_try_init(py, load)?.bind(py).getattr(name)
+}
+
+/// Checks a count for the Python half of the package, so that both halves accept the same.
+#[pyfunction]
+pub fn natural(value: Natural) -> u64 {
+    value.0
+}

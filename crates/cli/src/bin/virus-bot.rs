@@ -1,0 +1,5 @@
+//! The contest entry.
+
+fn main() -> std::process::ExitCode {
+    virants_cli::virus_bot(std::env::args_os().collect(), std::time::Duration::ZERO).into()
+}

@@ -1,0 +1,39 @@
+use std::io;
+use std::time::Duration;
+
+use clap::Parser;
+use virants_arena::{EngineBot, protocol};
+use virants_engine::{Engine, Limit};
+use virants_jobs::Cancel;
+
+use crate::Result;
+use crate::flags::{RuleFlags, seconds};
+
+/// Plays one game of Virus Attack over the contest protocol, on standard input and output.
+#[derive(Parser)]
+#[command(name = "virus-bot", version)]
+pub struct Entry {
+    /// Thinking time for a move [default: what fits the time limit]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    seconds: Option<Duration>,
+    /// What the referee allows for a move [default: 1, unless --seconds is given]
+    #[arg(long, env = "VIRANTS_TIME_LIMIT", value_name = "S", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+impl Entry {
+    pub fn run(self, start_up: Duration) -> Result {
+        let contest_limit = self.seconds.is_none().then_some(Duration::from_secs(1));
+        let engine = Engine::new(Limit::Time(self.seconds.unwrap_or(Duration::MAX)));
+        Ok(protocol::serve(
+            &mut EngineBot::new(engine, start_up),
+            self.rules.rules()?,
+            self.time_limit.or(contest_limit),
+            io::stdin().lock(),
+            io::stdout().lock(),
+            &Cancel::default(),
+        )?)
+    }
+}

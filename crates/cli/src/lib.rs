@@ -1,0 +1,43 @@
+//! The `virants` and `virus-bot` programs, as functions that return an exit status. The native
+//! binaries and the wheel's entry points both call these.
+
+mod commands;
+mod contest;
+mod flags;
+mod screen;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use clap::Parser;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Runs `virants`.
+pub fn virants(args: Vec<OsString>) -> u8 {
+    run(args, commands::Command::run)
+}
+
+/// Runs `virus-bot`, which has already spent `start_up` of its first move.
+pub fn virus_bot(args: Vec<OsString>, start_up: Duration) -> u8 {
+    run(args, |entry: contest::Entry| entry.run(start_up))
+}
+
+fn run<P: Parser>(args: Vec<OsString>, work: impl FnOnce(P) -> Result) -> u8 {
+    let parsed = match P::try_parse_from(args) {
+        Ok(parsed) => parsed,
+        Err(usage) => {
+            let _ = usage.print();
+            return usage.exit_code() as u8;
+        }
+    };
+    let level = virants_virus::vector::level_name().map_err(Into::into);
+    let Err(error) = level.and_then(|_| work(parsed)) else { return 0 };
+    // A reader that has seen enough, as `head` does, is no cause for a message.
+    if error.downcast_ref::<io::Error>().is_none_or(|io| io.kind() != io::ErrorKind::BrokenPipe) {
+        // `eprintln!` would panic on a closed pipe.
+        let _ = writeln!(io::stderr(), "{}: {error}", P::command().get_name());
+    }
+    1
+}

@@ -1,0 +1,50 @@
+//! Standard output, for people and for programs.
+
+use std::io::{self, IsTerminal, Write};
+
+use virants_draw::terminal::Paint;
+
+use crate::Result;
+
+/// Colors on a terminal, unless `NO_COLOR` is set; `CLICOLOR_FORCE` turns them on anywhere.
+pub fn paint() -> Paint {
+    if console::colors_enabled() { Paint::Colored } else { Paint::Plain }
+}
+
+/// Prints text, and returns an error where `print!` would panic.
+pub fn show(text: impl AsRef<str>) -> Result {
+    let mut out = io::stdout().lock();
+    out.write_all(text.as_ref().as_bytes())?;
+    Ok(out.flush()?)
+}
+
+pub fn show_json(value: &serde_json::Value) -> Result {
+    show(format!("{value}\n"))
+}
+
+/// The lines and columns that a picture may take.
+pub fn room() -> (u32, u32) {
+    let (lines, columns) = console::Term::stdout().size_checked().unwrap_or((42, 160));
+    (u32::from(lines).saturating_sub(3), columns.into())
+}
+
+/// Shows frames in one place on a terminal, and one after another elsewhere.
+#[derive(Default)]
+pub struct Film {
+    lines: usize,
+}
+
+impl Film {
+    pub fn is_live() -> bool {
+        io::stdout().is_terminal()
+    }
+
+    pub fn frame(&mut self, text: &str) -> Result {
+        let lines = std::mem::replace(&mut self.lines, text.lines().count());
+        match (Self::is_live(), lines) {
+            (_, 0) => show(text),
+            (true, _) => show(format!("\x1b[{lines}F{}", text.replace('\n', "\x1b[K\n"))),
+            (false, _) => show(format!("\n{text}")),
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Pictures of both worlds.
+
+pub mod palette;
+pub mod terminal;

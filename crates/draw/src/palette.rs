@@ -1,0 +1,41 @@
+//! The project's colors.
+
+use std::fmt;
+
+use virants_virus::{ByPlayer, Color};
+
+/// A color on a screen. It displays as `#rrggbb`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rgb(pub u8, pub u8, pub u8);
+
+/// Dark text and lines.
+pub const INK: Rgb = Rgb(0x1b, 0x1b, 0x1f);
+/// Light text and lines.
+pub const WHITE: Rgb = Rgb(0xff, 0xff, 0xff);
+/// The viruses are black and white, as in chess, so neither can be taken for one of the colors.
+pub const VIRUSES: ByPlayer<Rgb> = ByPlayer([INK, WHITE]);
+
+/// The five colors, which stay apart under the three common color blindnesses.
+pub fn healthy(color: Color) -> Rgb {
+    match color {
+        Color::Red => Rgb(0xcc, 0x33, 0x11),
+        Color::Green => Rgb(0x00, 0x9e, 0x73),
+        Color::Blue => Rgb(0x00, 0x44, 0x88),
+        Color::Yellow => Rgb(0xf0, 0xe4, 0x42),
+        Color::Lilac => Rgb(0xc9, 0xa7, 0xf0),
+    }
+}
+
+impl Rgb {
+    /// The text color that reads best on this one.
+    pub fn contrast(self) -> Self {
+        let luma = 299 * u32::from(self.0) + 587 * u32::from(self.1) + 114 * u32::from(self.2);
+        if luma > 140_000 { INK } else { WHITE }
+    }
+}
+
+impl fmt::Display for Rgb {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "#{:02x}{:02x}{:02x}", self.0, self.1, self.2)
+    }
+}

@@ -1,0 +1,98 @@
+//! Text pictures, which read the same with color and without.
+
+use virants_ants::Anthill;
+use virants_virus::{ByPlayer, Color, Game, Player};
+
+use crate::palette::{self, Rgb};
+
+/// The letter of each virus.
+pub const MARKS: ByPlayer<char> = ByPlayer(['X', 'O']);
+
+/// Whether to use ANSI colors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Paint {
+    /// Characters only.
+    Plain,
+    /// 24-bit color.
+    Colored,
+}
+
+impl Paint {
+    /// Text on a background.
+    pub fn on(self, back: Rgb, text: &str) -> String {
+        let (Rgb(r, g, b), Rgb(fore_r, fore_g, fore_b)) = (back, back.contrast());
+        match self {
+            Self::Plain => text.to_owned(),
+            Self::Colored => {
+                format!("\x1b[48;2;{r};{g};{b};38;2;{fore_r};{fore_g};{fore_b}m{text}\x1b[0m")
+            }
+        }
+    }
+
+    /// A color's digit and name, on that color.
+    pub fn color(self, color: Color) -> String {
+        self.on(palette::healthy(color), &format!("{} {color}", color.digit()))
+    }
+}
+
+/// The board, with staggered rows, and a line with the score.
+pub fn game(game: &Game, paint: Paint) -> String {
+    let mut text = String::new();
+    for row in 0..game.board().rows() {
+        let mut line = String::from(if game.rules().layout.shifts(row) { " " } else { "" });
+        for cell in (0..game.board().cols()).map(|col| (row, col)) {
+            let (back, mark) = match (game.owner(cell), game.board().color(cell)) {
+                (Some(player), _) => (palette::VIRUSES[player], MARKS[player]),
+                (None, Some(color)) => (palette::healthy(color), char::from(b'0' + color.digit())),
+                (None, None) => unreachable!("a start always has an owner"),
+            };
+            line += &paint.on(back, &format!("{mark} "));
+        }
+        text = text + line.trim_end() + "\n";
+    }
+    let [first, second] = game.outcome().map_or(game.counts(), |outcome| outcome.scores).0;
+    let [x, o] = MARKS.0;
+    format!("{text}{x} {first} : {second} {o}, {}\n", status(game))
+}
+
+/// Whose move it is, or how the game ended.
+pub fn status(game: &Game) -> String {
+    let side = |player: Player| format!("{} player", player.name());
+    match game.outcome().map(|outcome| (outcome.winner(), outcome.ending.name())) {
+        None => format!("{} to move", side(game.to_move())),
+        Some((Some(winner), ending)) => format!("{} wins ({ending})", side(winner)),
+        Some((None, ending)) => format!("a draw ({ending})"),
+    }
+}
+
+/// The map in at most this many characters: ants' numbers where they fit, and otherwise a mark
+/// for each block of cells that holds an ant.
+pub fn hill(hill: &Anthill, paint: Paint, (max_lines, max_width): (u32, u32)) -> String {
+    let (rows, cols) = (hill.settings().rows, hill.settings().cols);
+    let digits = hill.settings().max_id.ilog10() + 1;
+    let numbered = rows <= max_lines && u64::from(cols) * u64::from(digits + 1) <= max_width.into();
+    let (tall, wide) = (rows.div_ceil(max_lines.max(1)), cols.div_ceil((max_width / 2).max(1)));
+    let mut blocks = vec![vec![0; cols.div_ceil(wide) as usize]; rows.div_ceil(tall) as usize];
+    for ant in hill.living() {
+        let (row, col) = hill.position(ant).expect("it is alive");
+        blocks[(row / tall) as usize][(col / wide) as usize] = hill.id(ant);
+    }
+    let width = if numbered { digits as usize } else { 1 };
+    let show = |&id: &u32| {
+        let label = if numbered { format!("{id:>width$}") } else { "*".to_owned() };
+        match id {
+            0 => format!("{:>width$}", "."),
+            _ => paint.on(palette::healthy(Color::ALL[id as usize % 5]), &label),
+        }
+    };
+    let line = |row: &Vec<u32>| row.iter().map(show).collect::<Vec<_>>().join(" ") + "\n";
+    blocks.iter().map(line).collect::<String>() + &hill_status(hill) + "\n"
+}
+
+/// The tick, and who is left.
+pub fn hill_status(hill: &Anthill) -> String {
+    match hill.winner() {
+        Some(ant) => format!("tick {}, ant {} is the last one left", hill.tick(), hill.id(ant)),
+        None => format!("tick {}, {} ants", hill.tick(), hill.population()),
+    }
+}

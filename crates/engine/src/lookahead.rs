@@ -1,0 +1,246 @@
+//! Iterative-deepening alpha-beta on an estimate. Nothing here is a proof.
+
+use virants_virus::vector::{Bits, Simd};
+use virants_virus::{Color, Game, Grid, Position, dispatch};
+
+use crate::Analysis;
+use crate::clock::{Clock, Stopped};
+use crate::key::Key;
+use crate::pockets::settled;
+
+/// Scores are in sixteenths of a cell.
+const CELL: i32 = 16;
+const INFINITY: i32 = 1000 * CELL;
+const MAX_DEPTH: u16 = 100;
+/// With more plies left than this, a game of sensible moves ends before the limit.
+const LIMIT_IN_SIGHT: u16 = 70;
+
+/// What is known of a position, with the lead so far taken out.
+#[derive(Clone, Copy, Default)]
+struct Guess {
+    check: u64,
+    low: i16,
+    high: i16,
+    depth: u8,
+    color: u8,
+    /// Whether some line below ended in an estimate, so that more depth could change the score.
+    open_ended: bool,
+}
+
+/// Looks ahead until the clock stops. One ply is always finished, so there is always a move.
+pub(crate) fn look_ahead(game: &Game, clock: &mut Clock) -> Analysis {
+    dispatch!(simd => {
+        let (grid, position) = (game.grid(simd), game.position(simd));
+        let limited = i32::from(game.plies_left())
+            < (2 * position.healthy.count()).min(LIMIT_IN_SIGHT.into());
+        let root = if limited { position } else { settled(&grid, &position) };
+        let plies = limited.then_some(game.plies_left());
+        Lookahead { simd, grid, table: Vec::new(), clock, open_ended: false }.run(game, &root, plies)
+    })
+}
+
+struct Lookahead<'a, 'w, S: Simd> {
+    simd: S,
+    grid: Grid<S>,
+    table: Vec<Guess>,
+    clock: &'a mut Clock<'w>,
+    open_ended: bool,
+}
+
+/// The plies before the move limit, when it is near enough to matter.
+type Plies = Option<u16>;
+
+impl<S: Simd> Lookahead<'_, '_, S> {
+    #[inline(always)]
+    fn run(mut self, game: &Game, root: &Position<S>, plies: Plies) -> Analysis {
+        let (mut scores, mut depth) = ([root.lead * CELL; 5], 0);
+        let first_node = self.clock.nodes;
+        while depth < MAX_DEPTH && !root.is_blocked() {
+            self.fit_table(self.clock.nodes - first_node);
+            self.open_ended = false;
+            let Ok(deeper) = self.score_colors(root, plies, depth) else { break };
+            (scores, depth) = (deeper, depth + 1);
+            if !self.open_ended {
+                break;
+            }
+        }
+        // Far from the limit, a color that takes no contested cell is never the better one.
+        let (gains, contested) = (game.gains(), root.gains(&self.grid));
+        let rank = |color: &Color| {
+            let at = color.index();
+            (plies.is_some() || contested[at] > 0, scores[at], gains[at], std::cmp::Reverse(at))
+        };
+        let best = Color::ALL.into_iter().max_by_key(rank).expect("there are five colors");
+        let values = scores.map(|score| f64::from(game.to_move().view(score)) / f64::from(CELL));
+        let line = self.line(root, plies, best, depth);
+        Analysis { best, lead: values[best.index()], values, line, depth, nodes: self.clock.nodes }
+    }
+
+    /// Keeps the table in step with the work, so that a short search pays for a small one.
+    fn fit_table(&mut self, nodes: u64) {
+        let wanted = (2 * nodes as usize).clamp(1 << 10, 1 << 20).next_power_of_two();
+        if wanted > self.table.len() {
+            // The index is the low bits of the check, so every entry is in its place in each copy.
+            let old = if self.table.is_empty() { &[Guess::default()] } else { &self.table[..] };
+            self.table = old.repeat(wanted / old.len());
+        }
+    }
+
+    #[inline(always)]
+    fn slot(&self, position: &Position<S>, plies: Plies) -> (usize, u64) {
+        let check = Key::new(position, plies.unwrap_or(0).into()).check;
+        (check as usize & (self.table.len() - 1), check)
+    }
+
+    #[inline(always)]
+    fn score_colors(
+        &mut self,
+        root: &Position<S>,
+        plies: Plies,
+        depth: u16,
+    ) -> Result<[i32; 5], Stopped> {
+        let mut scores = [0; 5];
+        for color in Color::ALL {
+            let next = root.after(&self.grid, root.gain(&self.grid, color));
+            let plies = plies.map(|plies| plies - 1);
+            scores[color.index()] = -self.score(&next, plies, depth, -INFINITY, INFINITY)?;
+        }
+        Ok(scores)
+    }
+
+    #[inline(always)]
+    fn line(&self, root: &Position<S>, mut plies: Plies, best: Color, depth: u16) -> Vec<Color> {
+        let (mut line, mut position) = (vec![best], *root);
+        while line.len() < depth.into() {
+            position = position.after(&self.grid, position.gain(&self.grid, line[line.len() - 1]));
+            plies = plies.map(|plies| plies - 1);
+            let (slot, check) = self.slot(&position, plies);
+            if position.is_blocked() || plies == Some(0) || self.table[slot].check != check {
+                break;
+            }
+            line.push(Color::ALL[usize::from(self.table[slot].color)]);
+        }
+        line
+    }
+
+    #[inline(always)]
+    fn estimate(&self, position: &Position<S>, plies: Plies) -> i32 {
+        // A front gains about a layer in two of its moves.
+        let reach = plies.map_or(64, |plies| u32::from(plies).div_ceil(4));
+        position.territory_lead(&self.grid, reach) * CELL
+    }
+
+    /// The mover's score, with the usual meaning of a result outside the window.
+    #[inline(always)]
+    fn score(
+        &mut self,
+        position: &Position<S>,
+        plies: Plies,
+        depth: u16,
+        alpha: i32,
+        beta: i32,
+    ) -> Result<i32, Stopped> {
+        if position.is_blocked() {
+            Ok(position.blocked_lead() * CELL)
+        } else if plies == Some(0) {
+            Ok(position.lead * CELL)
+        } else if depth == 0 {
+            self.open_ended = true;
+            Ok(self.estimate(position, plies))
+        } else {
+            self.simd.vectorize(
+                #[inline(always)]
+                || self.search(position, plies, depth, alpha, beta),
+            )
+        }
+    }
+
+    #[inline(always)]
+    fn search(
+        &mut self,
+        position: &Position<S>,
+        plies: Plies,
+        depth: u16,
+        alpha: i32,
+        beta: i32,
+    ) -> Result<i32, Stopped> {
+        self.clock.count_node()?;
+        let ((slot, check), base) = (self.slot(position, plies), position.lead * CELL);
+        let seen = Some(self.table[slot]).filter(|guess| guess.check == check);
+        if let Some(seen) = seen.filter(|seen| u16::from(seen.depth) >= depth || !seen.open_ended) {
+            let (low, high) = (base + i32::from(seen.low), base + i32::from(seen.high));
+            if low >= beta || high <= alpha || low == high {
+                self.open_ended |= seen.open_ended;
+                return Ok(if high <= alpha { high } else { low });
+            }
+        }
+
+        let open_elsewhere = std::mem::take(&mut self.open_ended);
+        let (moves, count) = self.ordered(position, plies, depth, seen.map(|seen| seen.color));
+        let (mut best, mut best_color) = (-INFINITY, 0);
+        for (tried, &(_, color, taken)) in moves[..count].iter().enumerate() {
+            let (next, plies) = (position.after(&self.grid, taken), plies.map(|plies| plies - 1));
+            let floor = alpha.max(best);
+            let scout = tried > 0 && depth > 1 && beta > floor + 1;
+            let mut score = floor + 1;
+            if scout {
+                score = -self.score(&next, plies, depth - 1, -floor - 1, -floor)?;
+            }
+            if !scout || (floor < score && score < beta) {
+                score = -self.score(&next, plies, depth - 1, -beta, -floor)?;
+            }
+            if score > best {
+                (best, best_color) = (score, color);
+            }
+            if best >= beta {
+                break;
+            }
+        }
+        self.table[slot] = Guess {
+            check,
+            low: if best > alpha { (best - base) as i16 } else { i16::MIN },
+            high: if best < beta { (best - base) as i16 } else { i16::MAX },
+            depth: depth as u8,
+            color: best_color,
+            open_ended: self.open_ended,
+        };
+        self.open_ended |= open_elsewhere;
+        Ok(best)
+    }
+
+    /// The moves as (promise, color, cells), best first. A pass can help only near the limit.
+    #[inline(always)]
+    fn ordered(
+        &self,
+        position: &Position<S>,
+        plies: Plies,
+        depth: u16,
+        favorite: Option<u8>,
+    ) -> ([(i32, u8, Bits<S>); 5], usize) {
+        let mut moves = [(0, 0, Bits::none(self.simd)); 5];
+        let (mut count, mut may_pass) = (0, plies.is_some());
+        for color in Color::ALL {
+            let taken = position.gain(&self.grid, color);
+            let promise = if !taken.any() {
+                if !std::mem::take(&mut may_pass) {
+                    continue;
+                }
+                -INFINITY
+            } else if favorite == Some(color as u8) {
+                INFINITY
+            } else if depth >= 3 {
+                -self.estimate(&position.after(&self.grid, taken), plies)
+            } else {
+                taken.count()
+            };
+            let mut at = count;
+            while at > 0 && moves[at - 1].0 < promise {
+                moves[at] = moves[at - 1];
+                at -= 1;
+            }
+            moves[at] = (promise, color as u8, taken);
+            count += 1;
+        }
+        (moves, count)
+    }
+}

@@ -1,0 +1,60 @@
+/// A seed from the system. It has 53 bits, so that every JSON reader keeps it whole.
+pub fn fresh_seed() -> u64 {
+    rand::random::<u64>() >> 11
+}
+
+/// SplitMix64. Its state is one word and any place in it can be read at once, which is what
+/// numbered tasks and the anthill's inner loop need.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Stream(u64);
+
+const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+
+impl Stream {
+    /// The stream of a seed. Nearby seeds give unrelated streams.
+    #[inline]
+    pub fn new(seed: u64) -> Self {
+        Self(Self(seed).word_at(0))
+    }
+
+    /// The word `ahead` places on, without moving.
+    #[inline(always)]
+    pub fn word_at(self, ahead: u64) -> u64 {
+        let word = self.0.wrapping_add(ahead.wrapping_add(1).wrapping_mul(STEP));
+        let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        word ^ word >> 31
+    }
+
+    /// The seed of task number `index`, with 53 bits like [`fresh_seed`].
+    pub fn seed_for(self, index: u64) -> u64 {
+        self.word_at(index) >> 11
+    }
+
+    /// The next 64 bits.
+    #[inline(always)]
+    pub fn word(&mut self) -> u64 {
+        let word = self.word_at(0);
+        self.0 = self.0.wrapping_add(STEP);
+        word
+    }
+
+    /// A number below `bound`, with a bias under `bound / 2^64`.
+    #[inline(always)]
+    pub fn below(&mut self, bound: usize) -> usize {
+        Self::scale(self.word(), bound)
+    }
+
+    /// Maps a word to a number below `bound`. It depends on the high bits, so the lowest few
+    /// are free for another use.
+    #[inline(always)]
+    pub fn scale(word: u64, bound: usize) -> usize {
+        ((u128::from(word) * bound as u128) >> 64) as usize
+    }
+}
+
+#[test]
+fn matches_the_published_splitmix64_words() {
+    let mut stream = Stream(1_234_567);
+    assert_eq!([stream.word(), stream.word()], [6457827717110365317, 3203168211198807973]);
+}

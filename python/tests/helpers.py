@@ -1,0 +1,58 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+
+from virants import virus
+
+ROOT = Path(__file__).parents[2]
+SAMPLES = ROOT / "testdata" / "formats"
+VIRANTS = str(Path(sys.executable).with_name("virants"))
+VIRUS_BOT = str(Path(sys.executable).with_name("virus-bot"))
+
+
+def vectors(name):
+    return json.loads((ROOT / "testdata" / f"{name}.json").read_text())["rows"]
+
+
+def game_of(row):
+    rules = virus.Rules(
+        **{key: row[key] for key in ("capture", "layout", "move_limit") if key in row}
+    )
+    return virus.Game(virus.Board.parse("\n".join(row["board"])), rules, row.get("moves"))
+
+
+def run(*command, input="", **options):
+    return subprocess.run(
+        [*map(str, command)], input=input, capture_output=True, text=True, timeout=120, **options
+    )
+
+
+def run_json(*arguments, **options):
+    done = run(VIRANTS, *arguments, "--json", **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def assert_refused(done, cause):
+    assert done.returncode != 0
+    assert cause in done.stderr
+    assert len(done.stderr.splitlines()) == 1
+
+
+def assert_stops_on_ctrl_c(endless, after=0.2):
+    """The timer's thread runs only if the call releases the interpreter."""
+    timer = threading.Timer(after, os.kill, (os.getpid(), signal.SIGINT))
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    timer.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            endless()
+    finally:
+        timer.cancel()
+        signal.signal(signal.SIGINT, previous)

@@ -1,0 +1,54 @@
+import os
+
+import pytest
+from helpers import VIRANTS, assert_refused, run, run_json
+
+from virants import ants, virus
+
+
+def test_board_prints_what_python_makes():
+    assert run(VIRANTS, "board", "--seed", 7).stdout == str(virus.Board.random(7))
+    drawn = run_json("board", "--rows", 3, "--cols", 4)
+    assert drawn["board"] == str(virus.Board.random(drawn["seed"], 3, 4)).split()
+    assert run(VIRANTS, "board", "-", input="Title\n1,0\n0,2\n").stdout == "10\n02\n"
+
+
+def test_play_takes_digits_and_names_and_asks_again():
+    moves = "pink\nred\n" + "1\n2\n3\n4\n5\n" * 30
+    result = run_json("play", "--seed", 1, "--seconds", 0.002, "--layout", "even-r", input=moves)
+    game = virus.Game(virus.Board.random(1), virus.Rules(layout="even-r"), result["moves"])
+    assert game.moves[:6:2] == [1, 1, 2]
+    assert list(game.outcome.scores) == result["outcome"]["scores"]
+
+
+def test_play_is_the_same_text_with_color_and_without():
+    plain = run(VIRANTS, "play", "--seed", 1, input="q\n").stdout
+    assert str(virus.Game(virus.Board.random(1))) in plain
+    forced = {**os.environ, "CLICOLOR_FORCE": "1", "NO_COLOR": ""}
+    assert "\x1b[48;2;204;51;17" in run(VIRANTS, "play", "--seed", 1, env=forced).stdout
+
+
+def test_ants_gives_what_python_gives():
+    flags = "--rows 9 --cols 12 --population 30 --seed 3 --neighbors 8 --torus --fights group"
+    hill = ants.Anthill(9, 12, 30, 3, neighbors=8, torus=True, fights="group")
+    winner = hill.run()
+    result = run_json("ants", *flags.split())
+    assert (result["ticks"], result["winner"]) == (hill.tick, winner.id)
+    assert run(VIRANTS, "ants", *flags.split(), "--watch").stdout.endswith(str(hill))
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("board --rows 17", "17 x 20"),
+        ("board no-such-file", "no-such-file"),
+        ("board /dev/zero", "over 1 MiB"),
+        ("play --move-limit 0", "move limit"),
+        ("ants --rows 0", "0 x 20"),
+        ("ants --rows 99999 --cols 99999", "at most 100000000 cells"),
+        ("ants --population 401", "the map is full"),
+        ("ants --rows 100 --population 1000", "raise max_id"),
+    ],
+)
+def test_bad_input_gets_one_line(command, cause):
+    assert_refused(run(VIRANTS, *command.split()), cause)

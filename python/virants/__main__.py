@@ -1,0 +1,3 @@
+from virants._programs import virants
+
+raise SystemExit(virants())

@@ -1,0 +1,118 @@
+"""A small table of numpy columns, so that results need no pandas."""
+
+from collections.abc import Iterator, Mapping
+from html import escape
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from virants._arrays import read_only
+from virants._extras import needs_extra
+
+if TYPE_CHECKING:
+    import pandas
+
+_ROWS_SHOWN = 60
+_ROWS_AT_EACH_END = 5
+
+
+class Row(SimpleNamespace):
+    """One row of a table: `row.ticks` or `row["ticks"]`."""
+
+    def __getitem__(self, column: str) -> Any:
+        return vars(self)[column]
+
+
+class Table:
+    """Named columns of one length.
+
+    `table["name"]` is a read-only array, `table[i]` is a row, and iterating gives the rows.
+    `seed` is the seed that the results came from, if they had one.
+    """
+
+    def __init__(self, columns: Mapping[str, ArrayLike], seed: int | None = None) -> None:
+        self._columns = {name: read_only(values) for name, values in columns.items()}
+        self.seed = seed
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the columns."""
+        return list(self._columns)
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """The table as a DataFrame."""
+        with needs_extra("notebook"):
+            import pandas
+        return pandas.DataFrame(self._columns, copy=True)
+
+    @overload
+    def __getitem__(self, key: str) -> NDArray[Any]: ...
+    @overload
+    def __getitem__(self, key: int) -> Row: ...
+    @overload
+    def __getitem__(self, key: slice | NDArray[Any]) -> "Table": ...
+    def __getitem__(self, key: str | int | slice | NDArray[Any]) -> "NDArray[Any] | Row | Table":
+        if isinstance(key, str):
+            if key not in self._columns:
+                raise KeyError(f"no column {key!r}: the columns are {', '.join(self._columns)}")
+            return self._columns[key]
+        if isinstance(key, int | np.integer):
+            return Row(**{name: values.item(key) for name, values in self._columns.items()})
+        return Table({name: values[key] for name, values in self._columns.items()}, self.seed)
+
+    def __len__(self) -> int:
+        return len(next(iter(self._columns.values()), ()))
+
+    def __iter__(self) -> Iterator[Row]:
+        return (self[index] for index in range(len(self)))
+
+    def __contains__(self, column: object) -> bool:
+        return column in self._columns
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Table):
+            return NotImplemented
+        return self.columns == other.columns and all(
+            np.array_equal(values, other[name], equal_nan=values.dtype.kind == "f")
+            for name, values in self._columns.items()
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._columns, self.seed)
+
+    def _cells(self) -> list[list[str]]:
+        def text(value: object) -> str:
+            return f"{value:.4g}" if isinstance(value, float) else str(value)
+
+        def rows(indices: range) -> list[list[str]]:
+            return [[text(value) for value in vars(self[index]).values()] for index in indices]
+
+        count, ends = len(self), _ROWS_AT_EACH_END
+        if count <= _ROWS_SHOWN:
+            return rows(range(count))
+        return [*rows(range(ends)), ["..."] * len(self._columns), *rows(range(count - ends, count))]
+
+    def __repr__(self) -> str:
+        lines = [self.columns, *self._cells()]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        text = "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
+        return text + (f"\n[{len(self)} rows]" if len(self) > _ROWS_SHOWN else "")
+
+    def _repr_html_(self) -> str:
+        return html_table(self.columns, self._cells(), f"{len(self)} rows")
+
+
+def html_table(header: list[str], rows: list[list[str]], note: str) -> str:
+    """A table in which all text stays text, for the browser and for MathJax."""
+
+    def line(tag: str, cells: list[str]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    body = "".join(line("td", row) for row in rows)
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore">'
+        f"<table><thead>{line('th', header)}</thead><tbody>{body}</tbody></table>"
+        f"<p>{escape(note)}</p></div>"
+    )

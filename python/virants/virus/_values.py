@@ -1,0 +1,62 @@
+"""Plain values that the native code returns."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from virants.errors import ArgumentError
+
+
+class Color(IntEnum):
+    """A healthy cell's color, and so a move."""
+
+    RED = 1
+    GREEN = 2
+    BLUE = 3
+    YELLOW = 4
+    LILAC = 5
+
+    def __repr__(self) -> str:
+        return f"Color.{self.name}"
+
+
+def _sign(player: int) -> int:
+    if isinstance(player, bool) or player not in (0, 1):
+        raise ArgumentError(f"expected a player, 0 or 1, not {player!r}")
+    return -1 if player else 1
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a game ended."""
+
+    winner: int | None
+    """0, 1, or None for a draw."""
+    scores: tuple[int, int]
+    """Each player's cells, with any that were handed over."""
+    reason: str
+    """"filled", "blocked" or "move-limit"."""
+
+    @property
+    def lead(self) -> int:
+        """The first player's cells minus the second's."""
+        return self.scores[0] - self.scores[1]
+
+    def lead_for(self, player: int) -> int:
+        """The lead from a player's side."""
+        return _sign(player) * self.lead
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What the engine makes of a position. Leads are the first player's."""
+
+    move: Color
+    lead: float
+    line: tuple[Color, ...]
+    depth: int
+    nodes: int
+    values: dict[Color, float]
+
+    def lead_for(self, player: int) -> float:
+        """The lead from a player's side."""
+        return _sign(player) * self.lead
