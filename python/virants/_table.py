@@ -1,6 +1,6 @@
 """A small table of numpy columns, so that results need no pandas."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, overload
@@ -102,6 +102,12 @@ class Table:
 
     def _repr_html_(self) -> str:
         return html_table(self.columns, self._cells(), f"{len(self)} rows")
+
+
+def table_of_rows(kinds: Mapping[str, type], rows: Sequence[Sequence[object]]) -> Table:
+    """A table from rows, given each column's name and type."""
+    named = enumerate(kinds.items())
+    return Table({name: np.array([row[at] for row in rows], kind) for at, (name, kind) in named})
 
 
 def html_table(header: list[str], rows: list[list[str]], note: str) -> str:

@@ -6,6 +6,7 @@ use std::path::Path;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError};
 use pyo3::{PyErr, PyResult, import_exception};
 use virants_engine::EngineError;
+use virants_jobs::JobError;
 use virants_virus as virus;
 
 import_exception!(virants.errors, ArgumentError);
@@ -57,6 +58,17 @@ impl Exception for EngineError {
             Self::GameOver => MoveError::new_err(self.to_string()),
             Self::Interrupted => PyKeyboardInterrupt::new_err(()),
             _ => ArgumentError::new_err(self.to_string()),
+        }
+    }
+}
+
+impl Exception for JobError {
+    fn exception(self) -> PyErr {
+        match self {
+            Self::Cancelled => PyKeyboardInterrupt::new_err(()),
+            Self::Invalid(problem) => ArgumentError::new_err(problem),
+            Self::File { .. } => FileError::new_err(self.to_string()),
+            Self::Io { path, error } => os_error(error, &path),
         }
     }
 }

@@ -11,7 +11,7 @@ use virants_draw::terminal::{self, Paint};
 use crate::arrays::{Snapshot, column, snapshot, whole_grid};
 use crate::convert::{Int, Natural, Pair, seed_or_fresh};
 use crate::errors::{HillError, OrRaise};
-use crate::signals::interruptible;
+use crate::signals::{interruptible, lock};
 
 /// Ants placed between two looks at Ctrl-C.
 const BROOD: u64 = 1 << 14;
@@ -265,9 +265,7 @@ impl Hill {
 
     /// None when done, or ("breath", 0, []), ("move", serial, cells) or ("throw", serial, serials).
     fn proceed<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
-        let pause = py.detach(|| {
-            crate::engine::lock(&self.0).working().map(|(hill, work)| hill.proceed(work))
-        });
+        let pause = py.detach(|| lock(&self.0).working().map(|(hill, work)| hill.proceed(work)));
         Ok(Some(match pause? {
             Pause::Done => return Ok(None),
             Pause::Breath => ("breath", 0, Vec::<u32>::new()).into_pyobject(py)?,

@@ -1,7 +1,7 @@
 //! Long calls: the interpreter is released, and Ctrl-C is still heard.
 
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use pyo3::prelude::*;
 use virants_jobs::Cancel;
@@ -30,4 +30,9 @@ pub fn interruptible_with<T: Send>(
 
 pub fn interruptible<T: Send>(py: Python, work: impl FnOnce(&Cancel) -> T + Send) -> PyResult<T> {
     interruptible_with(py, |_| Ok(()), work)
+}
+
+/// Locks a mutex, also after a panic under it.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -7,7 +7,7 @@ use virants_engine::{Engine, Limit};
 use virants_jobs::Cancel;
 
 use crate::Result;
-use crate::flags::{RuleFlags, seconds};
+use crate::flags::{ResourceFlags, RuleFlags, seconds};
 
 /// Plays one game of Virus Attack over the contest protocol, on standard input and output.
 #[derive(Parser)]
@@ -20,13 +20,18 @@ pub struct Entry {
     #[arg(long, env = "VIRANTS_TIME_LIMIT", value_name = "S", value_parser = seconds)]
     time_limit: Option<Duration>,
     #[command(flatten)]
+    resources: ResourceFlags,
+    #[command(flatten)]
     rules: RuleFlags,
 }
 
 impl Entry {
     pub fn run(self, start_up: Duration) -> Result {
         let contest_limit = self.seconds.is_none().then_some(Duration::from_secs(1));
-        let engine = Engine::new(Limit::Time(self.seconds.unwrap_or(Duration::MAX)));
+        let engine = Engine::new(
+            Limit::Time(self.seconds.unwrap_or(Duration::MAX)),
+            self.resources.resources()?,
+        );
         Ok(protocol::serve(
             &mut EngineBot::new(engine, start_up),
             self.rules.rules()?,

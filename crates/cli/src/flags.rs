@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
+use virants_engine::Resources;
 use virants_jobs::fresh_seed;
 use virants_virus::text::read_board;
 use virants_virus::{Board, Capture, Layout, Rules};
@@ -29,6 +30,22 @@ pub struct RuleFlags {
 impl RuleFlags {
     pub fn rules(&self) -> Result<Rules> {
         Ok(Rules::new(self.capture, self.layout, self.move_limit)?)
+    }
+}
+
+#[derive(Args)]
+pub struct ResourceFlags {
+    /// Threads that share the search
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    threads: u64,
+    /// The cap on the search's memory, in MiB
+    #[arg(long, default_value_t = Resources::DEFAULT_MEMORY_MB, value_name = "N")]
+    memory_mb: u64,
+}
+
+impl ResourceFlags {
+    pub fn resources(&self) -> Result<Resources> {
+        Ok(Resources::new(self.threads, self.memory_mb)?)
     }
 }
 

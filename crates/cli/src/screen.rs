@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use indicatif::{ProgressBar, ProgressStyle};
 use virants_draw::terminal::Paint;
 
 use crate::Result;
@@ -20,6 +21,17 @@ pub fn show(text: impl AsRef<str>) -> Result {
 
 pub fn show_json(value: &serde_json::Value) -> Result {
     show(format!("{value}\n"))
+}
+
+/// A bar on standard error, drawn only if that is a terminal.
+pub fn progress_bar(total: Option<u64>, unit: &str) -> ProgressBar {
+    let (bar, template) = match total {
+        Some(total) => {
+            (ProgressBar::new(total), format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left"))
+        }
+        None => (ProgressBar::no_length(), format!("{{human_pos}} {unit}, {{elapsed}}")),
+    };
+    bar.with_style(ProgressStyle::with_template(&template).expect("the template is valid"))
 }
 
 /// The lines and columns that a picture may take.

@@ -1,13 +1,47 @@
-use virants_virus::Color;
+use virants_virus::{Color, Player};
+
+use crate::proof::Known;
+
+/// Proved bounds on the first player's final lead under perfect play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Bounds {
+    pub low: i32,
+    pub high: i32,
+}
+
+impl Bounds {
+    pub(crate) fn of(known: &Known) -> Self {
+        let (low, high) = known.bounds(Player::First);
+        Self { low, high }
+    }
+
+    /// "first", "second", "draw" or "unknown".
+    pub fn result(self) -> &'static str {
+        match self {
+            Self { low: 1.., .. } => "first",
+            Self { high: ..0, .. } => "second",
+            Self { low: 0, high: 0 } => "draw",
+            _ => "unknown",
+        }
+    }
+
+    /// An estimate, corrected by what is proved.
+    pub(crate) fn clamp(self, lead: f64) -> f64 {
+        lead.clamp(self.low.into(), self.high.into())
+    }
+}
 
 /// What the engine makes of a position. Leads are the first player's cells minus the second's.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Analysis {
     /// The move that the engine would play.
     pub best: Color,
-    /// The expected final lead.
+    /// The expected final lead: an estimate within `bounds`.
     pub lead: f64,
-    /// The expected final lead after each color.
+    /// What is proved.
+    pub bounds: Bounds,
+    /// The estimated final lead after each color.
     pub values: [f64; 5],
     /// The play that the engine expects, beginning with `best`.
     pub line: Vec<Color>,

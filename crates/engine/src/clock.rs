@@ -1,5 +1,9 @@
 use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
+
+use crate::{EngineError, Limit};
 
 /// Called on the caller's thread about every 20 ms, with the nodes so far. `Break` ends the work.
 pub type Watcher<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
@@ -21,21 +25,38 @@ const NODES_PER_CHECK: u64 = 64;
 pub(crate) struct Clock<'a> {
     pub nodes: u64,
     pub node_limit: u64,
-    pub deadline: Option<Instant>,
-    pub interrupted: bool,
+    /// How many threads the search may use.
+    pub threads: usize,
+    /// Set when another thread has ended the round.
+    pub over: Option<Arc<AtomicBool>>,
+    deadline: Option<Instant>,
+    halted: bool,
+    interrupted: bool,
     watcher: Watcher<'a>,
     next_watch: Instant,
 }
 
 impl<'a> Clock<'a> {
-    pub fn new(watcher: Watcher<'a>) -> Self {
+    pub fn limited(limit: Option<Limit>, threads: usize, watcher: Watcher<'a>) -> Self {
+        let now = Instant::now();
+        let (deadline, node_limit) = match limit {
+            // A time is a ceiling, so some is kept back for stopping.
+            Some(Limit::Time(time)) => {
+                (now.checked_add(time - (time / 32).min(WATCH_EVERY)), u64::MAX)
+            }
+            Some(Limit::Nodes(nodes)) => (None, nodes),
+            None => (None, u64::MAX),
+        };
         Self {
             nodes: 0,
-            node_limit: u64::MAX,
-            deadline: None,
+            node_limit,
+            threads,
+            over: None,
+            deadline,
+            halted: false,
             interrupted: false,
             watcher,
-            next_watch: Instant::now() + WATCH_EVERY,
+            next_watch: now + WATCH_EVERY,
         }
     }
 
@@ -52,11 +73,41 @@ impl<'a> Clock<'a> {
             self.interrupted = (self.watcher)(self.nodes).is_break();
             self.next_watch = Instant::now() + WATCH_EVERY;
         }
-        let late = self.deadline.is_some_and(|deadline| now >= deadline);
-        if late || self.interrupted || self.nodes >= self.node_limit {
-            Err(Stopped)
-        } else {
-            Ok(())
-        }
+        let stopped = self.halted
+            || self.interrupted
+            || self.nodes >= self.node_limit
+            || self.deadline.is_some_and(|deadline| now >= deadline)
+            || self.over.as_ref().is_some_and(|over| over.load(Relaxed));
+        if stopped { Err(Stopped) } else { Ok(()) }
+    }
+
+    /// Ends the search for good, as when there is no room to keep its proofs.
+    pub fn halt(&mut self) -> Stopped {
+        self.halted = true;
+        Stopped
+    }
+
+    /// Runs `work` with at most this many more nodes.
+    pub fn within<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let limit = self.node_limit;
+        self.node_limit = limit.min(self.nodes.saturating_add(nodes));
+        let result = work(self);
+        self.node_limit = limit;
+        result
+    }
+
+    /// Runs `work` with a share of the time or nodes that are left.
+    pub fn within_share<T>(&mut self, share: f64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (deadline, now) = (self.deadline, Instant::now());
+        self.deadline = deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(share));
+        let result =
+            self.within((self.node_limit.saturating_sub(self.nodes) as f64 * share) as u64, work);
+        self.deadline = deadline;
+        result
+    }
+
+    /// The result, unless the watcher ended the work.
+    pub fn finish<T>(&self, result: T) -> Result<T, EngineError> {
+        if self.interrupted { Err(EngineError::Interrupted) } else { Ok(result) }
     }
 }

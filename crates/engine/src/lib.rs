@@ -1,12 +1,32 @@
-//! The Virus Attack engine.
+//! The Virus Attack engine: an estimate, an exact solver, and a player that uses both.
+//!
+//! ```
+//! use virants_engine::{SolveOptions, solve, unwatched};
+//! use virants_virus::{Game, Rules};
+//!
+//! let game = Game::new("5340\n1255\n1324\n0221".parse()?, Rules::default());
+//! let solution = solve(&game, SolveOptions::default(), &mut unwatched)?;
+//! assert_eq!(solution.bounds.result(), "first");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod analysis;
 mod clock;
 mod engine;
+mod error;
+mod estimate;
+mod flood;
 mod key;
+mod limits;
 mod lookahead;
-mod pockets;
+mod proof;
+mod review;
+mod solve;
 
-pub use analysis::Analysis;
+pub use analysis::{Analysis, Bounds};
 pub use clock::{Watcher, unwatched};
-pub use engine::{Engine, EngineError, Limit, duration};
+pub use engine::Engine;
+pub use error::EngineError;
+pub use limits::{Limit, Resources, duration};
+pub use review::{ReviewedMove, review};
+pub use solve::{Solution, SolveOptions, solve};

@@ -3,10 +3,9 @@
 use virants_virus::vector::{Bits, Simd};
 use virants_virus::{Color, Game, Grid, Position, dispatch};
 
-use crate::Analysis;
 use crate::clock::{Clock, Stopped};
+use crate::flood::Flood;
 use crate::key::Key;
-use crate::pockets::settled;
 
 /// Scores are in sixteenths of a cell.
 const CELL: i32 = 16;
@@ -15,9 +14,19 @@ const MAX_DEPTH: u16 = 100;
 /// With more plies left than this, a game of sensible moves ends before the limit.
 const LIMIT_IN_SIGHT: u16 = 70;
 
+/// What looking ahead suggests. Leads are the first player's.
+pub(crate) struct Guess {
+    pub best: Color,
+    pub lead: f64,
+    /// For each color, the lead after it and the play expected to follow.
+    pub values: [f64; 5],
+    pub lines: [Vec<Color>; 5],
+    pub depth: u16,
+}
+
 /// What is known of a position, with the lead so far taken out.
 #[derive(Clone, Copy, Default)]
-struct Guess {
+struct Entry {
     check: u64,
     low: i16,
     high: i16,
@@ -28,12 +37,12 @@ struct Guess {
 }
 
 /// Looks ahead until the clock stops. One ply is always finished, so there is always a move.
-pub(crate) fn look_ahead(game: &Game, clock: &mut Clock) -> Analysis {
+pub(crate) fn look_ahead(game: &Game, clock: &mut Clock) -> Guess {
     dispatch!(simd => {
         let (grid, position) = (game.grid(simd), game.position(simd));
         let limited = i32::from(game.plies_left())
             < (2 * position.healthy.count()).min(LIMIT_IN_SIGHT.into());
-        let root = if limited { position } else { settled(&grid, &position) };
+        let root = if limited { position } else { Flood::new(simd).settle(&grid, &position) };
         let plies = limited.then_some(game.plies_left());
         Lookahead { simd, grid, table: Vec::new(), clock, open_ended: false }.run(game, &root, plies)
     })
@@ -42,7 +51,7 @@ pub(crate) fn look_ahead(game: &Game, clock: &mut Clock) -> Analysis {
 struct Lookahead<'a, 'w, S: Simd> {
     simd: S,
     grid: Grid<S>,
-    table: Vec<Guess>,
+    table: Vec<Entry>,
     clock: &'a mut Clock<'w>,
     open_ended: bool,
 }
@@ -52,7 +61,7 @@ type Plies = Option<u16>;
 
 impl<S: Simd> Lookahead<'_, '_, S> {
     #[inline(always)]
-    fn run(mut self, game: &Game, root: &Position<S>, plies: Plies) -> Analysis {
+    fn run(mut self, game: &Game, root: &Position<S>, plies: Plies) -> Guess {
         let (mut scores, mut depth) = ([root.lead * CELL; 5], 0);
         let first_node = self.clock.nodes;
         while depth < MAX_DEPTH && !root.is_blocked() {
@@ -72,16 +81,19 @@ impl<S: Simd> Lookahead<'_, '_, S> {
         };
         let best = Color::ALL.into_iter().max_by_key(rank).expect("there are five colors");
         let values = scores.map(|score| f64::from(game.to_move().view(score)) / f64::from(CELL));
-        let line = self.line(root, plies, best, depth);
-        Analysis { best, lead: values[best.index()], values, line, depth, nodes: self.clock.nodes }
+        let mut lines = Color::ALL.map(|color| vec![color]);
+        for line in &mut lines {
+            self.extend(line, root, plies, depth);
+        }
+        Guess { best, lead: values[best.index()], values, lines, depth }
     }
 
     /// Keeps the table in step with the work, so that a short search pays for a small one.
     fn fit_table(&mut self, nodes: u64) {
-        let wanted = (2 * nodes as usize).clamp(1 << 10, 1 << 20).next_power_of_two();
+        let wanted = (2 * nodes as usize).clamp(1 << 8, 1 << 16).next_power_of_two();
         if wanted > self.table.len() {
             // The index is the low bits of the check, so every entry is in its place in each copy.
-            let old = if self.table.is_empty() { &[Guess::default()] } else { &self.table[..] };
+            let old = if self.table.is_empty() { &[Entry::default()] } else { &self.table[..] };
             self.table = old.repeat(wanted / old.len());
         }
     }
@@ -109,8 +121,8 @@ impl<S: Simd> Lookahead<'_, '_, S> {
     }
 
     #[inline(always)]
-    fn line(&self, root: &Position<S>, mut plies: Plies, best: Color, depth: u16) -> Vec<Color> {
-        let (mut line, mut position) = (vec![best], *root);
+    fn extend(&self, line: &mut Vec<Color>, root: &Position<S>, mut plies: Plies, depth: u16) {
+        let mut position = *root;
         while line.len() < depth.into() {
             position = position.after(&self.grid, position.gain(&self.grid, line[line.len() - 1]));
             plies = plies.map(|plies| plies - 1);
@@ -120,7 +132,6 @@ impl<S: Simd> Lookahead<'_, '_, S> {
             }
             line.push(Color::ALL[usize::from(self.table[slot].color)]);
         }
-        line
     }
 
     #[inline(always)]
@@ -166,7 +177,7 @@ impl<S: Simd> Lookahead<'_, '_, S> {
     ) -> Result<i32, Stopped> {
         self.clock.count_node()?;
         let ((slot, check), base) = (self.slot(position, plies), position.lead * CELL);
-        let seen = Some(self.table[slot]).filter(|guess| guess.check == check);
+        let seen = Some(self.table[slot]).filter(|entry| entry.check == check);
         if let Some(seen) = seen.filter(|seen| u16::from(seen.depth) >= depth || !seen.open_ended) {
             let (low, high) = (base + i32::from(seen.low), base + i32::from(seen.high));
             if low >= beta || high <= alpha || low == high {
@@ -196,7 +207,7 @@ impl<S: Simd> Lookahead<'_, '_, S> {
                 break;
             }
         }
-        self.table[slot] = Guess {
+        self.table[slot] = Entry {
             check,
             low: if best > alpha { (best - base) as i16 } else { i16::MIN },
             high: if best < beta { (best - base) as i16 } else { i16::MAX },

@@ -3,6 +3,12 @@ pub fn fresh_seed() -> u64 {
     rand::random::<u64>() >> 11
 }
 
+/// A short, stable name for some inputs, by which a journal recognizes them.
+pub fn digest(inputs: impl IntoIterator<Item = Vec<u8>>) -> String {
+    let absorb = |hash: u64, byte: u8| Stream(hash ^ u64::from(byte)).word_at(0);
+    format!("{:016x}", inputs.into_iter().flatten().fold(0, absorb))
+}
+
 /// SplitMix64. Its state is one word and any place in it can be read at once, which is what
 /// numbered tasks and the anthill's inner loop need.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

@@ -1,8 +1,9 @@
 """Plain values that the native code returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
+from virants._core import Game
 from virants.errors import ArgumentError
 
 
@@ -47,15 +48,62 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Solution:
+    """What a solve proved. Leads are the first player's cells minus the second's."""
+
+    result: str
+    """"first", "second", "draw" or "unknown"."""
+    move: Color | None
+    """A move that secures the mover's side of the bounds; None in a finished game."""
+    low: int
+    """The first player can force a final lead of at least this."""
+    high: int
+    """The second player can hold it to at most this."""
+    nodes: int
+    seconds: float = field(compare=False)
+
+    @property
+    def lead(self) -> int | None:
+        """The exact final lead, if the bounds meet."""
+        return self.low if self.low == self.high else None
+
+    def lead_for(self, player: int) -> int | None:
+        """The exact final lead from a player's side, if the bounds meet."""
+        sign = _sign(player)
+        return None if self.lead is None else sign * self.lead
+
+    def bounds_for(self, player: int) -> tuple[int, int]:
+        """(low, high) from a player's side."""
+        return (self.low, self.high) if _sign(player) > 0 else (-self.high, -self.low)
+
+
+@dataclass(frozen=True)
 class Analysis:
     """What the engine makes of a position. Leads are the first player's."""
 
     move: Color
     lead: float
+    """The final lead: exact if `proved`, and otherwise an estimate between the bounds."""
+    result: str
+    """Who is proved to win: "first", "second", "draw" or "unknown"."""
+    low: int
+    """The proved lower bound on the lead."""
+    high: int
+    """The proved upper bound."""
     line: tuple[Color, ...]
+    """The play that the estimate expects, beginning with `move`."""
     depth: int
+    """How many plies the estimate looked ahead."""
     nodes: int
     values: dict[Color, float]
+    """The lead after each color: `lead` for `move`, and an estimate for the others."""
+    game: Game = field(repr=False)
+    """The position that was analyzed."""
+
+    @property
+    def proved(self) -> bool:
+        """Whether `lead` is exact. The winner is often proved much earlier: see `result`."""
+        return self.low == self.high
 
     def lead_for(self, player: int) -> float:
         """The lead from a player's side."""

@@ -1,6 +1,7 @@
 mod ants;
 mod board;
 mod play;
+mod solve;
 
 use clap::Parser;
 
@@ -14,6 +15,8 @@ pub enum Command {
     Board(board::Flags),
     /// Play against a bot, in the terminal
     Play(play::Flags),
+    /// Prove who wins a board
+    Solve(solve::Flags),
     /// Run an anthill until one ant is left
     Ants(ants::Flags),
 }
@@ -23,6 +26,7 @@ impl Command {
         match self {
             Self::Board(flags) => flags.run(),
             Self::Play(flags) => flags.run(),
+            Self::Solve(flags) => flags.run(),
             Self::Ants(flags) => flags.run(),
         }
     }

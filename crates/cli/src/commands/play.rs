@@ -69,7 +69,10 @@ impl Flags {
         let cancel = Cancel::default();
         let mut bots = Vec::new();
         for seat in Player::BOTH {
-            let mut bot = EngineBot::new(Engine::new(Limit::Time(self.seconds)), Duration::ZERO);
+            let mut bot = EngineBot::new(
+                Engine::new(Limit::Time(self.seconds), Default::default()),
+                Duration::ZERO,
+            );
             let briefing = Briefing { seat, seed: 0, time_limit: None };
             bot.new_game(game, briefing, &cancel).map_err(|failure| format!("{failure:?}"))?;
             bots.push(bot);

@@ -1,0 +1,71 @@
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::json;
+use virants_draw::terminal;
+use virants_engine::{Bounds, Limit, Solution, SolveOptions, solve};
+use virants_virus::{Color, Game};
+
+use crate::Result;
+use crate::flags::{ResourceFlags, RuleFlags, load_board, seconds};
+use crate::screen::{progress_bar, show, show_json};
+
+#[derive(Args)]
+pub struct Flags {
+    /// The board; - is standard input
+    file: PathBuf,
+    /// Find the exact final lead, not just the winner
+    #[arg(long)]
+    margin: bool,
+    /// Moves already played, as digits
+    #[arg(long, default_value = "", value_name = "DIGITS", hide_default_value = true)]
+    moves: String,
+    /// Give up after this long, with the bounds proved so far
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    seconds: Option<Duration>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    resources: ResourceFlags,
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+impl Flags {
+    pub fn run(self) -> Result {
+        let (rules, moves) = (self.rules.rules()?, Color::parse_moves(&self.moves)?);
+        let (limit, resources) = (self.seconds.map(Limit::Time), self.resources.resources()?);
+        let game = Game::new(load_board(&self.file)?, rules).with_moves(&moves)?;
+        let bar = progress_bar(None, "positions");
+        let solution =
+            solve(&game, SolveOptions { margin: self.margin, limit, resources }, &mut |nodes| {
+                bar.set_position(nodes);
+                ControlFlow::Continue(())
+            })?;
+        bar.finish_and_clear();
+
+        let Solution { bounds: bounds @ Bounds { low, high }, best, nodes, time } = solution;
+        if self.json {
+            return show_json(&json!({
+                "result": bounds.result(), "move": best.map(Color::digit), "low": low, "high": high,
+                "nodes": nodes, "seconds": time.as_secs_f64(),
+            }));
+        }
+        let verdict = match (bounds.result(), low == high) {
+            ("unknown", _) => format!("Unknown: the first player's lead is from {low} to {high}."),
+            ("draw", _) => "A draw.".to_owned(),
+            (winner, true) => format!("The {winner} player wins by {}.", low.abs()),
+            (winner, false) => format!("The {winner} player wins by at least {}.", low.max(-high)),
+        };
+        let advice = best.map_or(String::new(), |color| format!(": {} ({color})", color.digit()));
+        let mut status = terminal::status(&game);
+        status[..1].make_ascii_uppercase();
+        show(format!(
+            "{verdict}\n{status}{advice}.\n{nodes} positions in {:.3} s.\n",
+            time.as_secs_f64()
+        ))
+    }
+}

@@ -1,0 +1,19 @@
+use crate::Resources;
+
+/// Why there is no answer.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum EngineError {
+    #[error("the game is over, so there is no move to choose")]
+    GameOver,
+    #[error("interrupted")]
+    Interrupted,
+    #[error("a time must be above 0 and under a billion seconds, not {0}")]
+    Seconds(f64),
+    #[error("threads must be from 1 to {max}, not {0}", max = Resources::MAX_THREADS)]
+    Threads(u64),
+    #[error("the memory cap must be from 1 to {max} MiB, not {0}", max = Resources::MAX_MEMORY_MB)]
+    Memory(u64),
+    #[error("the system refused {0} MiB of memory: set a lower cap")]
+    NoMemory(usize),
+}

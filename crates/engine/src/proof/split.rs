@@ -1,0 +1,90 @@
+//! Splitting the opponent's colors into groups, each to be refuted as one merged move.
+
+/// The expected work to refute each set of colors, indexed by its mask.
+pub(super) type Costs = [f32; 32];
+
+/// For each color, in 3 bits, the number of its group from 1, or 0 for none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Groups(pub u16);
+
+impl Groups {
+    #[inline(always)]
+    pub fn number(self, color: usize) -> usize {
+        usize::from(self.0) >> (3 * color) & 7
+    }
+
+    /// With colors that were in no group put into one.
+    #[inline(always)]
+    pub fn with(self, colors: u8, number: usize) -> Self {
+        let spread =
+            (0..5).fold(0, |bits, color| bits | (u16::from(colors) >> color & 1) << (3 * color));
+        Self(self.0 | (spread * number as u16))
+    }
+
+    /// The mask of a group.
+    #[inline(always)]
+    pub fn colors(self, number: usize) -> u8 {
+        (0..5).fold(0, |mask, color| mask | u8::from(self.number(color) == number) << color)
+    }
+}
+
+/// A partition of some colors.
+pub(super) struct Split {
+    groups: [u8; 5],
+    count: usize,
+    pub cost: f32,
+}
+
+/// Every subset of a mask, from the whole down to the empty one.
+#[inline(always)]
+pub(super) fn subsets(mask: u8) -> impl Iterator<Item = u8> {
+    std::iter::successors(Some(mask), move |&set| Some(set.checked_sub(1)? & mask))
+}
+
+impl Split {
+    /// The partition of `colors` with the least total cost.
+    #[inline(always)]
+    pub fn cheapest(costs: &Costs, colors: u8) -> Self {
+        // Each set's lowest color is in some group: try them all. Loops of fixed shape unroll
+        // into code with no branches, which beats visiting only the subsets of `colors`.
+        let mut best = [0.0f32; 32];
+        for set in 1..32usize {
+            if set % 2 == 0 || set == usize::from(colors) {
+                let rest = set & (set - 1);
+                let mut least = f32::INFINITY;
+                for others in subsets(rest as u8).map(usize::from) {
+                    let cost = costs[(set ^ others) & 31] + best[others & 31];
+                    least = if cost < least { cost } else { least };
+                }
+                best[set] = least;
+            }
+        }
+        let mut split = Self { groups: [0; 5], count: 0, cost: best[usize::from(colors)] };
+        let mut left = colors;
+        while left != 0 {
+            let achieves = |&others: &u8| {
+                costs[usize::from(left ^ others)] + best[usize::from(others)]
+                    == best[usize::from(left)]
+            };
+            let others = subsets(left & (left - 1)).find(achieves).unwrap_or(0);
+            split.groups[split.count] = left ^ others;
+            split.count += 1;
+            left = others;
+        }
+        split
+    }
+
+    #[inline(always)]
+    pub fn groups(&self) -> &[u8] {
+        &self.groups[..self.count]
+    }
+}
+
+/// The cost of refuting a group in two parts instead; infinite for a single color.
+#[inline(always)]
+pub(super) fn cost_in_halves(costs: &Costs, group: u8) -> f32 {
+    let parts = subsets(group & (group - 1)).filter(|&part| part != 0);
+    parts
+        .map(|part| costs[usize::from(part)] + costs[usize::from(group ^ part)])
+        .fold(f32::INFINITY, f32::min)
+}

@@ -1,0 +1,83 @@
+//! What each move of a game cost.
+
+use virants_virus::{Color, Game, Player};
+
+use crate::clock::Clock;
+use crate::lookahead::look_ahead;
+use crate::proof::{Known, Prover};
+use crate::solve::Aim;
+use crate::{Bounds, EngineError, Limit, Resources, Watcher};
+
+/// One move, judged.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ReviewedMove {
+    /// Who made it.
+    pub player: Player,
+    /// What was played.
+    pub played: Color,
+    /// The best move: the one played, if none is better.
+    pub best: Color,
+    /// How much of its final lead the player gave up.
+    pub lost: f64,
+    /// The first player's final lead under perfect play, before the move.
+    pub lead: f64,
+    /// Whether `best`, `lost` and `lead` are exact.
+    pub proved: bool,
+}
+
+/// Judges every move, with `limit` for each. It works from the end, so that each position starts
+/// with the next one's bound and finds that one's proofs in the table. `reviewed` gets each count
+/// of moves done.
+pub fn review(
+    game: &Game,
+    limit: Limit,
+    resources: Resources,
+    watcher: Watcher,
+    reviewed: &mut dyn FnMut(usize),
+) -> Result<Vec<ReviewedMove>, EngineError> {
+    let mut prover = Prover::new(game, resources.bytes(), None)?;
+    let mut study = |position: &Game, known: &mut Known| {
+        let mut clock = Clock::limited(Some(limit), resources.threads, watcher);
+        let guess = clock
+            .within_share(0.1, |clock| clock.within(20_000, |clock| look_ahead(position, clock)));
+        let _ = prover.narrow(position, Aim::Margin, guess.lead, known, &mut clock);
+        clock.finish(guess)
+    };
+    let mut after = Known::new(game);
+    if !game.is_over() {
+        study(game, &mut after)?;
+    }
+    let mut rows = Vec::new();
+    for (ply, &played) in game.moves().iter().enumerate().rev() {
+        let position = game.at(ply as i64).expect("the ply is within the game");
+        let (player, mut known) = (position.to_move(), Known::new(&position));
+        known.floors[player] = after.floors[player];
+        let guess = study(&position, &mut known)?;
+
+        let sign = f64::from(player.view(1));
+        let next_lead = Bounds::of(&after).clamp(guess.values[played.index()]);
+        let proved = known.is_exact() && after.is_exact();
+        // Where the estimate's own choice was played, only a proof can show a loss.
+        let lead =
+            Bounds::of(&known).clamp(if guess.best == played { next_lead } else { guess.lead });
+        let lost = (sign * (lead - next_lead)).max(0.0);
+        let improves = known
+            .plan
+            .as_ref()
+            .filter(|_| known.is_exact() || known.floors[player] > -after.floors[!player]);
+        let better = improves.map_or(guess.best, |plan| plan.choose(guess.best));
+        let best = if lost > 0.0 { better } else { played };
+        rows.push(ReviewedMove {
+            player,
+            played,
+            best,
+            lost: if best == played { 0.0 } else { lost },
+            lead,
+            proved,
+        });
+        reviewed(rows.len());
+        after = known;
+    }
+    rows.reverse();
+    Ok(rows)
+}

@@ -1,0 +1,130 @@
+//! Who wins, and by how much.
+
+use std::time::{Duration, Instant};
+
+use virants_virus::{Color, Game, Player};
+
+use crate::clock::{Clock, Stopped};
+use crate::lookahead::look_ahead;
+use crate::proof::{Known, Prover};
+use crate::{Bounds, EngineError, Limit, Resources, Watcher};
+
+/// What to solve for, and with what.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SolveOptions {
+    /// Find the exact final lead, not just the winner.
+    pub margin: bool,
+    /// When to give up.
+    pub limit: Option<Limit>,
+    /// Threads and memory.
+    pub resources: Resources,
+}
+
+/// What a solve proved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Solution {
+    /// The first player's final lead under perfect play.
+    pub bounds: Bounds,
+    /// A move that secures the mover's side of the bounds; `None` in a finished game.
+    pub best: Option<Color>,
+    /// The positions visited.
+    pub nodes: u64,
+    /// The wall time taken.
+    pub time: Duration,
+}
+
+/// How much a caller wants to know.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Aim {
+    Winner,
+    Margin,
+}
+
+/// Nodes for the look ahead that picks the first question.
+const GUESS_NODES: u64 = 64;
+/// Nodes after which a solve first spends a little on loose bounds, in case it is cut off.
+const FIRST_DETOUR: u64 = 1 << 12;
+
+/// Solves a position.
+pub fn solve(
+    game: &Game,
+    options: SolveOptions,
+    watcher: Watcher,
+) -> Result<Solution, EngineError> {
+    let start = Instant::now();
+    let mut clock = Clock::limited(options.limit, options.resources.threads, watcher);
+    let (mut known, mut best) = (Known::new(game), None);
+    if !game.is_over() {
+        let mut prover = Prover::new(game, options.resources.bytes(), None)?;
+        let guess = clock.within(GUESS_NODES, |clock| look_ahead(game, clock));
+        let aim = if options.margin { Aim::Margin } else { Aim::Winner };
+        let mut stint = if options.limit.is_some() { FIRST_DETOUR } else { u64::MAX };
+        while clock
+            .within(stint, |clock| prover.narrow(game, aim, guess.lead, &mut known, clock))
+            .is_err()
+            && clock.check().is_ok()
+        {
+            for player in Player::BOTH {
+                let _ = clock.within(stint / 64, |clock| {
+                    prover.creep(game, player, guess.lead, &mut known, clock)
+                });
+            }
+            stint = stint.saturating_mul(8);
+        }
+        best = Some(known.plan.as_ref().map_or(guess.best, |plan| plan.choose(guess.best)));
+    }
+    let bounds = Bounds::of(&known);
+    let solution = Solution { bounds, best, nodes: clock.nodes, time: start.elapsed() };
+    clock.finish(solution)
+}
+
+impl Prover {
+    /// Asks questions until the aim is met. `guess` is the first player's expected lead.
+    pub(crate) fn narrow(
+        &mut self,
+        game: &Game,
+        aim: Aim,
+        guess: f64,
+        known: &mut Known,
+        clock: &mut Clock,
+    ) -> Result<(), Stopped> {
+        let favorite = if guess >= 0.0 { Player::First } else { Player::Second };
+        while !known.is_decided() {
+            let player = if known.bounds(favorite).1 > 0 { favorite } else { !favorite };
+            self.ask(game, (player, 1), known, clock)?;
+        }
+        // A proof costs more the nearer its goal is to the truth, so the mover's floor rises from
+        // below: it is then as high as it could be whenever time runs out.
+        let mover = game.to_move();
+        let (mut target, mut stride) = (mover.view(guess.round() as i32), 2);
+        while aim == Aim::Margin && !known.is_exact() {
+            let (low, high) = known.bounds(mover);
+            let goal = low + ((target.min(high) - low) / 2).max(1);
+            self.ask(game, (mover, goal), known, clock)?;
+            if known.floors[mover] > target {
+                // The guess was too low: look further ahead each time.
+                (target, stride) = (known.floors[mover] + stride, stride + 2);
+            }
+        }
+        Ok(())
+    }
+
+    /// Raises a player's floor toward the guess, by goals that are ever harder to prove.
+    fn creep(
+        &mut self,
+        game: &Game,
+        player: Player,
+        guess: f64,
+        known: &mut Known,
+        clock: &mut Clock,
+    ) -> Result<(), Stopped> {
+        loop {
+            let (low, high) = known.bounds(player);
+            let gap = player.view(guess as i32).min(high) - low;
+            if gap < 6 {
+                return Ok(());
+            }
+            self.ask(game, (player, low + gap / 3), known, clock)?;
+        }
+    }
+}

@@ -1,0 +1,92 @@
+#![allow(dead_code, reason = "each test file uses a part")]
+
+use std::collections::HashMap;
+
+use serde_json::{Value, from_value};
+use virants_engine::{Limit, Resources, Solution, SolveOptions, solve, unwatched};
+use virants_virus::{Board, Capture, Color, Game, Layout, Random, Rules};
+
+/// The first player's final lead under perfect play, by trying every color in the real game.
+#[derive(Default)]
+pub struct Minimax(HashMap<Vec<u8>, i32>);
+
+impl Minimax {
+    pub fn value(&mut self, game: &Game) -> i32 {
+        if let Some(outcome) = game.outcome() {
+            return outcome.lead();
+        }
+        let key = game.key();
+        if let Some(&value) = self.0.get(&key) {
+            return value;
+        }
+        let mover = game.to_move();
+        let best = Color::ALL.map(|color| mover.view(self.after(game, color))).into_iter().max();
+        *self.0.entry(key).or_insert(mover.view(best.unwrap()))
+    }
+
+    pub fn after(&mut self, game: &Game, color: Color) -> i32 {
+        self.value(&after(game, color))
+    }
+}
+
+pub fn after(game: &Game, color: Color) -> Game {
+    game.clone().with_moves(&[color]).unwrap()
+}
+
+pub fn random_rules(random: &mut Random, move_limit: usize) -> Rules {
+    let capture = [Capture::Adjacent, Capture::Connected][random.below(2)];
+    let layout = [Layout::OddR, Layout::EvenR][random.below(2)];
+    Rules::new(capture, layout, move_limit as i64).unwrap()
+}
+
+/// A board with the starts anywhere.
+pub fn random_board(random: &mut Random, rows: usize, cols: usize) -> Board {
+    let mut digits: Vec<i64> = (0..rows * cols).map(|_| 1 + random.below(5) as i64).collect();
+    let one = random.below(rows * cols);
+    (digits[one], digits[(one + 1 + random.below(rows * cols - 1)) % (rows * cols)]) = (0, 0);
+    Board::from_digits(rows, cols, |(row, col)| digits[row * cols + col]).unwrap()
+}
+
+/// An unfinished game small enough for [`Minimax`], under any rules, with a limit that often binds.
+pub fn small_game(seed: u64) -> Game {
+    let random = &mut Random::new(seed);
+    loop {
+        let (rows, cols) = (2 + random.below(4), 2 + random.below(5));
+        let limit = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 24][random.below(12)];
+        let mut game = Game::new(random_board(random, rows, cols), random_rules(random, limit));
+        let most_healthy = 6 + random.below(12);
+        while game.healthy().len() > most_healthy && game.play(Color::ALL[random.below(5)]).is_ok()
+        {
+        }
+        if !game.is_over() {
+            return game;
+        }
+    }
+}
+
+pub fn resources(threads: u64) -> Resources {
+    Resources::new(threads, 64).unwrap()
+}
+
+pub fn solved(game: &Game, margin: bool, limit: Option<Limit>, resources: Resources) -> Solution {
+    solve(game, SolveOptions { margin, limit, resources }, &mut unwatched).unwrap()
+}
+
+/// The rows of a file of expected values, each with its game.
+pub fn vectors(text: &str) -> Vec<(Game, Value)> {
+    let rows: Vec<Value> =
+        from_value(serde_json::from_str::<Value>(text).unwrap()["rows"].take()).unwrap();
+    let with_game = |row: Value| {
+        let text = |key: &str, default| row[key].as_str().unwrap_or(default);
+        let (capture, layout) =
+            (text("capture", "adjacent").parse(), text("layout", "odd-r").parse());
+        let rules = Rules::new(
+            capture.unwrap(),
+            layout.unwrap(),
+            row["move_limit"].as_i64().unwrap_or(100),
+        );
+        let game = Game::new(from_value(row["board"].clone()).unwrap(), rules.unwrap());
+        (game.with_moves(&Color::parse_moves(text("moves", "")).unwrap()).unwrap(), row)
+    };
+    rows.into_iter().map(with_game).collect()
+}

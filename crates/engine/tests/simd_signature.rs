@@ -1,0 +1,30 @@
+//! Node counts of fixed searches. A refactor must not change them, and no vector level may.
+//! A change that is meant to alter the search sets new counts here.
+
+mod common;
+
+use common::{resources, solved};
+use virants_engine::{Engine, Limit, unwatched};
+use virants_virus::{Board, Capture, Game, Layout, Rules};
+
+#[test]
+fn node_counts() {
+    let counts = [
+        (Capture::Adjacent, Layout::OddR, 100, 12, 14),
+        (Capture::Adjacent, Layout::EvenR, 100, 5, 32),
+        (Capture::Connected, Layout::OddR, 100, 16, 20),
+        (Capture::Adjacent, Layout::OddR, 5, 8, 8),
+    ]
+    .map(|(capture, layout, limit, rows, cols)| {
+        let rules = Rules::new(capture, layout, limit).unwrap();
+        let games = (0..4).map(|seed| Game::new(Board::random(seed, rows, cols).unwrap(), rules));
+        let nodes = |game: Game| {
+            let mut engine = Engine::new(Limit::Nodes(5000), resources(1));
+            let analysis = engine.analyze(&game, &mut unwatched).unwrap();
+            let opinion = (analysis.values.iter().sum::<f64>() * 16.0).abs() as u64;
+            solved(&game, false, None, resources(1)).nodes + analysis.nodes + opinion
+        };
+        games.map(nodes).sum::<u64>()
+    });
+    assert_eq!(counts, [3146756, 19041, 47568, 25824]);
+}

@@ -1,0 +1,35 @@
+//! Values that were computed outside the project.
+
+mod common;
+
+use common::{after, resources, solved, vectors};
+use virants_engine::Bounds;
+
+#[test]
+fn exact_leads() {
+    let files = [
+        include_str!("../../../testdata/solved.json"),
+        include_str!("../../../testdata/limited.json"),
+    ];
+    for (game, row) in files.into_iter().flat_map(vectors) {
+        let lead = row["lead"].as_i64().unwrap() as i32;
+        for threads in [1, 2] {
+            let solution = solved(&game, true, None, resources(threads));
+            assert_eq!(solution.bounds, Bounds { low: lead, high: lead }, "{row}");
+            let next = after(&game, solution.best.unwrap());
+            assert_eq!(solved(&next, true, None, resources(1)).bounds, solution.bounds, "{row}");
+        }
+    }
+}
+
+#[test]
+fn winners_from_the_first_move() {
+    for (game, row) in vectors(include_str!("../../../testdata/openings.json")) {
+        for threads in [1, 2] {
+            assert_eq!(
+                solved(&game, false, None, resources(threads)).bounds.result(),
+                row["result"]
+            );
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Threads that take tasks in order and hand in results in order.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc};
+use std::time::{Duration, Instant};
+
+use crate::session::Ledger;
+use crate::{Cancel, Job, JobError, POLL_EVERY};
+
+/// Quick tasks are taken many at a time, about this long's worth, to share out the locking.
+const BATCH_TIME: Duration = Duration::from_millis(2);
+const MAX_BATCH: u64 = 1024;
+/// How many finished batches each worker may leave waiting behind a slow one.
+const BATCHES_AHEAD: usize = 64;
+
+/// The results of consecutive tasks, each with the end of its line in `lines`.
+pub(crate) struct Batch<J: Job> {
+    pub outputs: Vec<(J::Output, usize)>,
+    pub lines: Vec<u8>,
+}
+
+impl<J: Job> Batch<J> {
+    /// What was finished is returned even if a later task fails.
+    pub fn run(
+        job: &J,
+        worker: &mut J::Worker,
+        mut tasks: Range<u64>,
+        with_lines: bool,
+        cancel: &Cancel,
+    ) -> (Self, Result<(), JobError>) {
+        let mut batch = Self { outputs: Vec::new(), lines: Vec::new() };
+        let result = tasks.try_for_each(|index| {
+            if cancel.is_set() {
+                return Err(JobError::Cancelled);
+            }
+            let output = job.run(worker, index, cancel)?;
+            if with_lines {
+                serde_json::to_writer(&mut batch.lines, &output).expect("a result is plain data");
+                batch.lines.push(b'\n');
+            }
+            batch.outputs.push((output, batch.lines.len()));
+            Ok(())
+        });
+        (batch, result)
+    }
+}
+
+struct Queue<'a, J: Job> {
+    ledger: &'a mut Ledger<J>,
+    next: u64,
+    waiting: BTreeMap<u64, Batch<J>>,
+    error: Option<JobError>,
+}
+
+struct Crew<'a, 'c, J: Job> {
+    job: &'a J,
+    queue: Mutex<Queue<'a, J>>,
+    moved: Condvar,
+    size: usize,
+    cancel: &'a Cancel<'c>,
+    progress: &'a (dyn Fn(u64) + Sync),
+}
+
+pub(crate) fn work<J: Job>(
+    job: &J,
+    ledger: &mut Ledger<J>,
+    size: usize,
+    cancel: &Cancel,
+    progress: &(dyn Fn(u64) + Sync),
+) -> Result<(), JobError> {
+    let queue =
+        Mutex::new(Queue { next: ledger.done, ledger, waiting: BTreeMap::new(), error: None });
+    let crew = &Crew { job, queue, moved: Condvar::new(), size, cancel, progress };
+    if size > 1 {
+        std::thread::scope(|scope| {
+            // Nothing is sent: the channel closes when the last worker is gone.
+            let (alive, gone) = mpsc::channel::<()>();
+            for alive in vec![alive; size] {
+                // If the system refuses a thread, the others do its share.
+                let _ = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(
+                    scope,
+                    move || {
+                        let _farewell = (alive, CancelOnPanic(cancel));
+                        crew.work();
+                    },
+                );
+            }
+            while gone.recv_timeout(POLL_EVERY) == Err(mpsc::RecvTimeoutError::Timeout) {
+                cancel.is_set();
+            }
+        });
+    }
+    crew.work();
+    let mut queue = crew.lock();
+    match queue.error.take() {
+        // An early stop cancels the tasks that were under way.
+        Some(JobError::Cancelled) | None if queue.ledger.stopped => Ok(()),
+        None if queue.ledger.done == job.tasks() => Ok(()),
+        error => Err(error.unwrap_or(JobError::Cancelled)),
+    }
+}
+
+/// Without this, the other workers would wait forever for a panicked one's results.
+struct CancelOnPanic<'a, 'c>(&'a Cancel<'c>);
+
+impl Drop for CancelOnPanic<'_, '_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.set();
+        }
+    }
+}
+
+impl<'a, J: Job> Crew<'a, '_, J> {
+    fn lock(&self) -> MutexGuard<'_, Queue<'a, J>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn work(&self) {
+        let (mut worker, mut size) = (J::Worker::default(), 1);
+        let with_lines = self.lock().ledger.journal.is_some();
+        while let Some(tasks) = self.claim(size) {
+            let (first, started) = (tasks.start, Instant::now());
+            let (batch, result) = Batch::run(self.job, &mut worker, tasks, with_lines, self.cancel);
+            size = if started.elapsed() < BATCH_TIME {
+                (2 * size).min(MAX_BATCH)
+            } else {
+                size.div_ceil(2)
+            };
+            self.hand_in(first, batch, result);
+        }
+    }
+
+    fn claim(&self, size: u64) -> Option<Range<u64>> {
+        while !self.cancel.is_set() {
+            let mut queue = self.lock();
+            if queue.next == self.job.tasks() || queue.ledger.stopped {
+                break;
+            } else if queue.waiting.len() < BATCHES_AHEAD * self.size {
+                let first = queue.next;
+                queue.next = self.job.tasks().min(first.saturating_add(size));
+                return Some(first..queue.next);
+            }
+            drop(self.moved.wait_timeout(queue, POLL_EVERY));
+        }
+        None
+    }
+
+    fn hand_in(&self, first: u64, batch: Batch<J>, mut result: Result<(), JobError>) {
+        let queue = &mut *self.lock();
+        queue.waiting.insert(first, batch);
+        // After a failed write the file may end in a torn line, so nothing more may follow it.
+        while !matches!(result, Err(JobError::Io { .. }))
+            && !matches!(queue.error, Some(JobError::Io { .. }))
+            && let Some(batch) = queue.waiting.remove(&queue.ledger.done)
+        {
+            result = queue.ledger.commit(self.job, batch).and(result);
+        }
+        (self.progress)(queue.ledger.done);
+        if result.is_err() || queue.ledger.stopped {
+            self.cancel.set();
+        }
+        if queue.error.as_ref().is_none_or(|error| matches!(error, JobError::Cancelled)) {
+            queue.error = result.err();
+        }
+        self.moved.notify_all();
+    }
+}

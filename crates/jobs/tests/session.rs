@@ -1,0 +1,114 @@
+//! Order, early stops and resuming, on a job of squares.
+
+use std::fs;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use virants_jobs::{Cancel, Job, JobError, Session};
+
+#[derive(Clone, Copy)]
+struct Squares {
+    tasks: u64,
+    stop_above: u64,
+    fail_at: u64,
+}
+
+const SQUARES: Squares = Squares { tasks: 5000, stop_above: u64::MAX, fail_at: u64::MAX };
+
+impl Job for Squares {
+    const KIND: &'static str = "squares";
+    type Output = [u64; 2];
+    type Worker = ();
+    type Tally = Vec<u64>;
+
+    fn tasks(&self) -> u64 {
+        self.tasks
+    }
+    fn settings(&self) -> serde_json::Value {
+        serde_json::json!({"stop_above": self.stop_above})
+    }
+    fn run(&self, (): &mut (), index: u64, _: &Cancel) -> Result<[u64; 2], JobError> {
+        if index == self.fail_at {
+            Err(JobError::invalid("broken"))
+        } else {
+            Ok([index, index * index])
+        }
+    }
+    fn is_output_of(&self, index: u64, output: &[u64; 2]) -> bool {
+        output[0] == index
+    }
+    fn empty_tally(&self, _: bool) -> Vec<u64> {
+        Vec::new()
+    }
+    fn count(&self, tally: &mut Vec<u64>, [_, square]: [u64; 2]) -> ControlFlow<()> {
+        tally.push(square);
+        if square > self.stop_above { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+fn run(job: Squares, out: Option<&Path>, workers: usize) -> Result<Vec<u64>, String> {
+    let cancel = Cancel::default();
+    let mut session = Session::open(job, out, &cancel).map_err(|error| error.to_string())?;
+    session.run(Some(workers), &cancel, &|_| ()).map_err(|error| error.to_string())?;
+    Ok(session.finish().1)
+}
+
+fn squares(count: u64) -> Result<Vec<u64>, String> {
+    Ok((0..count).map(|n| n * n).collect())
+}
+
+#[test]
+fn any_number_of_workers_gives_one_result_and_one_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let stopping = Squares { stop_above: 3000 * 3000, ..SQUARES };
+    for workers in [1, 2, 7] {
+        let path = folder.path().join(workers.to_string());
+        assert_eq!(run(SQUARES, None, workers), squares(5000));
+        for _ in 0..2 {
+            assert_eq!(run(stopping, Some(&path), workers), squares(3002));
+            assert_eq!(fs::read_to_string(&path).unwrap().lines().count(), 1 + 3002);
+        }
+        assert_eq!(run(Squares { fail_at: 77, ..SQUARES }, None, workers), Err("broken".into()));
+    }
+}
+
+#[test]
+fn a_journal_cut_anywhere_resumes_to_the_same_file() {
+    let (file, job) = (tempfile::NamedTempFile::new().unwrap(), Squares { tasks: 12, ..SQUARES });
+    run(job, Some(file.path()), 1).unwrap();
+    let whole = fs::read(file.path()).unwrap();
+    for cut in 0..=whole.len() {
+        fs::write(file.path(), &whole[..cut]).unwrap();
+        assert_eq!(run(job, Some(file.path()), 2), squares(12));
+        assert_eq!(fs::read(file.path()).unwrap(), whole);
+    }
+}
+
+#[test]
+fn a_file_that_does_not_fit_is_refused_and_left_alone() {
+    let (file, job) = (tempfile::NamedTempFile::new().unwrap(), Squares { tasks: 4, ..SQUARES });
+    run(job, Some(file.path()), 1).unwrap();
+    let whole = fs::read_to_string(file.path()).unwrap();
+    for (content, job, cause) in [
+        (whole.clone() + "[4,1", Squares { stop_above: 99, ..job }, "stop_above was"),
+        (whole.clone(), Squares { tasks: 3, ..job }, "line 5: it holds more results"),
+        (whole.replace("[1,1]\n", ""), job, "line 3: result 1 should be here"),
+        (whole.replace("[1,1]", "[1,"), job, "line 3: EOF"),
+        (whole.replace("\"version\":1", "\"version\":2"), job, "version 2"),
+        ("my notes".into(), job, "not a virants journal"),
+    ] {
+        fs::write(file.path(), &content).unwrap();
+        let error = run(job, Some(file.path()), 1).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+        assert_eq!(fs::read_to_string(file.path()).unwrap(), content);
+    }
+    fs::write(file.path(), format!("\u{feff}{}\r\n", whole.replace('\n', "\r\n"))).unwrap();
+    assert_eq!(run(Squares { tasks: 6, ..job }, Some(file.path()), 1), squares(6));
+}
+
+#[test]
+fn two_runs_cannot_share_a_journal() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let _first = Session::open(SQUARES, Some(file.path()), &Cancel::default()).unwrap();
+    assert!(run(SQUARES, Some(file.path()), 1).unwrap_err().contains("another run"));
+}

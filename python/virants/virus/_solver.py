@@ -1,0 +1,97 @@
+"""Exact answers: who wins, by how much, and what each move cost."""
+
+from collections.abc import Iterable
+from concurrent.futures import Executor
+
+from virants import _core
+from virants._bulk import run_job
+from virants._core import Board, Game, Rules
+from virants._files import StrPath
+from virants._progress import Progress
+from virants._table import Table, table_of_rows
+from virants.errors import ArgumentError
+from virants.virus._values import Solution
+
+
+def as_game(position: Board | Game, rules: Rules | None = None) -> Game:
+    if isinstance(position, Board):
+        return Game(position, rules)
+    if not isinstance(position, Game):
+        raise ArgumentError(f"expected a Game or a Board, not {type(position).__name__}")
+    if rules is not None and rules != position.rules:
+        raise ArgumentError(f"this game has {position.rules}, not {rules}")
+    return position
+
+
+def solve(
+    game: Game | Board,
+    margin: bool = False,
+    seconds: float | None = None,
+    threads: int = 1,
+    *,
+    nodes: int | None = None,
+    memory_mb: int = 256,
+    progress: bool | None = None,
+) -> Solution:
+    """Proves who wins under perfect play, and with `margin`, the exact final lead.
+
+    After `seconds` (or `nodes`) it gives up and returns the bounds that it has proved.
+    """
+    with Progress("node", shown=progress) as bar:
+        return _core.solve(as_game(game), margin, (seconds, nodes, threads, memory_mb), bar)
+
+
+def review(
+    game: Game,
+    seconds: float = 0.5,
+    threads: int = 1,
+    *,
+    nodes: int | None = None,
+    memory_mb: int = 256,
+    progress: bool | None = None,
+) -> Table:
+    """Judges every move, in at most `seconds` (or else `nodes`) each.
+
+    The columns are ply (the moves before it), player, played, best, lost (the cells of final lead
+    that the player gave up), lead (the first player's, before the move) and proved. A row that is
+    not proved is an estimate.
+    """
+    game = as_game(game)
+    budget = (seconds if nodes is None else None, nodes, threads, memory_mb)
+    with Progress("move", game.ply, progress) as bar:
+        rows = _core.review(game, budget, bar)
+    kinds = {"player": int, "played": int, "best": int, "lost": float, "lead": float}
+    numbered = [(ply, *row) for ply, row in enumerate(rows)]
+    return table_of_rows({"ply": int, **kinds, "proved": bool}, numbered)
+
+
+def solve_many(
+    boards: Iterable[Board | Game],
+    rules: Rules | None = None,
+    *,
+    margin: bool = False,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    threads: int = 1,
+    memory_mb: int = 256,
+    workers: int | None = None,
+    out: StrPath | None = None,
+    executor: Executor | None = None,
+    progress: bool | None = None,
+) -> Table:
+    """Solves each board or game. The limits are for each; `out` is a journal to resume from.
+
+    The columns are those of a Solution: result, move (0 for none), low, high, nodes and seconds.
+    """
+    games = [as_game(board, rules) for board in boards]
+    rows = run_job(
+        _core.open_solve_many,
+        (games, margin, (seconds, nodes, threads, memory_mb)),
+        unit="board",
+        workers=workers,
+        out=out,
+        executor=executor,
+        progress=progress,
+    )
+    kinds = {"result": str, "move": int, "low": int, "high": int, "nodes": int, "seconds": float}
+    return table_of_rows(kinds, rows)
