@@ -2,13 +2,15 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 # Optional command lines that the benchmarks measure beside; docs/benchmarks.md describes them.
 BASELINE ?=
+ANTS_BASELINE ?=
+MESA_BASELINE ?=
 
 # maturin installs into this environment, and pyo3 builds against its Python.
 export VIRTUAL_ENV := $(CURDIR)/.venv
 export PYO3_PYTHON := $(BIN)/python
 unexport CONDA_PREFIX
 
-.PHONY: demo build test lint bench
+.PHONY: demo build test lint bench weights
 
 demo: build
 	"$(BIN)/virants" play --watch --seconds 0.2
@@ -26,14 +28,20 @@ test: .venv/dev build
 
 lint: .venv/dev build
 	cargo fmt --check
-	cargo clippy --quiet --locked --workspace --all-targets -- -D warnings
+	cargo clippy --quiet --locked --workspace --all-targets --all-features -- -D warnings
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
 	"$(BIN)/python" -m mypy.stubtest virants._core --mypy-config-file pyproject.toml
 
 bench: .venv/bench build
-	cd python && "$(BIN)/python" -m benchmarks $(ONLY) --baseline "$(BASELINE)"
+	cd python && "$(BIN)/python" -m benchmarks $(ONLY) --baseline "$(BASELINE)" \
+	  --ants-baseline "$(ANTS_BASELINE)" --mesa-baseline "$(MESA_BASELINE)"
+
+TRAIN := cargo run --quiet --release -p virants-engine --features training --example train --
+weights:
+	$(TRAIN) adjacent 1000 crates/engine/src/estimate/adjacent.weights
+	$(TRAIN) connected 300 crates/engine/src/estimate/connected.weights
 
 .venv/base: pyproject.toml
 	test -x "$(BIN)/python" || $(PYTHON) -m venv .venv

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -56,3 +57,24 @@ def assert_stops_on_ctrl_c(endless, after=0.2):
     finally:
         timer.cancel()
         signal.signal(signal.SIGINT, previous)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def is_running(pid):
+    state = run("ps", "-o", "stat=", "-p", pid).stdout.strip()
+    return state != "" and not state.startswith("Z")
+
+
+def kill_midway(command, journal, lines=5):
+    """Kills a run once its journal has some lines, and tears the last one."""
+    with subprocess.Popen([*map(str, command)]) as process:
+        wait_until(lambda: journal.exists() and journal.read_bytes().count(b"\n") > lines)
+        assert process.poll() is None
+        process.kill()
+    journal.write_bytes(journal.read_bytes()[:-7])

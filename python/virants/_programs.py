@@ -15,7 +15,7 @@ def _leave_ctrl_c_to_the_program() -> None:
 
 def virants() -> int:
     _leave_ctrl_c_to_the_program()
-    return _core.run_virants(["virants", *sys.argv[1:]])
+    return _core.run_virants(["virants", *sys.argv[1:]], sys.executable)
 
 
 def virus_bot() -> int:

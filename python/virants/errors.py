@@ -4,6 +4,7 @@ __all__ = [
     "ArgumentError",
     "BoardError",
     "FileError",
+    "ForfeitWarning",
     "HillError",
     "MoveError",
     "RulesError",
@@ -37,3 +38,7 @@ class HillError(VirantsError):
 
 class FileError(VirantsError):
     """A checkpoint, record or journal that is damaged, foreign, or from other settings."""
+
+
+class ForfeitWarning(UserWarning):
+    """A bot lost a game by a fault, so the result may say little of its strength."""

@@ -6,6 +6,7 @@
 //! a stream, so a calm taken tick by tick ends where one taken whole does.
 
 use arrayvec::ArrayVec;
+use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 use virants_jobs::Stream;
 
@@ -51,9 +52,13 @@ impl Anthill {
     #[inline(always)]
     pub(crate) fn walk_calmly(&mut self, max_ticks: u64) -> bool {
         let due = self.state.tick >= self.state.calm.next_look;
-        due && self.population <= MAX_ANTS && self.scripted == 0 && self.try_calm(max_ticks)
+        due && self.population <= MAX_ANTS
+            && self.scripted == 0
+            && fearless_simd::dispatch!(Level::new(), _simd => self.try_calm(max_ticks))
     }
 
+    /// It has no vectors, but is built for each level to get the CPU's instruction for counting bits.
+    #[inline(always)]
     fn try_calm(&mut self, max_ticks: u64) -> bool {
         let (shape, state) = (self.field.shape, &mut self.state);
         let mut places: ArrayVec<Place, MAX_ANTS> =

@@ -33,4 +33,6 @@ pub enum HillError {
     DuplicateId(u32),
     #[error("{0} is not a throw: use 1 (rock), 2 (scissors) or 3 (paper)")]
     Throw(i64),
+    #[error("a sweep has from 1 to 2^48 runs in all")]
+    SweepSize,
 }

@@ -1,11 +1,32 @@
 //! The ant's constructor: a free number, on a free cell.
 
+use virants_jobs::Cancel;
+
 use crate::calm::Calm;
 use crate::field::{BORDER, FREE, NOWHERE, Spot};
 use crate::vacancies::Vacancies;
-use crate::{Ant, Anthill, HillError, Hooks, Life, Place};
+use crate::{Ant, Anthill, HillError, Hooks, Life, Place, Settings};
+
+/// Ants placed between two looks at a request to stop.
+const BROOD: u64 = 1 << 14;
 
 impl Anthill {
+    /// A hill with native ants at random; fewer of them, if it is cancelled.
+    pub fn populated(
+        settings: Settings,
+        ants: u64,
+        seed: u64,
+        cancel: &Cancel,
+    ) -> Result<Self, HillError> {
+        settings.check(ants)?;
+        let mut hill = Self::new(settings, seed)?;
+        hill.holders.reserve(ants as usize);
+        while (hill.population as u64) < ants && !cancel.is_set() {
+            hill.populate(BROOD.min(ants - hill.population as u64))?;
+        }
+        Ok(hill)
+    }
+
     /// Checks that this many more ants fit.
     pub fn check_room(&self, more: u64) -> Result<(), HillError> {
         self.settings().check(more.saturating_add(self.population as u64))?;

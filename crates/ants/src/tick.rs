@@ -5,22 +5,29 @@ use serde::{Deserialize, Serialize};
 use virants_jobs::Stream;
 
 use crate::field::{BORDER, FREE, NOWHERE, STEPS, Shape};
-use crate::{Anthill, Neighbors, Pause, Work};
+use crate::{Ant, Anthill, Neighbors, Pause, Work};
 
 /// Turns between two breaths: about a millisecond of free walking, or 30 ms of fighting.
 const TURNS_PER_BREATH: u64 = 1 << 18;
+
+/// The directions in one word, at 4 bits each.
+const BLOCK: usize = 16;
+/// Maps with more cells than this do not fit in a core's own cache.
+const CACHED_CELLS: usize = 1 << 17;
 
 /// How far an unfinished tick has come. Those before `next` in the order have had their turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Cursor {
     pub next: usize,
     pub stage: Stage,
+    /// Holds the first direction of each turn, by its place in the order.
+    directions: Stream,
 }
 
 /// What comes next in a turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Stage {
-    Draw,
+    Begin,
     Move,
     Fight,
 }
@@ -56,8 +63,7 @@ impl Anthill {
                 if self.walk_calmly(until - self.state.tick) {
                     continue;
                 }
-                self.state.tick += 1;
-                self.state.cursor = Some(Cursor { next: 0, stage: Stage::Draw });
+                self.begin_tick();
             }
             if let Some(question) = self.take_turns(work) {
                 return question;
@@ -66,19 +72,30 @@ impl Anthill {
         Pause::Done
     }
 
+    #[inline(always)]
+    fn begin_tick(&mut self) {
+        let (mut stream, state) = (self.state.stream, &mut self.state);
+        for last in 1..state.order.len() {
+            state.order.swap(last, stream.below(last + 1));
+        }
+        let directions = Stream::new(stream.word());
+        (state.stream, state.tick) = (stream, state.tick + 1);
+        state.cursor = Some(Cursor { next: 0, stage: Stage::Begin, directions });
+    }
+
     /// Goes on with the tick, up to its end, a question, or the end of one fight.
     #[inline(always)]
     fn take_turns(&mut self, work: &mut Work) -> Option<Pause> {
         let mut cursor = self.state.cursor.expect("a tick has begun");
-        if cursor.stage == Stage::Draw {
+        if cursor.stage == Stage::Begin {
             cursor = match (self.state.settings.neighbors, self.scripted > 0) {
-                (Neighbors::Four, false) => self.walk_freely::<4, false>(cursor.next),
-                (Neighbors::Four, true) => self.walk_freely::<4, true>(cursor.next),
-                (Neighbors::Eight, false) => self.walk_freely::<8, false>(cursor.next),
-                (Neighbors::Eight, true) => self.walk_freely::<8, true>(cursor.next),
+                (Neighbors::Four, false) => self.walk_freely::<4, false>(cursor),
+                (Neighbors::Four, true) => self.walk_freely::<4, true>(cursor),
+                (Neighbors::Eight, false) => self.walk_freely::<8, false>(cursor),
+                (Neighbors::Eight, true) => self.walk_freely::<8, true>(cursor),
             };
         }
-        if cursor.stage != Stage::Draw {
+        if cursor.stage != Stage::Begin {
             let (ant, population) = (self.state.order[cursor.next], self.population);
             let mut question = if cursor.stage == Stage::Move { self.take_move(ant) } else { None };
             if question.is_none() {
@@ -92,7 +109,7 @@ impl Anthill {
             // The last fight ends the run there and then.
             let decided = self.population == 1 && population > 1;
             let next = if decided { self.state.order.len() } else { cursor.next + 1 };
-            cursor = Cursor { next, stage: Stage::Draw };
+            cursor = Cursor { next, stage: Stage::Begin, ..cursor };
         }
         self.state.cursor = (cursor.next < self.state.order.len()).then_some(cursor);
         None
@@ -101,14 +118,15 @@ impl Anthill {
     /// The inner loop: turns in which an ant takes a step and meets nobody. It stops at the first
     /// turn that needs more, and says which stage of it is left.
     ///
-    /// One word draws both the next ant (a Fisher-Yates step) and a direction. If that cell is not
-    /// free, a second draw picks among the free ones. Every free neighbor has the same chance in
+    /// An ant draws a direction. If that cell is not free,
+    /// a second draw picks among the free ones. Every free neighbor has the same chance in
     /// the first draw and in the second, so the choice is uniform.
     #[inline(never)]
-    fn walk_freely<const WAYS: usize, const SCRIPTED: bool>(&mut self, first: usize) -> Cursor {
+    fn walk_freely<const WAYS: usize, const SCRIPTED: bool>(&mut self, cursor: Cursor) -> Cursor {
+        let first = cursor.next;
         let (shape, state) = (self.field.shape, &mut self.state);
         let (grid, spots, order) =
-            (&mut self.field.grid[..], &mut state.spots[..], &mut state.order[..]);
+            (&mut self.field.grid[..], &mut state.spots[..], &state.order[..]);
         let stride = shape.stride() as usize;
         let offsets: [usize; WAYS] = std::array::from_fn(|way| {
             (STEPS[way].0 as isize * stride as isize + STEPS[way].1 as isize) as usize
@@ -116,10 +134,17 @@ impl Anthill {
         // Behind a border that wraps there may be an ant; behind a wall there is none.
         let alarm = if shape.wraps_rows || shape.wraps_cols { u32::MAX } else { !BORDER };
         let end = order.len().min(first + TURNS_PER_BREATH as usize);
-        let (mut stream, mut next, mut stage, mut dead) = (state.stream, first, Stage::Draw, 0);
+        let (mut stream, mut next, mut stage, mut dead) = (state.stream, first, Stage::Begin, 0);
+        let mut word = cursor.directions.word_at((next / BLOCK) as u64) >> (4 * (next % BLOCK));
         while next < end {
-            let word = stream.word();
-            order.swap(next, next + Stream::scale(word, order.len() - next));
+            if next % BLOCK == 0 {
+                word = cursor.directions.word_at((next / BLOCK) as u64);
+                if grid.len() > CACHED_CELLS && next % (4 * BLOCK) == 0 {
+                    warm_cache(grid, spots, &order[next..end.min(next + 4 * BLOCK)], stride);
+                }
+            }
+            let way = word as usize % WAYS;
+            word >>= 4;
             let ant = order[next];
             let from = spots[ant.index()] as usize;
             if from == NOWHERE as usize {
@@ -130,7 +155,6 @@ impl Anthill {
                 stage = Stage::Move;
                 break;
             }
-            let way = word as usize % WAYS;
             let mut to = from.wrapping_add(offsets[way]);
             if grid[to] != FREE {
                 to = detour(&mut stream, grid, &shape, from, way);
@@ -150,9 +174,22 @@ impl Anthill {
             next += 1;
         }
         state.stream = stream;
-        state.turns += (next - first - dead) as u64 + u64::from(stage != Stage::Draw);
-        Cursor { next, stage }
+        state.turns += (next - first - dead) as u64 + u64::from(stage != Stage::Begin);
+        Cursor { next, stage, ..cursor }
     }
+}
+
+/// Reads around the ants that move next. These loads overlap, while those of their turns would
+/// each wait for the one before.
+fn warm_cache(grid: &[u32], spots: &[u32], ants: &[Ant], stride: usize) {
+    let mut sum = 0;
+    for ant in ants {
+        let spot = spots[ant.index()] as usize;
+        for row in 0..5 {
+            sum |= grid[(spot + row * stride).saturating_sub(2 * stride).min(grid.len() - 1)];
+        }
+    }
+    std::hint::black_box(sum);
 }
 
 /// Where an ant goes whose first choice was the border or a taken cell.

@@ -39,4 +39,23 @@ pub trait Bot: Send {
 
     /// The move in a game that is not over.
     fn choose(&mut self, game: &Game, cancel: &Cancel) -> Result<Color, Failure>;
+
+    /// Time beyond the limit that the coming move may take, for starting up.
+    fn allowance(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    /// Called once the game has ended, by the rules or not.
+    fn end_game(&mut self, _game: &Game) -> Farewell {
+        Farewell::default()
+    }
+}
+
+/// What a bot leaves behind.
+#[derive(Clone, Debug, Default)]
+pub struct Farewell {
+    /// The tail of its standard error, or its traceback.
+    pub stderr: String,
+    /// Something untidy about how it ended, which is no fault.
+    pub remark: Option<String>,
 }

@@ -1,10 +1,10 @@
 use std::time::Duration;
 
-use virants_engine::{Engine, Limit};
+use virants_engine::{Engine, EngineError, Limit};
 use virants_jobs::Cancel;
 use virants_virus::{Color, Game};
 
-use crate::{Bot, Briefing, Failure};
+use crate::{Bot, Briefing, Failure, Farewell, Fault, FaultKind};
 
 /// The engine as a player that fits itself inside a time limit.
 #[derive(Debug)]
@@ -43,6 +43,14 @@ impl Bot for EngineBot {
         }
         let analysis = self.engine.analyze(game, &mut |_| cancel.flow());
         self.engine.limit = usual;
-        analysis.map(|analysis| analysis.best).map_err(|_| Failure::Cancelled)
+        analysis.map(|analysis| analysis.best).map_err(|error| match error {
+            EngineError::Interrupted => Failure::Cancelled,
+            other => Fault::new(FaultKind::Crash, format!("failed: {other}")).into(),
+        })
+    }
+
+    fn end_game(&mut self, _: &Game) -> Farewell {
+        self.engine.forget();
+        Farewell::default()
     }
 }

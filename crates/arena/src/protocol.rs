@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Write};
 use std::time::Duration;
 
-use virants_jobs::{Cancel, fresh_seed};
+use virants_jobs::Cancel;
 use virants_virus::text::{Lines, TextError, quoted, read_opening};
 use virants_virus::{Color, Game, Rules};
 
@@ -19,8 +19,9 @@ pub enum ProtocolError {
     Move { line: usize, text: String },
     #[error("cannot write the move: {0}")]
     Output(io::Error),
-    #[error("the bot gave no move")]
-    Bot(Failure),
+    /// With the bot's traceback, if it has one.
+    #[error("{1}{0}")]
+    Bot(Failure, String),
 }
 
 /// Reads a move: one digit, with any spaces around it.
@@ -32,7 +33,7 @@ pub(crate) fn parse_move(line: &str) -> Option<Color> {
 pub fn serve(
     bot: &mut dyn Bot,
     rules: Rules,
-    time_limit: Option<Duration>,
+    (time_limit, seed): (Option<Duration>, u64),
     input: impl BufRead,
     mut output: impl Write,
     cancel: &Cancel,
@@ -40,12 +41,15 @@ pub fn serve(
     let mut lines = Lines::new(input);
     let (board, seat) = read_opening(&mut lines)?;
     let mut game = Game::new(board, rules);
-    let briefing = Briefing { seat, seed: fresh_seed(), time_limit };
-    bot.new_game(&game, briefing, cancel).map_err(ProtocolError::Bot)?;
+    let briefing = Briefing { seat, seed, time_limit };
+    let failed = |bot: &mut dyn Bot, game: &Game, failure| {
+        ProtocolError::Bot(failure, bot.end_game(game).stderr)
+    };
+    bot.new_game(&game, briefing, cancel).map_err(|failure| failed(bot, &game, failure))?;
     // With one ply left and the opponent to move, this bot has made its last move.
     while !game.is_over() && (game.to_move() == seat || game.plies_left() > 1) {
         let color = if game.to_move() == seat {
-            let color = bot.choose(&game, cancel).map_err(ProtocolError::Bot)?;
+            let color = bot.choose(&game, cancel).map_err(|failure| failed(bot, &game, failure))?;
             let sent = output.write_all(&[b'0' + color.digit(), b'\n']);
             sent.and_then(|()| output.flush()).map_err(ProtocolError::Output)?;
             color

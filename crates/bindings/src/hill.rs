@@ -13,8 +13,6 @@ use crate::convert::{Int, Natural, Pair, seed_or_fresh};
 use crate::errors::{HillError, OrRaise};
 use crate::signals::{interruptible, lock};
 
-/// Ants placed between two looks at Ctrl-C.
-const BROOD: u64 = 1 << 14;
 /// `population_by_tick` takes 8 bytes a tick.
 const MAX_HISTORY: u64 = 1 << 28;
 
@@ -81,14 +79,9 @@ impl Hill {
         let settings =
             Settings::from_values((rows.0, cols.0), neighbors.0, torus, &fights, max_id.0)
                 .or_raise()?;
-        settings.check(population.0).or_raise()?;
-        let built = interruptible(py, |cancel| {
-            let mut hill = Anthill::new(settings, seed_or_fresh(seed))?;
-            while (hill.population() as u64) < population.0 && !cancel.is_set() {
-                hill.populate(BROOD.min(population.0 - hill.population() as u64))?;
-            }
-            Ok::<_, virants_ants::HillError>(hill)
-        });
+        let seed = seed_or_fresh(seed);
+        let built =
+            interruptible(py, |cancel| Anthill::populated(settings, population.0, seed, cancel));
         built?.map(Self::holding).or_raise()
     }
 

@@ -1,7 +1,9 @@
 //! `virants._core`: thin wrappers that the Python package re-exports or builds on.
 
+mod arena;
 mod arrays;
 mod board;
+mod bots;
 mod bulk;
 mod convert;
 mod engine;
@@ -9,23 +11,29 @@ mod errors;
 mod game;
 mod hill;
 mod programs;
+mod records;
 mod rules;
 mod signals;
 mod solver;
+mod sweep;
 
 #[pyo3::pymodule]
 mod _core {
     #[pymodule_export]
     use crate::{
+        arena::{open_contest, play, serve},
         board::Board,
+        bots::{NativeBot, Program, parse_bot, read_roster},
         bulk::{Bulk, seed_for_journal},
         convert::natural,
         engine::Engine,
         game::{Game, perft},
         hill::Hill,
         programs::{run_virants, run_virus_bot, vector_level},
+        records::RecordList,
         rules::Rules,
         solver::{open_solve_many, review, solve},
+        sweep::open_sweep,
     };
 
     #[pymodule_export]

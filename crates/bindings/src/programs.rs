@@ -8,8 +8,8 @@ use pyo3::prelude::*;
 use crate::errors::OrRaise;
 
 #[pyfunction]
-pub fn run_virants(py: Python, args: Vec<OsString>) -> u8 {
-    py.detach(|| virants_cli::virants(args))
+pub fn run_virants(py: Python, args: Vec<OsString>, python: OsString) -> u8 {
+    py.detach(|| virants_cli::virants(args, python))
 }
 
 #[pyfunction]

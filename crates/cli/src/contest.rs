@@ -35,7 +35,7 @@ impl Entry {
         Ok(protocol::serve(
             &mut EngineBot::new(engine, start_up),
             self.rules.rules()?,
-            self.time_limit.or(contest_limit),
+            (self.time_limit.or(contest_limit), 0),
             io::stdin().lock(),
             io::stdout().lock(),
             &Cancel::default(),

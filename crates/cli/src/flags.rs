@@ -53,7 +53,7 @@ impl ResourceFlags {
 pub struct RandomBoards {
     /// The seed [default: a fresh one]
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// Rows of a random board, 2-16
     #[arg(long, default_value_t = 16)]
     pub rows: usize,

@@ -4,6 +4,7 @@
 mod commands;
 mod contest;
 mod flags;
+mod interrupt;
 mod screen;
 
 use std::ffi::OsString;
@@ -11,12 +12,26 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use clap::Parser;
+use virants_arena::Entrant;
+use virants_jobs::JobError;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// Runs `virants`.
-pub fn virants(args: Vec<OsString>) -> u8 {
-    run(args, commands::Command::run)
+/// What the commands need to know of their surroundings.
+struct Host {
+    python: OsString,
+}
+
+impl Host {
+    fn entrant(&self, bot: &str) -> Result<Entrant> {
+        Ok(Entrant::parse(bot, None, &self.python)?)
+    }
+}
+
+/// Runs `virants`. `python` runs bots given as `file.py:function`, unless `VIRANTS_PYTHON` is set.
+pub fn virants(args: Vec<OsString>, python: OsString) -> u8 {
+    let host = Host { python: std::env::var_os("VIRANTS_PYTHON").unwrap_or(python) };
+    run(args, |command: commands::Command| command.run(&host))
 }
 
 /// Runs `virus-bot`, which has already spent `start_up` of its first move.
@@ -39,5 +54,5 @@ fn run<P: Parser>(args: Vec<OsString>, work: impl FnOnce(P) -> Result) -> u8 {
         // `eprintln!` would panic on a closed pipe.
         let _ = writeln!(io::stderr(), "{}: {error}", P::command().get_name());
     }
-    1
+    if matches!(error.downcast_ref(), Some(JobError::Cancelled)) { 130 } else { 1 }
 }

@@ -23,6 +23,10 @@ pub fn show_json(value: &serde_json::Value) -> Result {
     show(format!("{value}\n"))
 }
 
+pub fn report(report: &(impl serde::Serialize + std::fmt::Display), as_json: bool) -> Result {
+    if as_json { show_json(&serde_json::json!(report)) } else { show(report.to_string()) }
+}
+
 /// A bar on standard error, drawn only if that is a terminal.
 pub fn progress_bar(total: Option<u64>, unit: &str) -> ProgressBar {
     let (bar, template) = match total {

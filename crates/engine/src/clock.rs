@@ -29,6 +29,7 @@ pub(crate) struct Clock<'a> {
     pub threads: usize,
     /// Set when another thread has ended the round.
     pub over: Option<Arc<AtomicBool>>,
+    next_check: u64,
     deadline: Option<Instant>,
     halted: bool,
     interrupted: bool,
@@ -52,6 +53,7 @@ impl<'a> Clock<'a> {
             node_limit,
             threads,
             over: None,
+            next_check: NODES_PER_CHECK,
             deadline,
             halted: false,
             interrupted: false,
@@ -63,12 +65,13 @@ impl<'a> Clock<'a> {
     #[inline(always)]
     pub fn count_node(&mut self) -> Result<(), Stopped> {
         self.nodes += 1;
-        if self.nodes.is_multiple_of(NODES_PER_CHECK) { self.check() } else { Ok(()) }
+        if self.nodes >= self.next_check { self.check() } else { Ok(()) }
     }
 
     #[inline(never)]
     pub fn check(&mut self) -> Result<(), Stopped> {
         let now = Instant::now();
+        self.next_check = self.nodes + NODES_PER_CHECK;
         if now >= self.next_watch && !self.interrupted {
             self.interrupted = (self.watcher)(self.nodes).is_break();
             self.next_watch = Instant::now() + WATCH_EVERY;

@@ -27,6 +27,8 @@ pub use analysis::{Analysis, Bounds};
 pub use clock::{Watcher, unwatched};
 pub use engine::Engine;
 pub use error::EngineError;
+#[cfg(feature = "training")]
+pub use estimate::training::train;
 pub use limits::{Limit, Resources, duration};
 pub use review::{ReviewedMove, review};
 pub use solve::{Solution, SolveOptions, solve};

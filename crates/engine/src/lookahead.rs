@@ -1,15 +1,12 @@
 //! Iterative-deepening alpha-beta on an estimate. Nothing here is a proof.
 
 use virants_virus::vector::{Bits, Simd};
-use virants_virus::{Color, Game, Grid, Position, dispatch};
+use virants_virus::{Color, Game, Position, dispatch};
 
 use crate::clock::{Clock, Stopped};
-use crate::flood::Flood;
+use crate::estimate::{CELL, Estimator, INFINITY};
 use crate::key::Key;
 
-/// Scores are in sixteenths of a cell.
-const CELL: i32 = 16;
-const INFINITY: i32 = 1000 * CELL;
 const MAX_DEPTH: u16 = 100;
 /// With more plies left than this, a game of sensible moves ends before the limit.
 const LIMIT_IN_SIGHT: u16 = 70;
@@ -39,18 +36,17 @@ struct Entry {
 /// Looks ahead until the clock stops. One ply is always finished, so there is always a move.
 pub(crate) fn look_ahead(game: &Game, clock: &mut Clock) -> Guess {
     dispatch!(simd => {
-        let (grid, position) = (game.grid(simd), game.position(simd));
+        let (mut estimator, position) = (Estimator::new(simd, game.grid(simd)), game.position(simd));
         let limited = i32::from(game.plies_left())
             < (2 * position.healthy.count()).min(LIMIT_IN_SIGHT.into());
-        let root = if limited { position } else { Flood::new(simd).settle(&grid, &position) };
+        let root = if limited { position } else { estimator.settle(&position) };
         let plies = limited.then_some(game.plies_left());
-        Lookahead { simd, grid, table: Vec::new(), clock, open_ended: false }.run(game, &root, plies)
+        Lookahead { estimator, table: Vec::new(), clock, open_ended: false }.run(game, &root, plies)
     })
 }
 
 struct Lookahead<'a, 'w, S: Simd> {
-    simd: S,
-    grid: Grid<S>,
+    estimator: Estimator<'static, S>,
     table: Vec<Entry>,
     clock: &'a mut Clock<'w>,
     open_ended: bool,
@@ -74,7 +70,7 @@ impl<S: Simd> Lookahead<'_, '_, S> {
             }
         }
         // Far from the limit, a color that takes no contested cell is never the better one.
-        let (gains, contested) = (game.gains(), root.gains(&self.grid));
+        let (gains, contested) = (game.gains(), root.gains(&self.estimator.grid));
         let rank = |color: &Color| {
             let at = color.index();
             (plies.is_some() || contested[at] > 0, scores[at], gains[at], std::cmp::Reverse(at))
@@ -113,7 +109,7 @@ impl<S: Simd> Lookahead<'_, '_, S> {
     ) -> Result<[i32; 5], Stopped> {
         let mut scores = [0; 5];
         for color in Color::ALL {
-            let next = root.after(&self.grid, root.gain(&self.grid, color));
+            let next = root.after(&self.estimator.grid, root.gain(&self.estimator.grid, color));
             let plies = plies.map(|plies| plies - 1);
             scores[color.index()] = -self.score(&next, plies, depth, -INFINITY, INFINITY)?;
         }
@@ -121,10 +117,14 @@ impl<S: Simd> Lookahead<'_, '_, S> {
     }
 
     #[inline(always)]
-    fn extend(&self, line: &mut Vec<Color>, root: &Position<S>, mut plies: Plies, depth: u16) {
+    fn extend(&mut self, line: &mut Vec<Color>, root: &Position<S>, mut plies: Plies, depth: u16) {
         let mut position = *root;
         while line.len() < depth.into() {
-            position = position.after(&self.grid, position.gain(&self.grid, line[line.len() - 1]));
+            position = position.after(
+                &self.estimator.grid,
+                position.gain(&self.estimator.grid, line[line.len() - 1]),
+            );
+            position = self.simplified(&position, plies);
             plies = plies.map(|plies| plies - 1);
             let (slot, check) = self.slot(&position, plies);
             if position.is_blocked() || plies == Some(0) || self.table[slot].check != check {
@@ -134,11 +134,17 @@ impl<S: Simd> Lookahead<'_, '_, S> {
         }
     }
 
+    /// Pockets are as good as owned only while the limit is far off.
     #[inline(always)]
-    fn estimate(&self, position: &Position<S>, plies: Plies) -> i32 {
+    fn simplified(&mut self, position: &Position<S>, plies: Plies) -> Position<S> {
+        if plies.is_none() { self.estimator.settle(position) } else { *position }
+    }
+
+    /// The estimate near the limit, of which the network knows nothing.
+    #[inline(always)]
+    fn territory(&self, position: &Position<S>, plies: u16) -> i32 {
         // A front gains about a layer in two of its moves.
-        let reach = plies.map_or(64, |plies| u32::from(plies).div_ceil(4));
-        position.territory_lead(&self.grid, reach) * CELL
+        position.territory_lead(&self.estimator.grid, u32::from(plies).div_ceil(4)) * CELL
     }
 
     /// The mover's score, with the usual meaning of a result outside the window.
@@ -151,15 +157,20 @@ impl<S: Simd> Lookahead<'_, '_, S> {
         alpha: i32,
         beta: i32,
     ) -> Result<i32, Stopped> {
-        if position.is_blocked() {
+        if plies.is_none() && depth <= 1 && !position.is_blocked() {
+            self.open_ended = true;
+            let score = self.estimator.glance(position, u32::from(depth) + 1, alpha, beta);
+            self.clock.nodes += std::mem::take(&mut self.estimator.glanced);
+            Ok(score)
+        } else if position.is_blocked() {
             Ok(position.blocked_lead() * CELL)
         } else if plies == Some(0) {
             Ok(position.lead * CELL)
         } else if depth == 0 {
             self.open_ended = true;
-            Ok(self.estimate(position, plies))
+            Ok(self.territory(position, plies.unwrap_or(0)))
         } else {
-            self.simd.vectorize(
+            self.estimator.simd.vectorize(
                 #[inline(always)]
                 || self.search(position, plies, depth, alpha, beta),
             )
@@ -176,6 +187,10 @@ impl<S: Simd> Lookahead<'_, '_, S> {
         beta: i32,
     ) -> Result<i32, Stopped> {
         self.clock.count_node()?;
+        let position = &self.simplified(position, plies);
+        if position.is_blocked() {
+            return Ok(position.blocked_lead() * CELL);
+        }
         let ((slot, check), base) = (self.slot(position, plies), position.lead * CELL);
         let seen = Some(self.table[slot]).filter(|entry| entry.check == check);
         if let Some(seen) = seen.filter(|seen| u16::from(seen.depth) >= depth || !seen.open_ended) {
@@ -190,7 +205,8 @@ impl<S: Simd> Lookahead<'_, '_, S> {
         let (moves, count) = self.ordered(position, plies, depth, seen.map(|seen| seen.color));
         let (mut best, mut best_color) = (-INFINITY, 0);
         for (tried, &(_, color, taken)) in moves[..count].iter().enumerate() {
-            let (next, plies) = (position.after(&self.grid, taken), plies.map(|plies| plies - 1));
+            let (next, plies) =
+                (position.after(&self.estimator.grid, taken), plies.map(|plies| plies - 1));
             let floor = alpha.max(best);
             let scout = tried > 0 && depth > 1 && beta > floor + 1;
             let mut score = floor + 1;
@@ -228,10 +244,19 @@ impl<S: Simd> Lookahead<'_, '_, S> {
         depth: u16,
         favorite: Option<u8>,
     ) -> ([(i32, u8, Bits<S>); 5], usize) {
-        let mut moves = [(0, 0, Bits::none(self.simd)); 5];
-        let (mut count, mut may_pass) = (0, plies.is_some());
+        let mut moves = [(0, 0, Bits::none(self.estimator.simd)); 5];
+        let Some(plies) = plies else {
+            let (ranked, count) = self.estimator.ranked(position);
+            for (slot, (lead, color)) in moves.iter_mut().zip(ranked) {
+                *slot = (lead, color as u8, position.gain(&self.estimator.grid, color));
+            }
+            let first = moves[..count].iter().position(|&(_, color, _)| Some(color) == favorite);
+            moves[..=first.unwrap_or(0)].rotate_right(1);
+            return (moves, count);
+        };
+        let (mut count, mut may_pass) = (0, true);
         for color in Color::ALL {
-            let taken = position.gain(&self.grid, color);
+            let taken = position.gain(&self.estimator.grid, color);
             let promise = if !taken.any() {
                 if !std::mem::take(&mut may_pass) {
                     continue;
@@ -240,7 +265,7 @@ impl<S: Simd> Lookahead<'_, '_, S> {
             } else if favorite == Some(color as u8) {
                 INFINITY
             } else if depth >= 3 {
-                -self.estimate(&position.after(&self.grid, taken), plies)
+                -self.territory(&position.after(&self.estimator.grid, taken), plies)
             } else {
                 taken.count()
             };

@@ -51,6 +51,12 @@ impl<R: BufRead> JsonLines<R> {
         }
     }
 
+    /// Makes all that is left part of this line, for a value that an editor has spread out.
+    pub fn join_the_rest(&mut self) -> Result<(), JobError> {
+        let read = (&mut self.input).take(MAX_LINE).read_to_end(&mut self.line);
+        read.map(drop).map_err(JobError::io(&self.path))
+    }
+
     /// The line, without spaces around it.
     pub fn text(&self) -> &[u8] {
         self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line).trim_ascii()

@@ -51,8 +51,7 @@ impl Stream {
         Self::scale(self.word(), bound)
     }
 
-    /// Maps a word to a number below `bound`. It depends on the high bits, so the lowest few
-    /// are free for another use.
+    /// Maps a word to a number below `bound`.
     #[inline(always)]
     pub fn scale(word: u64, bound: usize) -> usize {
         ((u128::from(word) * bound as u128) >> 64) as usize

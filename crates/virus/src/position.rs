@@ -100,6 +100,17 @@ impl<S: Simd> Position<S> {
         grid.gain(self.mine, self.healthy, color)
     }
 
+    /// What the mover would take by naming all the colors in a mask at once.
+    #[inline(always)]
+    pub fn merged_gain(&self, grid: &Grid<S>, colors: u8) -> Bits<S> {
+        let mut colored = Bits::none(self.mine.0.simd);
+        for (color, cells) in grid.colored.iter().enumerate() {
+            let keep = 0u32.wrapping_sub(u32::from(colors) >> color & 1);
+            colored = colored | Bits(cells.0 & keep);
+        }
+        grid.within_a_move(self.mine & colored, self.healthy)
+    }
+
     /// How many cells each color would take.
     #[inline(always)]
     pub fn gains(&self, grid: &Grid<S>) -> [u16; 5] {

@@ -1,7 +1,12 @@
 """Virus Attack: two viruses race for a board of colored hexagons."""
 
-from virants._core import UNREACHABLE, Board, Engine, Game, Rules
+from virants._core import UNREACHABLE, Board, Engine, Game, NativeBot, Program, Rules
 from virants._core import vector_level as _vector_level
+from virants.virus import bots
+from virants.virus._arena import match, play, tournament
+from virants.virus._records import Fault, Record, Records
+from virants.virus._results import MatchResult, TournamentResult
+from virants.virus._serve import serve
 from virants.virus._solver import review, solve, solve_many
 from virants.virus._values import Analysis, Color, Outcome, Solution
 
@@ -15,7 +20,7 @@ __all__ = [
     "Outcome",
     "Rules",
     "Solution",
-    "review",
+    "review", "NativeBot", "Program", "bots", "match", "play", "tournament", "Fault", "Record", "Records", "MatchResult", "TournamentResult", "serve",
     "solve",
     "solve_many",
 ]

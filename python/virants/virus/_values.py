@@ -35,7 +35,7 @@ class Outcome:
     scores: tuple[int, int]
     """Each player's cells, with any that were handed over."""
     reason: str
-    """"filled", "blocked" or "move-limit"."""
+    """"filled", "blocked" or "move-limit"; in a record, also "forfeit"."""
 
     @property
     def lead(self) -> int:

@@ -1,32 +1,54 @@
 mod ants;
 mod board;
+mod check;
+mod contest;
 mod play;
+mod replay;
 mod solve;
 
 use clap::Parser;
 
-use crate::Result;
+use crate::{Host, Result};
+
+const BOTS: &str = "A BOT is engine, territory, counter, greedy or random; file.py:function; or a path \
+                    or command line that speaks the contest protocol.";
 
 /// Two small worlds: Virus Attack and the anthill.
 #[derive(Parser)]
-#[command(name = "virants", version)]
+#[command(name = "virants", version, after_help = BOTS)]
 pub enum Command {
     /// Print a random board, or check and tidy a saved one
     Board(board::Flags),
     /// Play against a bot, in the terminal
+    #[command(after_help = BOTS)]
     Play(play::Flags),
     /// Prove who wins a board
     Solve(solve::Flags),
+    /// Play two bots against each other
+    #[command(after_help = BOTS)]
+    Match(contest::MatchFlags),
+    /// Play a round robin, and rate the bots
+    #[command(after_help = BOTS)]
+    Tournament(contest::TournamentFlags),
+    /// Tell whether a program obeys the contest protocol
+    #[command(after_help = BOTS)]
+    Check(check::Flags),
+    /// Show a recorded game
+    Replay(replay::Flags),
     /// Run an anthill until one ant is left
     Ants(ants::Flags),
 }
 
 impl Command {
-    pub fn run(self) -> Result {
+    pub fn run(self, host: &Host) -> Result {
         match self {
             Self::Board(flags) => flags.run(),
-            Self::Play(flags) => flags.run(),
+            Self::Play(flags) => flags.run(host),
             Self::Solve(flags) => flags.run(),
+            Self::Match(flags) => flags.run(host),
+            Self::Tournament(flags) => flags.run(host),
+            Self::Check(flags) => flags.run(host),
+            Self::Replay(flags) => flags.run(),
             Self::Ants(flags) => flags.run(),
         }
     }

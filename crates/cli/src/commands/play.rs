@@ -3,19 +3,22 @@ use std::time::Duration;
 
 use clap::Args;
 use serde_json::json;
-use virants_arena::{Bot, Briefing, EngineBot};
+use virants_arena::{Briefing, Entrant, Kind, Verdict};
 use virants_draw::terminal::{self, MARKS};
-use virants_engine::{Engine, Limit};
-use virants_jobs::Cancel;
+use virants_engine::Limit;
+use virants_jobs::{Cancel, Stream, fresh_seed};
 use virants_virus::text::Lines;
 use virants_virus::{Color, Game, Player};
 
-use crate::Result;
 use crate::flags::{BoardChoice, RuleFlags, seconds};
 use crate::screen::{Film, paint, show, show_json};
+use crate::{Host, Result};
 
 #[derive(Args)]
 pub struct Flags {
+    /// Your opponent
+    #[arg(default_value = "engine")]
+    bot: String,
     /// Your seat: 0 moves first, 1 second
     #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..2))]
     seat: u8,
@@ -25,6 +28,9 @@ pub struct Flags {
     /// The engine's thinking time for a move
     #[arg(long, value_name = "S", default_value = "0.9", value_parser = seconds)]
     seconds: Duration,
+    /// The wall time that a program is allowed for a move
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    time_limit: Option<Duration>,
     /// Print the result as JSON; the game itself goes to standard error
     #[arg(long)]
     json: bool,
@@ -35,23 +41,23 @@ pub struct Flags {
 }
 
 impl Flags {
-    pub fn run(self) -> Result {
+    pub fn run(self, host: &Host) -> Result {
         if self.board.is_stdin() && !self.watch {
             return Err("your moves come from standard input, so the board must be a file".into());
         }
-        let (board, seed) = self.board.get()?;
+        let (mut entrant, (board, seed)) = (host.entrant(&self.bot)?, self.board.get()?);
+        if let Kind::Engine(limit, _) = &mut entrant.kind {
+            *limit = Limit::Time(self.seconds);
+        }
         let mut game = Game::new(board, self.rules.rules()?);
         let human = (!self.watch).then_some(Player::BOTH[usize::from(self.seat)]);
         let level = virants_virus::vector::level_name()?;
         let origin = seed.map_or(String::new(), |seed| format!("Board {seed}. "));
         let role = human.map_or(String::new(), |seat| format!("You are {}. ", MARKS[seat]));
         self.say(&format!("{origin}{role}Vector level: {level}.\n"))?;
-        self.play(&mut game, human)?;
+        self.play(&mut game, human, &entrant, seed.unwrap_or_else(fresh_seed))?;
         if self.json {
-            let outcome = game.outcome().map(|outcome| {
-                let winner = outcome.winner().map(Player::index);
-                json!({"winner": winner, "scores": outcome.scores.0, "reason": outcome.ending.name()})
-            });
+            let outcome = game.outcome().map(Verdict::from);
             let (board, rules, moves) =
                 (game.board(), game.rules(), Color::moves_text(game.moves()));
             show_json(&json!({
@@ -65,17 +71,16 @@ impl Flags {
         if self.json { Ok(io::stderr().write_all(text.as_bytes())?) } else { show(text) }
     }
 
-    fn play(&self, game: &mut Game, human: Option<Player>) -> Result {
-        let cancel = Cancel::default();
-        let mut bots = Vec::new();
-        for seat in Player::BOTH {
-            let mut bot = EngineBot::new(
-                Engine::new(Limit::Time(self.seconds), Default::default()),
-                Duration::ZERO,
-            );
-            let briefing = Briefing { seat, seed: 0, time_limit: None };
-            bot.new_game(game, briefing, &cancel).map_err(|failure| format!("{failure:?}"))?;
-            bots.push(bot);
+    fn play(&self, game: &mut Game, human: Option<Player>, entrant: &Entrant, seed: u64) -> Result {
+        let (cancel, time_limit) = (Cancel::default(), entrant.time_limit(self.time_limit));
+        let mut bots = Player::BOTH.map(|seat| (Some(seat) != human).then(|| entrant.bot()));
+        for (seat, bot) in Player::BOTH.into_iter().zip(&mut bots) {
+            let briefing = Briefing {
+                seat,
+                seed: Stream::new(seed).seed_for(seat.index() as u64),
+                time_limit,
+            };
+            bot.iter_mut().try_for_each(|bot| bot.new_game(game, briefing, &cancel))?;
         }
         let (mut input, mut film) = (Lines::new(io::stdin().lock()), Film::default());
         let animated = self.watch && !self.json && Film::is_live();
@@ -84,24 +89,21 @@ impl Flags {
             if animated {
                 film.frame(&terminal::game(game, paint()))?;
             }
-            if Some(mover) == human {
-                if !self.take_turn(game, &mut input)? {
-                    return self.say("\nThe game is left unfinished.\n");
+            let Some(bot) = &mut bots[mover.index()] else {
+                if self.take_turn(game, &mut input)? {
+                    continue;
                 }
-                continue;
-            }
-            let color = bots[mover.index()]
-                .choose(game, &cancel)
-                .map_err(|failure| format!("{failure:?}"))?;
+                return self.say("\nThe game is left unfinished.\n");
+            };
+            let color = bot.choose(game, &cancel)?;
             if human.is_some() {
-                let gain = game.gains()[color.index()];
-                self.say(&format!(
-                    "{} plays {} and takes {gain}.\n",
-                    MARKS[mover],
-                    paint().color(color)
-                ))?;
+                let (name, gain) = (paint().color(color), game.gains()[color.index()]);
+                self.say(&format!("{} plays {name} and takes {gain}.\n", MARKS[mover]))?;
             }
             game.play(color)?;
+        }
+        for bot in bots.iter_mut().flatten() {
+            bot.end_game(game);
         }
         let picture = terminal::game(game, paint());
         if animated { film.frame(&picture) } else { self.say(&picture) }

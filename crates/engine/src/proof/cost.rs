@@ -1,34 +1,162 @@
-//! From an estimate to the work that a proof is expected to take.
+//! From the estimate to the work that a proof is expected to take.
 
-use super::split::Costs;
-use crate::estimate::CELL;
+use virants_virus::Position;
+use virants_virus::vector::Simd;
 
-/// How much dearer than its alternative a line may seem before it is dropped: another color of
-/// the prover's, a split of a merged move, and the other side's proof.
-pub(super) const MOVE_PATIENCE: f32 = 7.3;
-pub(super) const MERGE_PATIENCE: f32 = 38.0;
-pub(super) const SIDE_PATIENCE: f32 = 11.0;
+use super::split::{Costs, Split};
+use super::tuning::Tuning;
+use crate::estimate::{CELL, Estimator, Forecast, INFINITY, SINGLES};
 
-/// 2 to a power from -100 to 100, within 6%. It uses only operations that round the same on every
+/// The least scale, which keeps [`log_size`] finite.
+pub(crate) const MIN_SCALE: f32 = 0.25;
+/// With fewer open cells, no proof is big enough to repay looking ahead.
+const GLANCE_CELLS: i32 = 60;
+const MAX_GLANCE: u32 = 7;
+
+/// The logarithm of a proof's size, with `spare` cells more than the prover needs.
+#[inline(always)]
+pub(crate) fn log_size(height: f32, scale: f32, spare: f32) -> f32 {
+    height * scale / (scale + spare)
+}
+
+/// 2 to a power from 0 to 90, within 6%. It uses only operations that round the same on every
 /// CPU, so a search visits the same nodes everywhere.
 #[inline(always)]
 fn exp2(power: f32) -> f32 {
     // Adding this leaves `power + 127` in the low bits, with 14 of them after the point.
-    let fixed = (power.clamp(-100.0, 100.0) + (512.0 + 127.0)).to_bits();
+    let fixed = (power.clamp(0.0, 90.0) + (512.0 + 127.0)).to_bits();
     f32::from_bits(fixed << 9 & 0x7fff_ffff)
 }
 
-/// The expected nodes to prove each move, given by how much the prover expects to exceed its need.
-#[inline(always)]
-pub(super) fn costs(margins: &[i32; 32], open: i32) -> Costs {
-    let (size, root) = (open as f32, (open as f32).sqrt());
-    let floor = 0.21 + 0.18 * root;
-    let height = 0.75 * root + 0.021 * size;
-    let decay = -1.0 / (CELL as f32 * (1.47 + 0.17 * root));
-    let mut costs = [0.0; 32];
-    for (cost, &margin) in costs.iter_mut().zip(margins) {
-        let short = (margin as f32 * decay).max(0.0);
-        *cost = exp2((floor + height * exp2(margin as f32 * decay) + 12.7 * short).min(90.0));
+/// For each mask, its nonempty subsets.
+const SUBSETS: [[u8; 31]; 32] = {
+    let (mut table, mut mask) = ([[0; 31]; 32], 0);
+    while mask < 32 {
+        let (mut set, mut at) = (mask as u8, 0);
+        while set != 0 {
+            table[mask][at] = set;
+            (set, at) = ((set - 1) & mask as u8, at + 1);
+        }
+        mask += 1;
     }
-    costs
+    table
+};
+
+/// What a settled position asks of the prover.
+#[derive(Clone, Copy)]
+pub(crate) struct Task {
+    /// Whether the prover is to move.
+    pub proving: bool,
+    /// The mover's capturing colors.
+    pub colors: u8,
+    /// The open cells, and how many of them the prover must get.
+    pub cells: i32,
+    pub need: i32,
+}
+
+impl Task {
+    /// The moves to weigh: the prover's single colors, or every merge of the opponent's.
+    #[inline(always)]
+    pub fn sets(self) -> &'static [u8] {
+        let merges = &SUBSETS[usize::from(self.colors & 31)];
+        if self.proving { &SINGLES } else { &merges[..(1 << self.colors.count_ones()) - 1] }
+    }
+}
+
+/// What a proof of each move is expected to take. Both arrays are indexed by a mask of colors.
+pub(crate) struct Outlook {
+    /// The nodes, with a charge for the risk that there is no proof.
+    pub costs: Costs,
+    /// The logarithm of the nodes, if the estimate is right.
+    pub sizes: Costs,
+    /// By how many cells the prover is expected to pass its need, after the mover's best color.
+    pub spare: f32,
+    /// The typical error of `spare`.
+    pub doubt: f32,
+}
+
+impl Outlook {
+    #[inline(always)]
+    pub fn new(forecast: &Forecast, task: Task, tuning: &Tuning) -> Self {
+        // Getting `need` cells or one fewer is the difference, so the line lies halfway.
+        let (sign, line) =
+            (if task.proving { 1 } else { -1 }, (2 * task.need - 1 - task.cells) * CELL);
+        let (cells, unit) = (task.cells as f32, 1.0 / CELL as f32);
+        let doubt =
+            tuning.doubt[0] + tuning.doubt[1] * cells.sqrt() + tuning.doubt[2] * cells * cells;
+        let (mut spares, mut costs, mut sizes) = ([0.0; 32], [0.0; 32], [0.0; 32]);
+        for at in 0..32 {
+            spares[at] = (sign * forecast.leads[at] - line) as f32 * (0.5 * unit);
+            let height = (forecast.heights[at] as f32 * unit).max(0.0) * tuning.height;
+            let scale = (forecast.scales[at] as f32 * unit).max(MIN_SCALE) * tuning.scale;
+            sizes[at] = log_size(height, scale, spares[at].max(0.0));
+            // A smooth hinge: next to nothing when safe, and in proportion when short.
+            let shortfall = -spares[at] * (1.0 / doubt);
+            let risk = 0.5 * (shortfall + (shortfall * shortfall + tuning.caution).sqrt());
+            costs[at] = exp2(sizes[at] + tuning.risk * risk);
+        }
+        let mut outlook = Self { costs: [f32::INFINITY; 32], sizes: [0.0; 32], spare: 0.0, doubt };
+        let mut best = f32::NEG_INFINITY;
+        for (at, &set) in (0..32).zip(task.sets()).filter(|&(_, set)| set & task.colors != 0) {
+            outlook.costs[usize::from(set & 31)] = costs[at];
+            outlook.sizes[usize::from(set & 31)] = sizes[at];
+            if set.is_power_of_two() {
+                best = best.max(sign as f32 * spares[at]);
+            }
+        }
+        outlook.spare = sign as f32 * best;
+        outlook
+    }
+
+    /// The cost of the single color that the mover would choose: the cheapest to prove if it is
+    /// the prover, and the dearest if not.
+    #[inline(always)]
+    pub fn main_line(&self, task: Task) -> f32 {
+        let costs = SINGLES
+            .into_iter()
+            .filter(|set| set & task.colors != 0)
+            .map(|set| self.costs[usize::from(set)]);
+        if task.proving { costs.fold(f32::INFINITY, f32::min) } else { costs.fold(0.0, f32::max) }
+    }
+
+    /// Before a big proof, looks ahead after each move that might be chosen, and tells whether
+    /// that has changed the forecast. A better choice here saves a share of all that is below.
+    #[inline(always)]
+    pub fn refine<S: Simd>(
+        &self,
+        forecast: &mut Forecast,
+        estimator: &mut Estimator<S>,
+        open: &Position<S>,
+        (task, budget): (Task, f32),
+        tuning: &Tuning,
+    ) -> bool {
+        if task.cells < GLANCE_CELLS {
+            return false;
+        }
+        let size =
+            exp2(SINGLES.into_iter().map(|set| self.sizes[usize::from(set)]).fold(0.0, f32::max));
+        if size * tuning.glance_share < 1.0 {
+            return false;
+        }
+        let total = if task.proving {
+            self.main_line(task)
+        } else {
+            Split::cheapest(&self.costs, task.colors).cost
+        };
+        let matters =
+            |set: u8| (total / 30.0..=total * 8.0).contains(&self.costs[usize::from(set)]);
+        let moves = task.sets().iter().filter(|&&set| matters(set)).count();
+        let nodes_each = (total.min(size) * tuning.glance_share / moves as f32) as u64;
+        let Some(depth) = nodes_each.checked_ilog2().filter(|_| total <= 8.0 * budget) else {
+            return false;
+        };
+        for (lead, &set) in
+            forecast.leads.iter_mut().zip(task.sets()).filter(|&(_, &set)| matters(set))
+        {
+            let next = open.after(&estimator.grid, open.merged_gain(&estimator.grid, set));
+            *lead = -estimator.glance(&next, (1 + depth).min(MAX_GLANCE), -INFINITY, INFINITY)
+                - open.lead * CELL;
+        }
+        true
+    }
 }

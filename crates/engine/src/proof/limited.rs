@@ -21,7 +21,7 @@ impl<S: Simd> Search<'_, '_, S> {
         goal: i32,
         plies: u16,
     ) -> Result<Option<Proof>, Stopped> {
-        self.simd.vectorize(
+        self.estimator.simd.vectorize(
             #[inline(always)]
             || self.visit_real(position, proving, goal, plies),
         )
@@ -52,13 +52,13 @@ impl<S: Simd> Search<'_, '_, S> {
 
         // Contexts 0 and 1 belong to the search without a limit.
         let key = Key::new(position, 2 * u64::from(plies) + u64::from(proving));
-        let (seen, need) = (self.table.get(key), need as u16);
+        let (seen, need) = (self.tables[1].get(key), need as u16);
         if seen.proved >= need || (1..=need).contains(&seen.refuted) {
             return Ok((seen.proved >= need).then_some(seen.proof));
         }
         let first_node = self.clock.nodes;
         let proof = self.try_real_moves(position, proving, goal, plies)?;
-        self.table.update(key, self.clock.nodes - first_node, |entry| match proof {
+        self.tables[1].update(key, self.clock.nodes - first_node, |entry| match proof {
             Some(proof) => (entry.proved, entry.proof) = (need, proof),
             None => entry.refuted = need,
         });
@@ -74,11 +74,12 @@ impl<S: Simd> Search<'_, '_, S> {
         plies: u16,
     ) -> Result<Option<Proof>, Stopped> {
         // All colors that take nothing are one move, the pass, which is tried last.
-        let passes = 31 & !self.grid.colors_in(position.mine);
+        let passes = 31 & !self.estimator.grid.colors_in(position.mine);
         let mut order = [(0, Color::Red); 5];
         for color in Color::ALL {
-            let next = position.after(&self.grid, position.gain(&self.grid, color));
-            let reply = next.territory_lead(&self.grid, u32::from(plies) / 4);
+            let next =
+                position.after(&self.estimator.grid, position.gain(&self.estimator.grid, color));
+            let reply = next.territory_lead(&self.estimator.grid, u32::from(plies) / 4);
             order[color.index()] =
                 (if passes >> color.index() & 1 == 1 { i32::MAX } else { reply }, color);
         }
@@ -86,7 +87,8 @@ impl<S: Simd> Search<'_, '_, S> {
 
         let mut answers = Answers::default();
         for (reply, color) in order {
-            let next = position.after(&self.grid, position.gain(&self.grid, color));
+            let next =
+                position.after(&self.estimator.grid, position.gain(&self.estimator.grid, color));
             let is_pass = reply == i32::MAX;
             match (self.decide(&next, !proving, goal, plies - 1)?, proving) {
                 (Some(proof), true) => {

@@ -1,14 +1,15 @@
 //! Exact search. `docs/solver.md` explains the method.
 
-mod cost;
+pub(crate) mod cost;
 mod limited;
 mod memory;
 mod plan;
 mod question;
 mod search;
-mod split;
+pub(crate) mod split;
 mod strategy;
 mod table;
+pub(crate) mod tuning;
 
 pub(crate) use plan::Plan;
 pub(crate) use question::{Known, Prover};

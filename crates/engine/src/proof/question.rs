@@ -6,13 +6,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use virants_virus::vector::Simd;
 use virants_virus::{Board, ByPlayer, Game, Player, Rules, dispatch};
 
-use super::cost::SIDE_PATIENCE;
 use super::plan::Plan;
 use super::search::{Attempt, Claims, Search};
 use super::strategy::{Library, Proof, Writer};
 use super::table::{Entries, Table};
+use super::tuning::Tuning;
 use crate::clock::{Clock, Stopped};
-use crate::flood::Flood;
+use crate::estimate::Estimator;
 use crate::{EngineError, unwatched};
 
 /// What is proved about a position.
@@ -59,13 +59,15 @@ impl Known {
 #[derive(Debug)]
 pub(crate) struct Prover {
     setting: (Board, Rules),
-    table: Table,
+    tables: [Table; 2],
     library: Option<Library>,
     /// Nodes since the table was made, and the count at which it next grows.
     nodes: u64,
     room: u64,
 }
 
+/// What fits in a core's own cache.
+const SMALL_TABLE_BYTES: usize = 1 << 19;
 /// Questions that take less than this are not worth starting a thread for.
 const SOLO_NODES: u64 = 1000;
 
@@ -84,9 +86,10 @@ impl Prover {
         table_bytes: usize,
         library_bytes: Option<usize>,
     ) -> Result<Self, EngineError> {
+        let small = (table_bytes / 8).min(SMALL_TABLE_BYTES);
         Ok(Self {
             setting: (game.board().clone(), game.rules()),
-            table: Table::new(table_bytes)?,
+            tables: [Table::new(small)?, Table::new(table_bytes - small)?],
             library: library_bytes.map(Library::new).transpose()?,
             nodes: 0,
             room: 0,
@@ -103,7 +106,7 @@ impl Prover {
 
     /// Lets the table go, when only plans that were made here are still needed.
     pub fn retire(&mut self) -> Result<(), EngineError> {
-        Table::new(0).map(|table| self.table = table)
+        Table::new(0).map(|table| self.tables[1] = table)
     }
 
     /// Carries a plan that was made here to a later position.
@@ -153,7 +156,8 @@ impl Prover {
             clock.check()?;
             if self.nodes >= self.room {
                 self.room = 4 * self.nodes.max(256);
-                self.table.grow(2 * self.room);
+                self.tables[0].grow(self.room);
+                self.tables[1].grow(if question.real { self.room } else { self.room / 2 });
             }
             let mut share = (self.room - self.nodes).div_ceil(threads as u64);
             if threads < clock.threads {
@@ -175,7 +179,7 @@ impl Prover {
         threads: usize,
         clock: &mut Clock,
     ) -> Result<(Player, Proof), Stopped> {
-        let table = self.table.entries();
+        let table = self.tables.each_mut().map(Table::entries);
         let writer = self.library.as_mut().map(Library::writer).unwrap_or_default();
         if threads == 1 || question.real {
             return question.search(table, None, writer, clock);
@@ -217,21 +221,22 @@ impl Question<'_> {
 
     fn search<'a>(
         &self,
-        table: Entries<'a>,
+        tables: [Entries<'a>; 2],
         claims: Option<&'a Claims>,
         writer: Writer<'a>,
         clock: &'a mut Clock,
     ) -> Result<(Player, Proof), Stopped> {
         dispatch!(simd => {
-            let (grid, flood) = (self.game.grid(simd), Flood::new(simd));
-            self.race(&mut Search { simd, grid, flood, table, claims, writer, clock })
+            let estimator = Estimator::new(simd, self.game.grid(simd));
+            let tuning = Tuning::of(self.game.rules().capture);
+            self.race(&mut Search { turned: false, estimator, tuning, tables, claims, writer, clock })
         })
     }
 
     /// Just one of the two sides has a proof. Works on whichever seems cheaper until one is found.
     #[inline(always)]
     fn race<S: Simd>(&self, search: &mut Search<S>) -> Result<(Player, Proof), Stopped> {
-        let (position, mover) = (self.game.position(search.simd), self.game.to_move());
+        let (position, mover) = (self.game.position(search.estimator.simd), self.game.to_move());
         let mut costs = ByPlayer([0.0f32; 2]);
         loop {
             let side =
@@ -242,7 +247,12 @@ impl Question<'_> {
                 true => search
                     .decide(&position, proving, goal, self.game.plies_left())?
                     .map_or(Attempt::Costs(f32::INFINITY), Attempt::Proved),
-                false => search.attempt(&position, proving, goal, SIDE_PATIENCE * costs[!side])?,
+                false => search.attempt(
+                    &position,
+                    proving,
+                    goal,
+                    search.tuning.side_patience * costs[!side],
+                )?,
             };
             match attempt {
                 Attempt::Proved(proof) => return Ok((side, proof)),

@@ -7,16 +7,16 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use virants_virus::vector::{Bits, Simd};
-use virants_virus::{Color, Grid, Position};
+use virants_virus::vector::Simd;
+use virants_virus::{Color, Position};
 
-use super::cost::{MERGE_PATIENCE, MOVE_PATIENCE, costs};
+use super::cost::{Outlook, Task};
 use super::split::{Costs, Groups, Split, cost_in_halves, subsets};
 use super::strategy::{Answers, Proof, Step, Writer};
-use super::table::Entries;
+use super::table::{Entries, Entry};
+use super::tuning::Tuning;
 use crate::clock::{Clock, Stopped};
-use crate::estimate::{CELL, Race};
-use crate::flood::Flood;
+use crate::estimate::{Estimator, Forecast};
 use crate::key::Key;
 
 /// How an attempt at a proof ended.
@@ -25,6 +25,33 @@ pub(super) enum Attempt {
     Proved(Proof),
     /// The work expected to remain, which is over the budget. Infinite if there is no proof.
     Costs(f32),
+}
+
+impl Entry {
+    /// The answer, if what is known spares a search.
+    #[inline(always)]
+    fn verdict(&self, need: u16, budget: f32) -> Option<Attempt> {
+        if self.proved >= need {
+            Some(Attempt::Proved(self.proof))
+        } else if (1..=need).contains(&self.refuted) {
+            Some(Attempt::Costs(f32::INFINITY))
+        } else {
+            ((1..=need).contains(&self.tried) && self.cost > budget)
+                .then_some(Attempt::Costs(self.cost))
+        }
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, need: u16, attempt: Attempt, answered: Groups) {
+        match attempt {
+            Attempt::Proved(proof) if need > self.proved => {
+                (self.proved, self.proof) = (need, proof)
+            }
+            Attempt::Proved(_) => {}
+            Attempt::Costs(f32::INFINITY) => self.refuted = need,
+            Attempt::Costs(cost) => (self.tried, self.cost, self.answered) = (need, cost, answered),
+        }
+    }
 }
 
 /// The merged moves that some thread is refuting, so that another takes a different one.
@@ -51,21 +78,28 @@ impl Claims {
 /// Work smaller than this is not worth sharing.
 const SHARED_COST: f32 = 30.0;
 
+/// Positions with fewer open cells are many, cheap and soon repeated. They have a table of their
+/// own, small enough to stay in the cache.
+const SMALL_CELLS: i32 = 50;
+
 /// One thread of the search.
 pub(super) struct Search<'a, 'w, S: Simd> {
-    pub simd: S,
-    pub grid: Grid<S>,
-    pub flood: Flood<S>,
-    pub table: Entries<'a>,
+    pub estimator: Estimator<'static, S>,
+    pub tuning: &'static Tuning,
+    /// For small positions, and for the others.
+    pub tables: [Entries<'a>; 2],
     pub claims: Option<&'a Claims>,
     pub writer: Writer<'a>,
     pub clock: &'a mut Clock<'w>,
+    /// Set while the position being entered has just been handed over by the other side.
+    pub turned: bool,
 }
 
 /// A settled position and the question asked of it.
 struct Node<S: Simd> {
     open: Position<S>,
     key: Key,
+    task: Task,
     goal: i32,
     budget: f32,
 }
@@ -81,7 +115,7 @@ impl<S: Simd> Search<'_, '_, S> {
         goal: i32,
         budget: f32,
     ) -> Result<Attempt, Stopped> {
-        self.simd.vectorize(
+        self.estimator.simd.vectorize(
             #[inline(always)]
             || self.visit(position, proving, goal, budget),
         )
@@ -95,70 +129,92 @@ impl<S: Simd> Search<'_, '_, S> {
         goal: i32,
         budget: f32,
     ) -> Result<Attempt, Stopped> {
+        let turned = std::mem::take(&mut self.turned);
         self.clock.count_node()?;
-        let open = self.flood.settle(&self.grid, position);
+        let open = self.estimator.settle(position);
         let (cells, lead) = (open.healthy.count(), if proving { open.lead } else { -open.lead });
         // The open cells that the prover must get; the opponent gets the rest.
         let need = (goal - lead + cells + 1).div_euclid(2);
         if need > cells {
             return Ok(Attempt::Costs(f32::INFINITY));
         }
-        let fill = self.flood.moves_to_fill(&self.grid, position, proving);
+        let fill = self.estimator.flood.moves_to_fill(&self.estimator.grid, position, proving);
         let with_pockets =
             |proof: Proof| Attempt::Proved(Proof { fill: proof.fill.max(fill), ..proof });
         if need <= 0 {
             return Ok(with_pockets(Proof::default()));
         }
 
-        let (key, need) = (Key::new(&open, proving.into()), need as u16);
-        let seen = self.table.get(key);
-        if seen.proved >= need {
-            return Ok(with_pockets(seen.proof));
-        } else if (1..=need).contains(&seen.refuted) {
-            return Ok(Attempt::Costs(f32::INFINITY));
-        } else if (1..=need).contains(&seen.tried) && seen.cost > budget {
-            return Ok(Attempt::Costs(seen.cost));
+        let task = Task { proving, colors: self.estimator.grid.colors_in(open.mine), cells, need };
+        let (key, need, large) =
+            (Key::new(&open, proving.into()), need as u16, cells >= SMALL_CELLS);
+        let table = self.tables[usize::from(large)];
+        // The big table seldom has the answer and is slow to say so: estimate while it is fetched.
+        table.prefetch(key);
+        let mut seen = if large { Entry::default() } else { table.get(key) };
+        let mut forecast = Forecast::default();
+        if seen.verdict(need, budget).is_none() {
+            forecast = self.estimator.forecast(&open, task.sets(), proving);
+            seen = table.get(key);
         }
-
-        let mut costs = self.expected_costs(&open, proving, cells, need.into());
-        let (node, first_node) = (Node { open, key, goal, budget }, self.clock.nodes);
-        let mut answered = if seen.tried >= need { seen.answered } else { Groups::default() };
-        let attempt = match proving {
-            true => self.find_a_move(&node, &mut costs)?,
-            false => self.answer_every_move(&node, &mut costs, &mut answered)?,
+        let attempt = match seen.verdict(need, budget) {
+            Some(attempt) => attempt,
+            None => {
+                let (node, first_node) = (Node { open, key, task, goal, budget }, self.clock.nodes);
+                let mut answered =
+                    if seen.tried >= need { seen.answered } else { Groups::default() };
+                let attempt = self.expand(&node, &mut forecast, turned, &mut answered)?;
+                table.update(key, self.clock.nodes - first_node, |entry| {
+                    entry.learn(need, attempt, answered)
+                });
+                attempt
+            }
         };
-        self.table.update(key, self.clock.nodes - first_node, |entry| match attempt {
-            Attempt::Proved(proof) if need > entry.proved => {
-                (entry.proved, entry.proof) = (need, proof)
-            }
-            Attempt::Proved(_) => {}
-            Attempt::Costs(f32::INFINITY) => entry.refuted = need,
-            Attempt::Costs(cost) => {
-                (entry.tried, entry.cost, entry.answered) = (need, cost, answered)
-            }
-        });
         Ok(if let Attempt::Proved(proof) = attempt { with_pockets(proof) } else { attempt })
     }
 
     #[inline(always)]
-    fn expected_costs(&self, open: &Position<S>, proving: bool, cells: i32, need: i32) -> Costs {
-        let shares = Race::new(&self.grid, &self.flood, open).shares(!proving);
-        let (sign, start) = if proving { (1, 0) } else { (-1, cells * CELL) };
-        // Getting `need` cells or one fewer is the difference, so the line lies halfway.
-        let line = need * CELL - CELL / 2;
-        costs(&shares.map(|share| start + sign * share - line), cells)
+    fn expand(
+        &mut self,
+        node: &Node<S>,
+        forecast: &mut Forecast,
+        turned: bool,
+        answered: &mut Groups,
+    ) -> Result<Attempt, Stopped> {
+        let (task, tuning) = (node.task, self.tuning);
+        let mut outlook = Outlook::new(forecast, task, tuning);
+        if outlook.refine(forecast, &mut self.estimator, &node.open, (task, node.budget), tuning) {
+            self.clock.nodes += std::mem::take(&mut self.estimator.glanced);
+            outlook = Outlook::new(forecast, task, tuning);
+        }
+        // A lost cause is cheaper to refute by the other side's proof, which may merge the
+        // prover's moves, than by failing with each of them.
+        if !turned
+            && outlook.spare < -tuning.turn_shortfall * outlook.doubt
+            && outlook.main_line(task) <= node.budget
+        {
+            self.turned = true;
+            let budget = tuning.side_patience * outlook.main_line(task);
+            if let Attempt::Proved(_) =
+                self.attempt(&node.open, !task.proving, 1 - node.goal, budget)?
+            {
+                return Ok(Attempt::Costs(f32::INFINITY));
+            }
+        }
+        match task.proving {
+            true => self.find_a_move(node, &mut outlook.costs),
+            false => self.answer_every_move(node, &mut outlook.costs, answered),
+        }
     }
 
     /// The prover is to move: one color must work. Owning more never hurts (a player with more
     /// cells can copy any line of one with fewer), so a pass is never needed.
     #[inline(always)]
     fn find_a_move(&mut self, node: &Node<S>, costs: &mut Costs) -> Result<Attempt, Stopped> {
-        let colors = self.grid.colors_in(node.open.mine);
         loop {
             let (mut best, mut least, mut second) = (Color::Red, f32::INFINITY, f32::INFINITY);
             for color in Color::ALL {
-                let set = 1 << color.index();
-                let cost = if colors & set != 0 { costs[usize::from(set)] } else { f32::INFINITY };
+                let cost = costs[1 << color.index()];
                 second = second.min(cost.max(least));
                 if cost < least {
                     (best, least) = (color, cost);
@@ -167,8 +223,9 @@ impl<S: Simd> Search<'_, '_, S> {
             if least > node.budget || least == f32::INFINITY {
                 return Ok(Attempt::Costs(least));
             }
-            let next = node.open.after(&self.grid, node.open.gain(&self.grid, best));
-            let budget = leeway(least, node.budget.min(MOVE_PATIENCE * second));
+            let next =
+                node.open.after(&self.estimator.grid, node.open.gain(&self.estimator.grid, best));
+            let budget = leeway(least, node.budget.min(self.tuning.move_patience * second));
             match self.attempt(&next, false, node.goal, budget)? {
                 Attempt::Costs(cost) => costs[1 << best.index()] = cost,
                 Attempt::Proved(Proof { step, moves, fill }) => {
@@ -195,7 +252,7 @@ impl<S: Simd> Search<'_, '_, S> {
         if answered.0 != 0 {
             (1..=5).for_each(|number| costs[usize::from(answered.colors(number))] = 0.0);
         }
-        let (mut left, mut answers) = (self.grid.colors_in(node.open.mine), Answers::default());
+        let (mut left, mut answers) = (node.task.colors, Answers::default());
         while left != 0 {
             let split = Split::cheapest(costs, left);
             if split.cost > node.budget || split.cost == f32::INFINITY {
@@ -207,8 +264,11 @@ impl<S: Simd> Search<'_, '_, S> {
             let group = next_group(&split, costs, claims, node.key);
             let cost = costs[usize::from(group)];
             let spare = node.budget - (split.cost - cost);
-            let budget = leeway(cost, spare.min(MERGE_PATIENCE * cost_in_halves(costs, group)));
-            let next = node.open.after(&self.grid, self.merged_gain(&node.open, group));
+            let budget =
+                leeway(cost, spare.min(self.tuning.merge_patience * cost_in_halves(costs, group)));
+            let next = node
+                .open
+                .after(&self.estimator.grid, node.open.merged_gain(&self.estimator.grid, group));
 
             let claim = claims.map(|claims| claims.slot(node.key, group));
             claim.inspect(|(slot, tag)| slot.store(*tag, Relaxed));
@@ -227,16 +287,6 @@ impl<S: Simd> Search<'_, '_, S> {
             }
         }
         self.writer.record(&answers).map(Attempt::Proved).ok_or_else(|| self.clock.halt())
-    }
-
-    #[inline(always)]
-    fn merged_gain(&self, open: &Position<S>, group: u8) -> Bits<S> {
-        let mut colored = Bits::none(self.simd);
-        for color in 0..5 {
-            let keep = 0u32.wrapping_sub(u32::from(group) >> color & 1);
-            colored = colored | Bits(self.grid.colored[color].0 & keep);
-        }
-        self.grid.within_a_move(open.mine & colored, open.healthy)
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, fence};
 use memmap2::MmapMut;
 use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
-use super::memory::reserve;
+use super::memory::{prefetch, reserve};
 use super::split::Groups;
 use super::strategy::{Proof, Step};
 use crate::EngineError;
@@ -171,6 +171,11 @@ impl Entries<'_> {
             Some(at) => (&bucket[at], worths[at]),
             None => (&bucket[usize::from(worths[1] < worths[0])], 0),
         }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: Key) {
+        prefetch(self.bucket(key));
     }
 
     #[inline(always)]

@@ -1,0 +1,123 @@
+//! A running program: its pipes, read without blocking and in bounded memory, and its end.
+
+use std::io::{self, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+
+use super::reaper::{MARK, Watchdog, kill_marked};
+
+/// How much of standard error is kept.
+const STDERR_TAIL: usize = 2000;
+/// Standard output is not read past this much that is unanswered.
+pub(super) const OUTPUT_LIMIT: usize = 4096;
+
+/// How a process stands, if it is not simply running.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Status {
+    Exited(i32),
+    Killed(i32),
+    Stopped,
+}
+
+/// Dropping it ends the program and all its descendants.
+pub(super) struct Process {
+    child: Child,
+    mark: String,
+    watchdog: Arc<Watchdog>,
+    /// What it has printed and nobody has taken yet.
+    pub output: Vec<u8>,
+    errors: Vec<u8>,
+}
+
+impl Process {
+    pub fn spawn(mut command: Command, watchdog: Arc<Watchdog>) -> io::Result<Self> {
+        let mark = virants_jobs::fresh_seed().to_string();
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let child = command.env(MARK, &mark).process_group(0).spawn()?;
+        watchdog.update(|groups| groups.push(Pid::from_child(&child)));
+        let process = Self { child, mark, watchdog, output: Vec::new(), errors: Vec::new() };
+        // A program that never reads must not be able to block the referee.
+        process.child.stdin.iter().try_for_each(|input| rustix::io::ioctl_fionbio(input, true))?;
+        Ok(process)
+    }
+
+    /// A program that has closed its input shows that by not answering, so errors are ignored.
+    pub fn send(&mut self, text: &[u8]) {
+        let _ = self.child.stdin.as_mut().map(|input| input.write_all(text));
+    }
+
+    pub fn close_input(&mut self) {
+        self.child.stdin = None;
+    }
+
+    pub fn is_output_closed(&self) -> bool {
+        self.child.stdout.is_none()
+    }
+
+    /// Waits at most this long for something to read, reads it, and tells whether there was any.
+    pub fn listen(&mut self, patience: Duration) -> bool {
+        let out = self.child.stdout.as_ref().filter(|_| self.output.len() < OUTPUT_LIMIT);
+        let pipes = [out.map(AsFd::as_fd), self.child.stderr.as_ref().map(AsFd::as_fd)];
+        let mut waits: Vec<_> =
+            pipes.iter().flatten().map(|pipe| PollFd::new(pipe, PollFlags::IN)).collect();
+        let _ = poll(&mut waits, patience.try_into().ok().as_ref());
+        let mut events = waits.iter().map(|wait| !wait.revents().is_empty());
+        let ready = pipes.map(|pipe| pipe.is_some() && events.next() == Some(true));
+        if ready[0] {
+            read_once::<OUTPUT_LIMIT>(&mut self.child.stdout, &mut self.output);
+        }
+        if ready[1] {
+            read_once::<{ 1 << 16 }>(&mut self.child.stderr, &mut self.errors);
+            self.errors.drain(..self.errors.len().saturating_sub(STDERR_TAIL));
+        }
+        ready.contains(&true)
+    }
+
+    /// It leaves the process unreaped, so that its number cannot pass to another.
+    pub fn status(&self) -> Option<Status> {
+        let options = WaitIdOptions::EXITED
+            | WaitIdOptions::STOPPED
+            | WaitIdOptions::NOHANG
+            | WaitIdOptions::NOWAIT;
+        let status = waitid(WaitId::Pid(Pid::from_child(&self.child)), options).ok()??;
+        let ended = status
+            .exit_status()
+            .map(Status::Exited)
+            .or(status.terminating_signal().map(Status::Killed));
+        Some(ended.unwrap_or(Status::Stopped))
+    }
+
+    /// Ends the program, and returns the tail of its standard error.
+    pub fn finish(mut self) -> String {
+        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        // A few reads empty a pipe; a descendant that got away could fill it forever.
+        let _ = (0..4).all(|_| self.listen(Duration::ZERO));
+        String::from_utf8_lossy(&self.errors).into_owned()
+    }
+}
+
+fn read_once<const SIZE: usize>(pipe: &mut Option<impl Read>, into: &mut Vec<u8>) {
+    let mut buffer = [0; SIZE];
+    match pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
+        Some(Ok(count @ 1..)) => into.extend(&buffer[..count]),
+        Some(Err(error)) if error.kind() == io::ErrorKind::Interrupted => {}
+        _ => *pipe = None,
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let pid = Pid::from_child(&self.child);
+        let _ = kill_process_group(pid, Signal::KILL);
+        let _ = self.child.kill();
+        kill_marked(pid, &self.mark);
+        self.watchdog.update(|groups| groups.retain(|&group| group != pid));
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,47 @@
+use std::time::Duration;
+
+use clap::Args;
+use virants_arena::{check, printable};
+use virants_virus::Game;
+
+use crate::flags::{BoardChoice, RuleFlags, seconds};
+use crate::screen::{show, show_json};
+use crate::{Host, Result, interrupt};
+
+#[derive(Args)]
+pub struct Flags {
+    /// The bot to check
+    bot: String,
+    /// The wall time allowed for a move
+    #[arg(long, value_name = "S", default_value = "1", value_parser = seconds)]
+    time_limit: Duration,
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    board: BoardChoice,
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+impl Flags {
+    pub fn run(self, host: &Host) -> Result {
+        let (entrant, (board, seed)) = (host.entrant(&self.bot)?, self.board.get()?);
+        let (game, name) = (Game::new(board, self.rules.rules()?), printable(&entrant.name));
+        if !self.json {
+            let board = seed.map_or(String::new(), |seed| format!(" on the board of seed {seed}"));
+            show(format!("Playing {name} from both seats{board}.\n"))?;
+        }
+        let games = check(&entrant, &game, self.time_limit, &interrupt::cancel()?)?;
+        let ok = games.iter().all(|game| game.fault.is_none());
+        if self.json {
+            show_json(
+                &serde_json::json!({"bot": entrant.name, "ok": ok, "seed": seed, "games": games}),
+            )?;
+        } else {
+            games.iter().try_for_each(|game| show(game.to_string()))?;
+            show(if ok { "It obeys the protocol.\n" } else { "" })?;
+        }
+        if ok { Ok(()) } else { Err(format!("{name} does not obey the protocol").into()) }
+    }
+}

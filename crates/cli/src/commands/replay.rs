@@ -1,0 +1,60 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use virants_arena::{printable, read_records};
+use virants_draw::terminal::{self, MARKS};
+use virants_jobs::JobError;
+
+use crate::Result;
+use crate::flags::seconds;
+use crate::screen::{Film, paint, show};
+
+#[derive(Args)]
+pub struct Flags {
+    /// A record, or the --out file of a match or tournament; - is standard input
+    file: PathBuf,
+    /// Which game of the file, from 0
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    game: u64,
+    /// Show only the position after this many moves
+    #[arg(long, value_name = "N")]
+    ply: Option<u32>,
+    /// The pause between moves, on a terminal
+    #[arg(long, value_name = "S", default_value = "0.15", value_parser = seconds)]
+    delay: Duration,
+    /// Print the record as JSON
+    #[arg(long, conflicts_with = "ply")]
+    json: bool,
+}
+
+impl Flags {
+    pub fn run(self) -> Result {
+        let (mut count, mut last) = (0, None);
+        read_records(&self.file, |record| {
+            (count, last) = (count + 1, Some(record));
+            count <= self.game
+        })?;
+        let missing = || {
+            JobError::file(&self.file, format!("there is no game {}: it holds {count}", self.game))
+        };
+        let record = last.filter(|_| count > self.game).ok_or_else(missing)?;
+        if self.json {
+            return show(record.to_line());
+        }
+        let (game, mut film) = (record.game()?, Film::default());
+        let end = self.ply.map_or(game.moves().len() as i64, i64::from);
+        let start = if Film::is_live() && self.ply.is_none() { 0 } else { end };
+        for ply in start..=end {
+            let position = game.at(ply)?;
+            let last_move = position.moves().last().map_or("the start".into(), |&color| {
+                format!("{} played {}", MARKS[!position.to_move()], paint().color(color))
+            });
+            film.frame(&format!("{}Ply {ply}: {last_move}\n", terminal::game(&position, paint())))?;
+            std::thread::sleep(if ply < end { self.delay } else { Duration::ZERO });
+        }
+        show(format!("{record}\nMoves: {}\n", record.moves))?;
+        let mut stderr = record.fault.iter().flat_map(|forfeit| forfeit.stderr.lines());
+        stderr.try_for_each(|line| show(format!("  stderr | {}\n", printable(line))))
+    }
+}

@@ -1,0 +1,135 @@
+//! The learned estimate: the mover's final lead after each color, or set of colors.
+//!
+//! It only orders and merges moves, so it cannot make a proof wrong. It is all integer
+//! arithmetic, so it is the same on every vector level.
+
+mod features;
+mod network;
+#[cfg(feature = "training")]
+pub mod training;
+
+use fearless_simd::prelude::*;
+use virants_virus::{Color, Grid, Position};
+
+use crate::flood::Flood;
+use features::Race;
+pub(crate) use network::Network;
+
+/// Estimates are in sixteenths of a cell.
+pub(crate) const CELL: i32 = 16;
+/// Beyond any estimate.
+pub(crate) const INFINITY: i32 = 1000 * CELL;
+
+/// The estimates for a list of moves, all in sixteenths.
+#[derive(Default)]
+pub(crate) struct Forecast {
+    /// The mover's lead in the open cells.
+    pub leads: [i32; 32],
+    /// The logarithm of the size of a proof with no cell to spare.
+    pub heights: [i32; 32],
+    /// How many cells to spare would halve that logarithm.
+    pub scales: [i32; 32],
+}
+
+/// Estimates positions on one board.
+pub(crate) struct Estimator<'a, S: Simd> {
+    pub simd: S,
+    pub grid: Grid<S>,
+    pub flood: Flood<S>,
+    /// The positions that `glance` has visited, for the caller to count and reset.
+    pub glanced: u64,
+    network: &'a Network,
+}
+
+/// Each single color, as a set.
+pub(crate) const SINGLES: [u8; 5] = [1, 2, 4, 8, 16];
+
+impl<'a, S: Simd> Estimator<'a, S> {
+    #[inline(always)]
+    pub fn new(simd: S, grid: Grid<S>) -> Self {
+        Self::with_network(simd, grid, Network::shipped(grid.capture))
+    }
+
+    #[inline(always)]
+    fn with_network(simd: S, grid: Grid<S>, network: &'a Network) -> Self {
+        Self { simd, grid, flood: Flood::new(simd), glanced: 0, network }
+    }
+
+    /// Drops the pockets. The other methods estimate the position that was settled last.
+    #[inline(always)]
+    pub fn settle(&mut self, position: &Position<S>) -> Position<S> {
+        self.flood.settle(&self.grid, position)
+    }
+
+    /// The estimates for each of `sets`, if the mover takes all its colors now. `proving` tells
+    /// whether the proof to be sized is the mover's.
+    #[inline(always)]
+    pub fn forecast(&self, open: &Position<S>, sets: &[u8], proving: bool) -> Forecast {
+        let heads = if proving { [0, 1, 2] } else { [0, 3, 4] };
+        let [leads, heights, scales] = self.outputs(open, sets, heads);
+        Forecast { leads, heights, scales }
+    }
+
+    #[inline(always)]
+    fn outputs<const N: usize>(
+        &self,
+        open: &Position<S>,
+        sets: &[u8],
+        heads: [usize; N],
+    ) -> [[i32; 32]; N] {
+        let race = Race::new(&self.grid, &self.flood, open);
+        let context = self.network.context(self.simd, &race.describe(&self.flood));
+        let mut outputs = [[0; 32]; N];
+        for (chunk, sets) in (0..4).zip(sets.chunks(8)) {
+            let units = self.network.units(self.simd, context, &race.describe_moves(sets));
+            for at in 0..N {
+                self.network
+                    .output(self.simd, &units, heads[at])
+                    .store_slice(&mut outputs[at][8 * chunk..][..8]);
+            }
+        }
+        outputs
+    }
+
+    /// The capturing colors with the mover's final lead after each, best first, and their number.
+    #[inline(always)]
+    pub fn ranked(&self, open: &Position<S>) -> ([(i32, Color); 5], usize) {
+        let ([leads], colors) = (self.outputs(open, &SINGLES, [0]), self.grid.colors_in(open.mine));
+        let most = open.healthy.count() * CELL;
+        let mut keys = [0; 5];
+        for (color, key) in keys.iter_mut().enumerate() {
+            let lead = open.lead * CELL + leads[color].clamp(-most, most);
+            *key = 8 * if colors >> color & 1 == 1 { lead } else { -INFINITY } + 4 - color as i32;
+        }
+        let moves = features::descending(keys)
+            .map(|key| (key >> 3, Color::ALL[4 - (key & 7).min(4) as usize]));
+        (moves, colors.count_ones() as usize)
+    }
+
+    /// The mover's final lead, by alpha-beta to `depth` plies; the last is the estimate's own.
+    pub fn glance(&mut self, position: &Position<S>, depth: u32, alpha: i32, beta: i32) -> i32 {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                self.glanced += 1;
+                let open = self.settle(position);
+                if !open.healthy.any() {
+                    return open.lead * CELL;
+                }
+                let (moves, count) = self.ranked(&open);
+                if depth <= 1 {
+                    return moves[0].0;
+                }
+                let mut best = -INFINITY;
+                for &(_, color) in &moves[..count] {
+                    let next = open.after(&self.grid, open.gain(&self.grid, color));
+                    best = best.max(-self.glance(&next, depth - 1, -beta, -alpha.max(best)));
+                    if best >= beta {
+                        break;
+                    }
+                }
+                best
+            },
+        )
+    }
+}

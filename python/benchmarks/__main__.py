@@ -1,0 +1,39 @@
+import argparse
+import platform
+import shlex
+
+import virants
+from benchmarks import anthill, arena, engine, rules, solver
+from benchmarks.common import Options
+
+SUITES = {
+    "perft": rules.perft,
+    "stepping": rules.stepping,
+    "strength": engine.strength,
+    "clock": engine.clock,
+    "keeping": engine.keeping,
+    "solver": solver.from_the_first_move,
+    "connected": solver.connected,
+    "memory": solver.memory,
+    "referee": arena.referee,
+    "journal": arena.journal,
+    "anthill": anthill.beside_baselines,
+    "colonies": anthill.scaling,
+}
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks")
+parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of: {', '.join(SUITES)}")
+parser.add_argument("--baseline", type=shlex.split, default=[], help="a Virus Attack baseline")
+parser.add_argument("--ants-baseline", type=shlex.split, default=[], help="an anthill baseline")
+parser.add_argument("--mesa-baseline", type=shlex.split, default=[], help="the anthill in Mesa")
+parser.add_argument("--seed", type=int, default=1_000_000, help="the first board's seed")
+parser.add_argument("--boards", type=int, default=20, help="boards for the solver suite")
+arguments = vars(parser.parse_args())
+chosen = arguments.pop("suites") or list(SUITES)
+if unknown := set(chosen) - set(SUITES):
+    parser.error(f"no such suite: {', '.join(unknown)}")
+
+print(f"virants {virants.__version__} on {platform.machine()}, {virants.vector_level()}")
+for name in chosen:
+    print(f"\n{name}: {SUITES[name].__doc__}", flush=True)
+    SUITES[name](Options(**arguments))

@@ -1,0 +1,57 @@
+import itertools
+import random
+from collections import Counter
+
+from benchmarks.common import VIRUS_BOT, Options, say
+from virants import virus
+
+
+def strength(options: Options) -> None:
+    """the mean lead in cells, both seats of each board"""
+    trials = [("classic", 0.01, 100), ("prover", 0.05, 200)] if options.baseline else []
+    for style, seconds, pairs in trials:
+        flags = ["--seconds", str(seconds)]
+        ours = virus.Program([VIRUS_BOT, *flags])
+        theirs = virus.Program([*options.baseline, style, *flags])
+        result = virus.match(ours, theirs, pairs, options.seed)
+        assert not result.forfeits
+        lead = f"{result.lead:+.2f} +- {result.lead_error:.2f}"
+        say(f"{seconds} s a move against {style}, {pairs} boards: {lead}, score {result.score:.1%}")
+    result = virus.match(virus.Engine(0.01), virus.bots.territory, 20, options.seed)
+    say(f"0.01 s a move against territory, 20 boards: {result.lead:+.1f}")
+
+
+def clock(options: Options) -> None:
+    """virus-bot with no arguments, over pipes, with every core busy"""
+    greedy = virus.Program([*options.baseline, "greedy"]) if options.baseline else virus.bots.greedy
+    result = virus.match(virus.Program(VIRUS_BOT), greedy, 10, options.seed)
+    times = [record.times[index % 2 :: 2] for index, record in enumerate(result.records)]
+    say(f"{result.wins} wins in {len(times)} games, {sum(result.forfeits.values())} forfeits")
+    first, any_move = max(moves[0] for moves in times), max(map(max, times))
+    say(f"slowest move {any_move:.3f} s; slowest first move, with the start, {first:.3f} s")
+
+
+def keeping(options: Options) -> None:
+    """games from a win proved by ply 20, with the clock then cut to 1 ms"""
+    choose, results = random.Random(0).choice, Counter[tuple[str, bool]]()
+    for seed in itertools.count(options.seed):
+        game, opener = virus.Game(virus.Board.random(seed)), virus.Engine(nodes=2000)
+        while game.ply < 19 + seed % 2:
+            game.play(opener(game))
+        engine, seat = virus.Engine(0.15), game.to_move
+        analysis = engine.analyze(game)
+        if analysis.result != ("first", "second")[seat]:
+            continue
+        game.play(analysis.move)
+        engine.seconds, rival = 0.001, virus.Engine(0.02)
+        replies = ("random", "strong")[results.total() % 2]
+        while (outcome := game.outcome) is None:
+            if game.to_move == seat:
+                game.play(engine(game))
+            else:
+                game.play(rival(game) if replies == "strong" else choose(range(1, 6)))
+        results[replies, outcome.winner == seat] += 1
+        if results.total() == 200:
+            break
+    for replies in ("random", "strong"):
+        say(f"{replies} replies: won {results[replies, True]}, did not win {results[replies, False]}")

@@ -1,0 +1,72 @@
+import random
+import statistics
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from benchmarks.common import Options, ratio, run_json, say, timed
+from virants import virus
+
+_PERFT = """
+import json, sys, time
+from virants import _core, vector_level, virus
+game = virus.Game(virus.Board.parse(sys.stdin.read()))
+start = time.perf_counter()
+leaves, leads = _core.perft(game, 14)
+seconds = time.perf_counter() - start
+print(json.dumps({"leaves": leaves, "leads": leads, "seconds": seconds, "level": vector_level()}))
+"""
+
+
+def perft(options: Options) -> None:
+    """millions of leaves a second, at depth 14 on 8 boards"""
+    rates: dict[str, list[float]] = {}
+    for seed in range(options.seed, options.seed + 8):
+        board, command = str(virus.Board.random(seed)), [sys.executable, "-c", _PERFT]
+        runs = [run_json(command, board, VIRANTS_SIMD=cap) for cap in ("avx512", "avx2", "portable")]
+        if options.baseline:
+            runs.append(run_json([*options.baseline, "perft", "--depth", 14], board))
+        assert len({(run["leaves"], run["leads"]) for run in runs}) == 1
+        for level, run in {run.get("level", "baseline"): run for run in runs}.items():
+            rates.setdefault(level, []).append(run["leaves"] / run["seconds"] / 1e6)
+    for level, values in rates.items():
+        beside = f", {ratio(values, rates['baseline'])}" if options.baseline else ""
+        say(f"{level}: {statistics.geometric_mean(values):.0f}{beside}")
+
+
+def open_spiel_hex() -> Any:
+    import pyspiel
+
+    return pyspiel.load_game("hex")
+
+
+def _rate(play: Callable[[], int]) -> float:
+    moves, seconds = timed(play)
+    return moves / seconds
+
+
+def stepping(options: Options) -> None:
+    """random games from a Python loop, beside OpenSpiel's hex"""
+    choose, hex_game = random.Random(0).choice, open_spiel_hex()
+
+    def ours() -> int:
+        moves = 0
+        for seed in range(3000):
+            game = virus.Game(virus.Board.random(options.seed + seed))
+            while not game.is_over:
+                game.play(choose(list(game.gains())))
+            moves += game.ply
+        return moves
+
+    def theirs() -> int:
+        moves = 0
+        for _ in range(1000):
+            state = hex_game.new_initial_state()
+            while not state.is_terminal():
+                state.apply_action(choose(state.legal_actions()))
+            moves += state.move_number()
+        return moves
+
+    mine, others = zip(*((_rate(ours), _rate(theirs)) for _ in range(7)), strict=True)
+    say(f"{statistics.median(mine):,.0f} moves a second, against {statistics.median(others):,.0f}")
+    say(ratio(mine, others))
