@@ -24,7 +24,9 @@ def journal(options: Options) -> None:
     for games in (100_000, 1_000_000):
         with tempfile.TemporaryDirectory() as folder:
             path = os.path.join(folder, "games.jsonl")
-            work = f"virus.match('greedy', 'greedy', {games // 2}, {options.seed}, out={path!r}).wins"
+            work = (
+                f"virus.match('greedy', 'greedy', {games // 2}, {options.seed}, out={path!r}).wins"
+            )
             _, seconds, growth = in_a_fresh_process("", work)
             size = os.path.getsize(path) / 2**20
         say(f"{games:,} games: {seconds:.2f} s, {growth:.1f} MiB of memory, {size:.0f} MiB of file")

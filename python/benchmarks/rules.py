@@ -23,7 +23,9 @@ def perft(options: Options) -> None:
     rates: dict[str, list[float]] = {}
     for seed in range(options.seed, options.seed + 8):
         board, command = str(virus.Board.random(seed)), [sys.executable, "-c", _PERFT]
-        runs = [run_json(command, board, VIRANTS_SIMD=cap) for cap in ("avx512", "avx2", "portable")]
+        runs = [
+            run_json(command, board, VIRANTS_SIMD=cap) for cap in ("avx512", "avx2", "portable")
+        ]
         if options.baseline:
             runs.append(run_json([*options.baseline, "perft", "--depth", 14], board))
         assert len({(run["leaves"], run["leads"]) for run in runs}) == 1

@@ -144,7 +144,10 @@ def test_a_journal_from_other_settings_is_left_untouched(tmp_path):
 
 def test_stored_version_1_files_open(tmp_path):
     whole = virus.match("greedy", "random", 3, seed=1)
-    assert virus.match("greedy", "random", 3, out=shutil.copy(SAMPLES / "match-1.jsonl", tmp_path)) == whole
+    assert (
+        virus.match("greedy", "random", 3, out=shutil.copy(SAMPLES / "match-1.jsonl", tmp_path))
+        == whole
+    )
     forfeit = virus.Record.load(SAMPLES / "record-1.json")
     assert (forfeit.fault.kind, forfeit.fault.stderr, forfeit.game.ply) == ("crash", "oops\n", 1)
 
@@ -158,7 +161,10 @@ def test_records_save_load_and_replay(tmp_path):
     for encoding in "utf-8-sig", "utf-16":
         path.write_text(json.dumps(data, indent=2), encoding, newline="\r\n")
         assert virus.Record.load(path) == record
-    for change, cause in ({"version": 2}, "version 2"), ({"moves": "1" * len(record.times)}, "lead"):
+    for change, cause in (
+        ({"version": 2}, "version 2"),
+        ({"moves": "1" * len(record.times)}, "lead"),
+    ):
         path.write_text(json.dumps({**data, **change}))
         with pytest.raises(FileError, match=f"game.json: line 1: .*{cause}"):
             virus.Record.load(path)
@@ -177,7 +183,11 @@ def test_a_roster_of_every_kind_under_other_rules(tmp_path):
     rules = ["--capture", "connected", "--layout", "even-r", "--move-limit", 9]
     result = run_json("tournament", "--roster", roster, "--pairs", 1, "--seed", 1, *rules)
     assert result["forfeits"] == []
-    assert [row["bot"] for row in result["standings"]] == ["virus-bot --seconds=0.01", "greedy", "Маша"]
+    assert [row["bot"] for row in result["standings"]] == [
+        "virus-bot --seconds=0.01",
+        "greedy",
+        "Маша",
+    ]
     roster.write_text("greedy\nghost = ./no-such-bot\n")
     with pytest.raises(FileError, match="line 2: there is no command"):
         virus.tournament(roster)

@@ -39,7 +39,9 @@ def test_a_stored_journal_of_version_1_resumes(tmp_path):
 
 def test_a_huge_sweep_starts_at_once_and_stops_on_ctrl_c():
     sides = range(10, 10_000)
-    assert_stops_on_ctrl_c(lambda: ants.sweep({"rows": sides, "cols": sides, "population": 9}, 10**6))
+    assert_stops_on_ctrl_c(
+        lambda: ants.sweep({"rows": sides, "cols": sides, "population": 9}, 10**6)
+    )
 
 
 @pytest.mark.parametrize(

@@ -16,15 +16,24 @@ __all__ = [
     "Engine",
     "Game",
     "Hill",
-    "Rules", "NativeBot", "Program", "RecordList", "open_contest", "open_sweep", "parse_bot", "play", "read_roster", "serve",
+    "NativeBot",
+    "Program",
+    "RecordList",
+    "Rules",
     "natural",
+    "open_contest",
     "open_solve_many",
+    "open_sweep",
+    "parse_bot",
     "perft",
+    "play",
+    "read_roster",
     "review",
-    "seed_for_journal",
-    "solve",
     "run_virants",
     "run_virus_bot",
+    "seed_for_journal",
+    "serve",
+    "solve",
     "vector_level",
 ]
 
@@ -49,9 +58,19 @@ def open_solve_many(
 ) -> Bulk: ...
 def parse_bot(text: str, python: str) -> _Named: ...
 def read_roster(path: StrPath, python: str) -> list[_Named]: ...
-def play(bots: tuple[_Named, _Named], board: Board, rules: Rules, seed: int, time_limit: float | None) -> RecordList: ...
-def serve(bot: _Named, rules: Rules, terms: tuple[float, float], descriptors: tuple[int, int]) -> str | None: ...
-def open_contest(bots: list[_Named], boards: tuple[Any, ...], rules: Rules, terms: tuple[Any, ...], out: StrPath | None) -> Bulk: ...
+def play(
+    bots: tuple[_Named, _Named], board: Board, rules: Rules, seed: int, time_limit: float | None
+) -> RecordList: ...
+def serve(
+    bot: _Named, rules: Rules, terms: tuple[float, float], descriptors: tuple[int, int]
+) -> str | None: ...
+def open_contest(
+    bots: list[_Named],
+    boards: tuple[Any, ...],
+    rules: Rules,
+    terms: tuple[Any, ...],
+    out: StrPath | None,
+) -> Bulk: ...
 def open_sweep(values: tuple[Any, ...], runs: int, seed: int, out: StrPath | None) -> Bulk: ...
 def vector_level() -> str: ...
 
@@ -143,7 +162,14 @@ class Game:
 
 @final
 class Engine:
-    def __new__(cls, seconds: float | None = None, threads: int = 1, *, nodes: int | None = None, memory_mb: int = 256) -> Self: ...
+    def __new__(
+        cls,
+        seconds: float | None = None,
+        threads: int = 1,
+        *,
+        nodes: int | None = None,
+        memory_mb: int = 256,
+    ) -> Self: ...
     @property
     def threads(self) -> int: ...
     @property
@@ -168,7 +194,12 @@ class NativeBot:
 
 @final
 class Program:
-    def __new__(cls, command: StrPath | Sequence[StrPath], cwd: StrPath | None = None, env: Mapping[str, str] | None = None) -> Self: ...
+    def __new__(
+        cls,
+        command: StrPath | Sequence[StrPath],
+        cwd: StrPath | None = None,
+        env: Mapping[str, str] | None = None,
+    ) -> Self: ...
     @property
     def command(self) -> list[str]: ...
     @property

@@ -10,7 +10,7 @@ use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 use virants_jobs::Stream;
 
-use crate::field::{FREE, Shape};
+use crate::field::Shape;
 use crate::{Anthill, Neighbors, Place};
 
 /// With more ants, comparing all pairs costs more than the ticks it saves.
@@ -82,13 +82,10 @@ impl Anthill {
             calm.walked += ticks;
             state.tick += u64::from(ticks);
         }
-        state
-            .order
-            .iter()
-            .for_each(|ant| self.field.grid[state.spots[ant.index()] as usize] = FREE);
+        state.order.iter().for_each(|ant| self.field.leave(state.spots[ant.index()]));
         for (ant, &place) in state.order.iter().zip(&places) {
             state.spots[ant.index()] = shape.spot(place);
-            self.field.grid[shape.spot(place) as usize] = ant.0 + 1;
+            self.field.enter(shape.spot(place), *ant);
         }
         state.turns += (state.tick - first_tick) * places.len() as u64;
         state.tick > first_tick

@@ -1,6 +1,6 @@
 //! A hill as bytes: the magic line, a version, a postcard body, and a CRC-32 of all that.
 
-use crate::field::{BORDER, NOWHERE};
+use crate::field::NOWHERE;
 use crate::hill::State;
 use crate::{Ant, Anthill};
 
@@ -63,7 +63,7 @@ impl Anthill {
     fn restore(state: State) -> Option<Self> {
         let mut hill = Self::new(state.settings, state.seed).ok()?;
         let births = state.lives.len();
-        (state.spots.len() == births && births < BORDER as usize).then_some(())?;
+        (state.spots.len() == births && births < 1 << 31).then_some(())?;
         let known = |ant: &Ant| ant.index() < births;
 
         let mut listed = vec![false; births];
@@ -81,9 +81,8 @@ impl Anthill {
                 None => {
                     hill.population += 1;
                     hill.scripted += usize::from(life.hooks.any());
-                    let before =
-                        std::mem::replace(hill.field.grid.get_mut(spot as usize)?, ant.0 + 1);
-                    before == 0 && listed[ant.index()] && life.born <= state.tick
+                    hill.field.is_free(spot as usize).then(|| hill.field.enter(spot, ant))?;
+                    listed[ant.index()] && life.born <= state.tick
                 }
             };
             (sound && earlier.is_none_or(|ant| state.spots[ant.index()] == NOWHERE))

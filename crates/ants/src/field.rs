@@ -8,9 +8,10 @@ use crate::{Ant, Neighbors, Place, Settings};
 pub(crate) type Spot = u32;
 pub(crate) const NOWHERE: Spot = 0;
 
+/// What a cell holds, in two bits.
 pub(crate) const FREE: u32 = 0;
-/// Any other value is an ant's serial number plus one.
-pub(crate) const BORDER: u32 = 1 << 31;
+pub(crate) const ANT: u32 = 1;
+pub(crate) const BORDER: u32 = 2;
 
 /// Directions as (down, right). Among the first four, bit 0 tells whether `row + col` grows and
 /// bit 1 whether `row - col` does, so that counting bits sums many steps at once.
@@ -18,9 +19,13 @@ pub(crate) const STEPS: [(i32, i32); 8] =
     [(-1, 0), (0, 1), (0, -1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)];
 
 /// The map inside a border one cell wide, which spares the inner loop any test for an edge.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Field {
-    pub grid: Vec<u32>,
+    /// Two bits a cell, so that even a big map stays in the cache while ants look around.
+    pub marks: Marks,
+    /// Who is on each cell. It is written on arrival and never cleared, so only `marks` tells
+    /// whether it is still true.
+    pub tenants: Vec<u32>,
     pub shape: Shape,
 }
 
@@ -31,6 +36,22 @@ pub(crate) struct Shape {
     pub neighbors: Neighbors,
     pub wraps_rows: bool,
     pub wraps_cols: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Marks<Words = Vec<u32>>(pub Words);
+
+impl<Words: std::ops::DerefMut<Target = [u32]>> Marks<Words> {
+    #[inline(always)]
+    pub fn get(&self, spot: usize) -> u32 {
+        self.0[spot / 16] >> (2 * (spot % 16)) & 3
+    }
+
+    /// Puts a mark on a free cell, or takes that mark off.
+    #[inline(always)]
+    pub fn flip(&mut self, spot: usize, mark: u32) {
+        self.0[spot / 16] ^= mark << (2 * (spot % 16));
+    }
 }
 
 impl Shape {
@@ -90,23 +111,43 @@ impl Field {
             wraps_cols: torus && cols > 2,
         };
         let stride = shape.stride() as usize;
-        let mut grid = vec![FREE; stride * (rows as usize + 2)];
-        for row in grid.chunks_exact_mut(stride) {
-            (row[0], row[stride - 1]) = (BORDER, BORDER);
-        }
-        grid[..stride].fill(BORDER);
-        grid[stride * (rows as usize + 1)..].fill(BORDER);
-        Self { grid, shape }
+        let (spots, last_row) = (stride * (rows as usize + 2), stride * (rows as usize + 1));
+        let mut marks = Marks(vec![0; spots.div_ceil(16)]);
+        let sides = (stride..last_row).step_by(stride).flat_map(|row| [row, row + stride - 1]);
+        (0..stride).chain(sides).chain(last_row..spots).for_each(|spot| marks.flip(spot, BORDER));
+        Self { marks, tenants: vec![0; spots], shape }
     }
 
     #[inline(always)]
     pub fn ant_at(&self, place: Place) -> Option<Ant> {
-        self.grid[self.shape.spot(place) as usize].checked_sub(1).map(Ant)
+        let spot = self.shape.spot(place) as usize;
+        (self.marks.get(spot) == ANT).then(|| Ant(self.tenants[spot]))
+    }
+
+    /// Puts an ant on a free cell.
+    #[inline(always)]
+    pub fn enter(&mut self, spot: Spot, ant: Ant) {
+        self.marks.flip(spot as usize, ANT);
+        self.tenants[spot as usize] = ant.0;
+    }
+
+    #[inline(always)]
+    pub fn leave(&mut self, spot: Spot) {
+        self.marks.flip(spot as usize, ANT);
+    }
+
+    /// Whether a spot, which may be anything, is a free cell of the map.
+    #[inline(always)]
+    pub fn is_free(&self, spot: usize) -> bool {
+        spot < self.tenants.len() && self.marks.get(spot) == FREE
     }
 
     #[inline]
     pub fn free_around(&self, place: Place) -> ArrayVec<Place, 8> {
-        self.shape.around(place).filter(|&near| self.ant_at(near).is_none()).collect()
+        self.shape
+            .around(place)
+            .filter(|&near| self.is_free(self.shape.spot(near) as usize))
+            .collect()
     }
 
     #[inline]

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use virants_jobs::Stream;
 
 use crate::calm::Calm;
-use crate::field::{FREE, Field, NOWHERE, Spot};
+use crate::field::{Field, NOWHERE, Spot};
 use crate::history::LastThrows;
 use crate::tick::Cursor;
 use crate::vacancies::Vacancies;
@@ -205,13 +205,17 @@ impl Anthill {
     #[inline]
     pub(crate) fn relocate(&mut self, ant: Ant, to: Spot) {
         let from = std::mem::replace(&mut self.state.spots[ant.index()], to);
-        for (spot, mark) in [(from, FREE), (to, ant.0 + 1)] {
-            if spot != NOWHERE {
-                self.field.grid[spot as usize] = mark;
-                if let Some(free) = &mut self.free_spots {
-                    free.flip(spot as usize);
-                }
-            }
+        if from != NOWHERE {
+            self.field.leave(from);
+        }
+        if to != NOWHERE {
+            self.field.enter(to, ant);
+        }
+        if let Some(free) = &mut self.free_spots {
+            [from, to]
+                .into_iter()
+                .filter(|&spot| spot != NOWHERE)
+                .for_each(|spot| free.flip(spot as usize));
         }
     }
 

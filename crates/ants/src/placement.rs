@@ -3,7 +3,7 @@
 use virants_jobs::Cancel;
 
 use crate::calm::Calm;
-use crate::field::{BORDER, FREE, NOWHERE, Spot};
+use crate::field::{NOWHERE, Spot};
 use crate::vacancies::Vacancies;
 use crate::{Ant, Anthill, HillError, Hooks, Life, Place, Settings};
 
@@ -31,7 +31,7 @@ impl Anthill {
     pub fn check_room(&self, more: u64) -> Result<(), HillError> {
         self.settings().check(more.saturating_add(self.population as u64))?;
         let births = self.state.lives.len() as u64 + more;
-        if births < BORDER.into() { Ok(()) } else { Err(HillError::TooManyBirths) }
+        if births < 1 << 31 { Ok(()) } else { Err(HillError::TooManyBirths) }
     }
 
     /// Adds native ants at random. Adding them in several calls gives the same hill.
@@ -126,12 +126,12 @@ impl Anthill {
         while self.is_roomy(slots) {
             let cell = self.state.stream.below(slots) as u32;
             let place = (cell / shape.cols, cell % shape.cols);
-            if self.field.ant_at(place).is_none() {
+            if self.field.is_free(shape.spot(place) as usize) {
                 return shape.spot(place);
             }
         }
-        let (rank, grid) = (self.state.stream.below(slots - self.population), &self.field.grid);
-        let build = || Vacancies::new(grid.len(), |spot| grid[spot] == FREE);
+        let (rank, field) = (self.state.stream.below(slots - self.population), &self.field);
+        let build = || Vacancies::new(field.tenants.len(), |spot| field.is_free(spot));
         self.free_spots.get_or_insert_with(build).nth(rank as u32) as Spot
     }
 }

@@ -4,16 +4,14 @@ use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 use virants_jobs::Stream;
 
-use crate::field::{BORDER, FREE, NOWHERE, STEPS, Shape};
-use crate::{Ant, Anthill, Neighbors, Pause, Work};
+use crate::field::{ANT, BORDER, FREE, Marks, NOWHERE, STEPS, Shape};
+use crate::{Anthill, Neighbors, Pause, Work};
 
 /// Turns between two breaths: about a millisecond of free walking, or 30 ms of fighting.
 const TURNS_PER_BREATH: u64 = 1 << 18;
 
 /// The directions in one word, at 4 bits each.
 const BLOCK: usize = 16;
-/// Maps with more cells than this do not fit in a core's own cache.
-const CACHED_CELLS: usize = 1 << 17;
 
 /// How far an unfinished tick has come. Those before `next` in the order have had their turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -125,23 +123,21 @@ impl Anthill {
     fn walk_freely<const WAYS: usize, const SCRIPTED: bool>(&mut self, cursor: Cursor) -> Cursor {
         let first = cursor.next;
         let (shape, state) = (self.field.shape, &mut self.state);
-        let (grid, spots, order) =
-            (&mut self.field.grid[..], &mut state.spots[..], &state.order[..]);
+        let (mut marks, tenants) =
+            (Marks(&mut self.field.marks.0[..]), &mut self.field.tenants[..]);
+        let (spots, order) = (&mut state.spots[..], &state.order[..]);
         let stride = shape.stride() as usize;
         let offsets: [usize; WAYS] = std::array::from_fn(|way| {
             (STEPS[way].0 as isize * stride as isize + STEPS[way].1 as isize) as usize
         });
         // Behind a border that wraps there may be an ant; behind a wall there is none.
-        let alarm = if shape.wraps_rows || shape.wraps_cols { u32::MAX } else { !BORDER };
+        let alarm = if shape.wraps_rows || shape.wraps_cols { ANT | BORDER } else { ANT };
         let end = order.len().min(first + TURNS_PER_BREATH as usize);
         let (mut stream, mut next, mut stage, mut dead) = (state.stream, first, Stage::Begin, 0);
         let mut word = cursor.directions.word_at((next / BLOCK) as u64) >> (4 * (next % BLOCK));
         while next < end {
             if next % BLOCK == 0 {
                 word = cursor.directions.word_at((next / BLOCK) as u64);
-                if grid.len() > CACHED_CELLS && next % (4 * BLOCK) == 0 {
-                    warm_cache(grid, spots, &order[next..end.min(next + 4 * BLOCK)], stride);
-                }
             }
             let way = word as usize % WAYS;
             word >>= 4;
@@ -156,17 +152,14 @@ impl Anthill {
                 break;
             }
             let mut to = from.wrapping_add(offsets[way]);
-            if grid[to] != FREE {
-                to = detour(&mut stream, grid, &shape, from, way);
+            if marks.get(to) != FREE {
+                to = detour(stream.word(), &Marks(&mut *marks.0), &shape, from, way);
             }
-            grid[from] = FREE;
-            let window = &mut grid[to - stride - 1..=to + stride + 1];
-            window[stride + 1] = ant.0 + 1;
-            spots[ant.index()] = to as u32;
-            let mut near = window[1] | window[stride] | window[stride + 2] | window[2 * stride + 1];
-            if WAYS == 8 {
-                near |= window[0] | window[2] | window[2 * stride] | window[2 * stride + 2];
-            }
+            marks.flip(from, ANT);
+            let near =
+                offsets.iter().fold(0, |near, &offset| near | marks.get(to.wrapping_add(offset)));
+            marks.flip(to, ANT);
+            (tenants[to], spots[ant.index()]) = (ant.0, to as u32);
             if near & alarm != 0 {
                 stage = Stage::Fight;
                 break;
@@ -179,31 +172,14 @@ impl Anthill {
     }
 }
 
-/// Reads around the ants that move next. These loads overlap, while those of their turns would
-/// each wait for the one before.
-fn warm_cache(grid: &[u32], spots: &[u32], ants: &[Ant], stride: usize) {
-    let mut sum = 0;
-    for ant in ants {
-        let spot = spots[ant.index()] as usize;
-        for row in 0..5 {
-            sum |= grid[(spot + row * stride).saturating_sub(2 * stride).min(grid.len() - 1)];
-        }
-    }
-    std::hint::black_box(sum);
-}
-
-/// Where an ant goes whose first choice was the border or a taken cell.
-#[inline(always)]
-fn detour(stream: &mut Stream, grid: &[u32], shape: &Shape, from: usize, way: usize) -> usize {
-    #[cold]
-    fn choose(word: u64, grid: &[u32], shape: &Shape, from: usize, way: usize) -> usize {
-        let place = shape.place(from as u32);
-        let free = |near| Some(shape.spot(near) as usize).filter(|&spot| grid[spot] == FREE);
-        shape.step(place, way).and_then(free).unwrap_or_else(|| {
-            let open: ArrayVec<usize, 8> = shape.around(place).filter_map(free).collect();
-            open.get(Stream::scale(word, open.len())).copied().unwrap_or(from)
-        })
-    }
-    // Passing a word, not the stream, lets the caller keep the stream in a register.
-    choose(stream.word(), grid, shape, from, way)
+/// Where an ant goes whose first choice was the border or a taken cell. It gets a word, not the
+/// stream, so that the caller can keep the stream in a register.
+#[cold]
+fn detour(word: u64, marks: &Marks<&mut [u32]>, shape: &Shape, from: usize, way: usize) -> usize {
+    let place = shape.place(from as u32);
+    let free = |near| Some(shape.spot(near) as usize).filter(|&spot| marks.get(spot) == FREE);
+    shape.step(place, way).and_then(free).unwrap_or_else(|| {
+        let open: ArrayVec<usize, 8> = shape.around(place).filter_map(free).collect();
+        open.get(Stream::scale(word, open.len())).copied().unwrap_or(from)
+    })
 }

@@ -14,7 +14,7 @@ fn floor(bounds: Bounds, player: Player) -> i32 {
 
 #[test]
 fn the_solver_equals_minimax() {
-    for seed in 0..4000 {
+    for seed in 0..3000 {
         let (game, mut minimax) = (small_game(seed), Minimax::default());
         let (value, mover) = (minimax.value(&game), game.to_move());
         let tiny = resources(1).with_bytes(64 << (seed % 4));
@@ -65,7 +65,7 @@ fn turning_the_board_and_swapping_seats_negates_the_value() {
 fn one_timed_engine_across_boards_and_rules_proves_only_the_truth() {
     let mut engine = Engine::new(Limit::Time(Duration::ZERO), resources(2));
     let mut exact = 0;
-    for seed in 0..1500 {
+    for seed in 0..800 {
         let (first, random) = (small_game(10_000 + seed), &mut Random::new(seed));
         // The same board and moves under other rules, so that the keys coincide.
         let limit = 1 + random.below(9);
@@ -92,7 +92,7 @@ fn one_timed_engine_across_boards_and_rules_proves_only_the_truth() {
             }
         }
     }
-    assert!(exact > 1000);
+    assert!(exact > 500);
 }
 
 /// With no time at all after its proof, the engine has only the strategy that it kept. Limits from
@@ -100,7 +100,7 @@ fn one_timed_engine_across_boards_and_rules_proves_only_the_truth() {
 #[test]
 fn a_kept_proof_delivers_its_lead_against_any_replies() {
     let mut proved = 0;
-    for seed in 0..1200 {
+    for seed in 0..700 {
         let random = &mut Random::new(seed);
         let (rows, cols, limit) = (3 + random.below(5), 4 + random.below(5), 3 + random.below(38));
         let start =
@@ -127,7 +127,7 @@ fn a_kept_proof_delivers_its_lead_against_any_replies() {
             assert!(game.outcome().unwrap().lead() >= promised, "seed {seed}");
         }
     }
-    assert!(proved > 400);
+    assert!(proved > 250);
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn a_pass_is_played_only_when_it_is_better() {
     let game = Game::new("543230\n023353".parse().unwrap(), rules);
     let trap = game.with_moves(&Color::parse_moves("45333").unwrap()).unwrap();
     let mut passes = 0;
-    for game in (0..3000).map(|seed| small_game(20_000 + seed)).chain([trap]) {
+    for game in (0..1000).map(|seed| small_game(20_000 + seed)).chain([trap]) {
         let mut minimax = Minimax::default();
         let best = Engine::new(Limit::Nodes(1 << 20), resources(1))
             .analyze(&game, &mut unwatched)

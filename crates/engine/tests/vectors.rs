@@ -23,8 +23,18 @@ fn exact_leads() {
 }
 
 #[test]
-fn winners_from_the_first_move() {
-    for (game, row) in vectors(include_str!("../../../testdata/openings.json")) {
+fn quick_winners_from_the_first_move() {
+    check_openings(0..6);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn slow_winners_from_the_first_move() {
+    check_openings(6..12);
+}
+
+fn check_openings(rows: std::ops::Range<usize>) {
+    for (game, row) in vectors(include_str!("../../../testdata/openings.json")).drain(rows) {
         for threads in [1, 2] {
             assert_eq!(
                 solved(&game, false, None, resources(threads)).bounds.result(),

@@ -54,7 +54,9 @@ def _fingerprint(bot: object) -> str:
         if isinstance(value, frozenset):
             return sorted(map(repr, value))
         # The repr of most other things holds an address, which differs from run to run.
-        return value if isinstance(value, int | float | str | bytes | None) else type(value).__name__
+        return (
+            value if isinstance(value, int | float | str | bytes | None) else type(value).__name__
+        )
 
     bound: tuple[object, ...] = ()
     if isinstance(bot, functools.partial):

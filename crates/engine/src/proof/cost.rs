@@ -1,17 +1,11 @@
 //! From the estimate to the work that a proof is expected to take.
 
-use virants_virus::Position;
-use virants_virus::vector::Simd;
-
-use super::split::{Costs, Split};
+use super::split::Costs;
 use super::tuning::Tuning;
-use crate::estimate::{CELL, Estimator, Forecast, INFINITY, SINGLES};
+use crate::estimate::{CELL, Forecast, SINGLES};
 
 /// The least scale, which keeps [`log_size`] finite.
 pub(crate) const MIN_SCALE: f32 = 0.25;
-/// With fewer open cells, no proof is big enough to repay looking ahead.
-const GLANCE_CELLS: i32 = 60;
-const MAX_GLANCE: u32 = 7;
 
 /// The logarithm of a proof's size, with `spare` cells more than the prover needs.
 #[inline(always)]
@@ -68,6 +62,7 @@ pub(crate) struct Outlook {
     /// The nodes, with a charge for the risk that there is no proof.
     pub costs: Costs,
     /// The logarithm of the nodes, if the estimate is right.
+    #[cfg(feature = "training")]
     pub sizes: Costs,
     /// By how many cells the prover is expected to pass its need, after the mover's best color.
     pub spare: f32,
@@ -95,11 +90,20 @@ impl Outlook {
             let risk = 0.5 * (shortfall + (shortfall * shortfall + tuning.caution).sqrt());
             costs[at] = exp2(sizes[at] + tuning.risk * risk);
         }
-        let mut outlook = Self { costs: [f32::INFINITY; 32], sizes: [0.0; 32], spare: 0.0, doubt };
+        let mut outlook = Self {
+            costs: [f32::INFINITY; 32],
+            #[cfg(feature = "training")]
+            sizes: [0.0; 32],
+            spare: 0.0,
+            doubt,
+        };
         let mut best = f32::NEG_INFINITY;
         for (at, &set) in (0..32).zip(task.sets()).filter(|&(_, set)| set & task.colors != 0) {
             outlook.costs[usize::from(set & 31)] = costs[at];
-            outlook.sizes[usize::from(set & 31)] = sizes[at];
+            #[cfg(feature = "training")]
+            {
+                outlook.sizes[usize::from(set & 31)] = sizes[at];
+            }
             if set.is_power_of_two() {
                 best = best.max(sign as f32 * spares[at]);
             }
@@ -117,46 +121,5 @@ impl Outlook {
             .filter(|set| set & task.colors != 0)
             .map(|set| self.costs[usize::from(set)]);
         if task.proving { costs.fold(f32::INFINITY, f32::min) } else { costs.fold(0.0, f32::max) }
-    }
-
-    /// Before a big proof, looks ahead after each move that might be chosen, and tells whether
-    /// that has changed the forecast. A better choice here saves a share of all that is below.
-    #[inline(always)]
-    pub fn refine<S: Simd>(
-        &self,
-        forecast: &mut Forecast,
-        estimator: &mut Estimator<S>,
-        open: &Position<S>,
-        (task, budget): (Task, f32),
-        tuning: &Tuning,
-    ) -> bool {
-        if task.cells < GLANCE_CELLS {
-            return false;
-        }
-        let size =
-            exp2(SINGLES.into_iter().map(|set| self.sizes[usize::from(set)]).fold(0.0, f32::max));
-        if size * tuning.glance_share < 1.0 {
-            return false;
-        }
-        let total = if task.proving {
-            self.main_line(task)
-        } else {
-            Split::cheapest(&self.costs, task.colors).cost
-        };
-        let matters =
-            |set: u8| (total / 30.0..=total * 8.0).contains(&self.costs[usize::from(set)]);
-        let moves = task.sets().iter().filter(|&&set| matters(set)).count();
-        let nodes_each = (total.min(size) * tuning.glance_share / moves as f32) as u64;
-        let Some(depth) = nodes_each.checked_ilog2().filter(|_| total <= 8.0 * budget) else {
-            return false;
-        };
-        for (lead, &set) in
-            forecast.leads.iter_mut().zip(task.sets()).filter(|&(_, &set)| matters(set))
-        {
-            let next = open.after(&estimator.grid, open.merged_gain(&estimator.grid, set));
-            *lead = -estimator.glance(&next, (1 + depth).min(MAX_GLANCE), -INFINITY, INFINITY)
-                - open.lead * CELL;
-        }
-        true
     }
 }

@@ -67,7 +67,7 @@ pub(crate) struct Prover {
 }
 
 /// What fits in a core's own cache.
-const SMALL_TABLE_BYTES: usize = 1 << 19;
+const SMALL_TABLE_BYTES: usize = 1 << 20;
 /// Questions that take less than this are not worth starting a thread for.
 const SOLO_NODES: u64 = 1000;
 

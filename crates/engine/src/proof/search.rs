@@ -75,8 +75,8 @@ impl Claims {
     }
 }
 
-/// Work smaller than this is not worth sharing.
-const SHARED_COST: f32 = 30.0;
+/// With fewer open cells, the work is not worth sharing.
+const SHARED_CELLS: i32 = 20;
 
 /// Positions with fewer open cells are many, cheap and soon repeated. They have a table of their
 /// own, small enough to stay in the cache.
@@ -163,7 +163,7 @@ impl<S: Simd> Search<'_, '_, S> {
                 let (node, first_node) = (Node { open, key, task, goal, budget }, self.clock.nodes);
                 let mut answered =
                     if seen.tried >= need { seen.answered } else { Groups::default() };
-                let attempt = self.expand(&node, &mut forecast, turned, &mut answered)?;
+                let attempt = self.expand(&node, &forecast, turned, &mut answered)?;
                 table.update(key, self.clock.nodes - first_node, |entry| {
                     entry.learn(need, attempt, answered)
                 });
@@ -177,16 +177,12 @@ impl<S: Simd> Search<'_, '_, S> {
     fn expand(
         &mut self,
         node: &Node<S>,
-        forecast: &mut Forecast,
+        forecast: &Forecast,
         turned: bool,
         answered: &mut Groups,
     ) -> Result<Attempt, Stopped> {
         let (task, tuning) = (node.task, self.tuning);
         let mut outlook = Outlook::new(forecast, task, tuning);
-        if outlook.refine(forecast, &mut self.estimator, &node.open, (task, node.budget), tuning) {
-            self.clock.nodes += std::mem::take(&mut self.estimator.glanced);
-            outlook = Outlook::new(forecast, task, tuning);
-        }
         // A lost cause is cheaper to refute by the other side's proof, which may merge the
         // prover's moves, than by failing with each of them.
         if !turned
@@ -260,7 +256,7 @@ impl<S: Simd> Search<'_, '_, S> {
                 return Ok(Attempt::Costs(split.cost));
             }
             let claims =
-                self.claims.filter(|_| split.groups().len() > 1 && split.cost > SHARED_COST);
+                self.claims.filter(|_| split.groups().len() > 1 && node.task.cells >= SHARED_CELLS);
             let group = next_group(&split, costs, claims, node.key);
             let cost = costs[usize::from(group)];
             let spare = node.budget - (split.cost - cost);

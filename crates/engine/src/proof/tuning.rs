@@ -2,8 +2,8 @@ use virants_virus::Capture;
 
 /// All that steers the proof search. None of it can make a proof wrong.
 ///
-/// The values were fitted by simultaneous perturbation, to the geometric mean of the nodes on
-/// random boards with seeds from 1000 to 51000.
+/// The values come from simultaneous perturbation, then rounding, against the geometric mean
+/// of the nodes on random boards with seeds under 52000.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
     /// Factors on the network's height and scale.
@@ -23,8 +23,6 @@ pub(crate) struct Tuning {
     pub side_patience: f32,
     /// How many doubts short of the need a position must seem before the other side's proof is tried.
     pub turn_shortfall: f32,
-    /// The share of a proof's expected size that may go to looking ahead before starting on it.
-    pub glance_share: f32,
 }
 
 impl Tuning {
@@ -40,7 +38,6 @@ impl Tuning {
                 merge_patience: 12.0,
                 side_patience: 6.0,
                 turn_shortfall: 1.1,
-                glance_share: 0.0008,
             },
             Capture::Connected => &Self {
                 height: 0.55,
@@ -52,7 +49,6 @@ impl Tuning {
                 merge_patience: 13.0,
                 side_patience: 6.0,
                 turn_shortfall: 2.0,
-                glance_share: 0.001,
             },
         }
     }

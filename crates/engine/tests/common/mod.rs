@@ -1,6 +1,6 @@
 #![allow(dead_code, reason = "each test file uses a part")]
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap as HashMap;
 
 use serde_json::{Value, from_value};
 use virants_engine::{Limit, Resources, Solution, SolveOptions, solve, unwatched};
