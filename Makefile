@@ -10,7 +10,7 @@ export VIRTUAL_ENV := $(CURDIR)/.venv
 export PYO3_PYTHON := $(BIN)/python
 unexport CONDA_PREFIX
 
-.PHONY: demo build test lint bench weights
+.PHONY: demo build lab test test-browser lint bench weights
 
 demo: build
 	"$(BIN)/virants" play --watch --seconds 0.2
@@ -25,6 +25,13 @@ test: .venv/dev build
 	  VIRANTS_SIMD=$$level cargo test --quiet --locked --workspace --test 'simd_*' || exit; \
 	done
 	"$(BIN)/pytest" --quiet --nbmake python/tests notebooks
+
+# Needs Chromium or Chrome on PATH.
+test-browser: .venv/dev build
+	"$(BIN)/pytest" --quiet --override-ini addopts= python/tests/browser
+
+lab: .venv/notebook build
+	"$(BIN)/jupyter" lab notebooks
 
 lint: .venv/dev build
 	cargo fmt --check

@@ -9,6 +9,8 @@ from benchmarks.common import Options
 SUITES = {
     "perft": rules.perft,
     "stepping": rules.stepping,
+    "batch": rules.batch,
+    "picture": rules.picture,
     "strength": engine.strength,
     "clock": engine.clock,
     "keeping": engine.keeping,

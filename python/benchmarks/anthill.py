@@ -44,9 +44,7 @@ def scaling(options: Options) -> None:
         grid = {**_LARGE, "rows": side, "cols": side, "population": colony, "max_id": colony}
         moves, seconds, growth = in_a_fresh_process("", f"ants.sweep({grid}, 1, 0)[0].moves")
         per_move, per_cell = 1e9 * seconds / moves, growth * 2**20 / side**2
-        say(
-            f"{colony:,} ants on {side} x {side}: {per_move:.1f} ns a move, {per_cell:.1f} bytes a cell"
-        )
+        say(f"{colony:,} ants on {side} x {side}: {per_move:.1f} ns/move, {per_cell:.1f} B/cell")
     setup = "def hills(n): return sum(ants.Anthill(9, 9, 9, s).run().alive for s in range(n))"
     _, _, growth = in_a_fresh_process(f"{setup}\nhills(1000)", "hills(100_000)")
     say(f"100,000 hills, one after another, add {growth:.2f} MiB")

@@ -54,6 +54,4 @@ def keeping(options: Options) -> None:
         if results.total() == 200:
             break
     for replies in ("random", "strong"):
-        say(
-            f"{replies} replies: won {results[replies, True]}, did not win {results[replies, False]}"
-        )
+        say(f"{replies} replies: won {results[replies, True]}, missed {results[replies, False]}")

@@ -4,6 +4,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from benchmarks.common import Options, ratio, run_json, say, timed
 from virants import virus
 
@@ -72,3 +74,32 @@ def stepping(options: Options) -> None:
     mine, others = zip(*((_rate(ours), _rate(theirs)) for _ in range(7)), strict=True)
     say(f"{statistics.median(mine):,.0f} moves a second, against {statistics.median(others):,.0f}")
     say(ratio(mine, others))
+
+
+def batch(options: Options) -> None:
+    """millions of steps a second on one core: 1,024 games, random actions, resets included"""
+    actions = np.random.default_rng(0).integers(0, 5, (1000, 1024))
+    for observations in (False, True):
+        games = virus.Batch(1024, options.seed, observations=observations)
+        times = [timed(lambda g: sum(len(g.step(a)) for a in actions), games)[1] for _ in range(5)]
+        say(f"observations={observations}: {actions.size / statistics.median(times) / 1e6:.1f}")
+    choose, hex_game = random.Random(0).choice, open_spiel_hex()
+
+    def theirs() -> int:
+        moves = 0
+        for _ in range(100):
+            state = hex_game.new_initial_state()
+            while not state.is_terminal():
+                state.observation_tensor()
+                state.apply_action(choose(state.legal_actions()))
+            moves += state.move_number()
+        return moves
+
+    say(f"OpenSpiel's hex with observations, one game at a time: {_rate(theirs) / 1e6:.3f}")
+
+
+def picture(options: Options) -> None:
+    """a game's SVG, at ply 20"""
+    game = virus.play("greedy", "greedy", seed=options.seed).game.at(20)
+    seconds = statistics.median(timed(lambda: game.picture().svg)[1] for _ in range(500))
+    say(f"{1000 * seconds:.2f} ms, {len(game.picture().svg) / 1000:.1f} kB")

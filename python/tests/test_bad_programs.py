@@ -79,7 +79,8 @@ def family(script, tmp_path):
         return script(f"""
             quiet = dict.fromkeys(['stdin', 'stdout', 'stderr'], subprocess.DEVNULL)
             starts = [False, {daemon}]
-            pids = [subprocess.Popen(['sleep', '99'], start_new_session=s, **quiet).pid for s in starts]
+            nap = ['sleep', '99']
+            pids = [subprocess.Popen(nap, start_new_session=s, **quiet).pid for s in starts]
             with open({str(path)!r}, 'w') as file:
                 print(os.getpid(), *pids, file=file)
             {then}

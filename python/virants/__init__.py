@@ -11,6 +11,6 @@ __all__ = ["__version__", "vector_level"]
 
 def __getattr__(name: str) -> ModuleType:
     # Loaded on first use, so that the programs start without numpy.
-    if name in {"ants", "errors", "virus"}:
+    if name in {"ants", "errors", "plots", "rl", "virus", "widgets"}:
         return import_module(f"virants.{name}")
     raise AttributeError(f"module 'virants' has no attribute {name!r}")

@@ -48,7 +48,7 @@ def run_job(
 
 
 def _distribute(
-    job: Bulk, recipe: tuple[Any, ...], executor: Executor, width: int, bar: Progress
+    job: Bulk, recipe: tuple[Any, Any], executor: Executor, width: int, bar: Progress
 ) -> None:
     (done, end), size = job.remaining(), 1
     sent = done

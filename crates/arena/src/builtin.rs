@@ -2,7 +2,7 @@
 
 use virants_jobs::Cancel;
 use virants_virus::vector::Simd;
-use virants_virus::{Color, Game, Grid, Position, Random, dispatch};
+use virants_virus::{Color, Game, Grid, Opponent, Position, Random, dispatch};
 
 use crate::{Bot, Briefing, Failure};
 
@@ -35,17 +35,14 @@ impl Builtin {
 
     /// The move in a game that is not over.
     pub fn choose(self, game: &Game, random: &mut Random) -> Color {
-        dispatch!(simd => self.choose_in(&game.grid(simd), &game.position(simd), random))
+        dispatch!(simd => self.reply(&game.grid(simd), &game.position(simd), random))
     }
+}
 
-    /// The move in a position where some color captures. Ties go to the lowest color.
+impl Opponent for Builtin {
+    /// Ties go to the lowest color.
     #[inline(always)]
-    pub fn choose_in<S: Simd>(
-        self,
-        grid: &Grid<S>,
-        position: &Position<S>,
-        random: &mut Random,
-    ) -> Color {
+    fn reply<S: Simd>(self, grid: &Grid<S>, position: &Position<S>, random: &mut Random) -> Color {
         if self == Self::Random {
             return random.color_among(grid.colors_in(position.mine));
         }

@@ -22,7 +22,7 @@ use crate::records::RecordList;
 use crate::rules::Rules;
 use crate::signals::interruptible;
 
-type Named<'py> = (Bound<'py, PyString>, Bound<'py, PyAny>);
+pub type Named<'py> = (Bound<'py, PyString>, Bound<'py, PyAny>);
 
 #[pyfunction]
 pub fn play<'py>(

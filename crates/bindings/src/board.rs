@@ -11,6 +11,7 @@ use virants_virus::text::{TextError, read_board};
 use crate::arrays::{Snapshot, snapshot, whole_grid};
 use crate::convert::{Int, Move, Natural, Pair, seed_or_fresh};
 use crate::errors::{ArgumentError, BoardError, OrRaise, os_error};
+use crate::pictures::picture;
 
 /// The colors of the cells and the two starts. A board never changes.
 ///
@@ -143,6 +144,20 @@ impl Board {
             (None, Some(true)) => array.call_method0("copy"),
             (None, None) => Ok(array),
         }
+    }
+
+    /// A Picture. overlay is "territory", "frontier", "distances", or an array of the board's shape.
+    #[pyo3(signature = (overlay=None))]
+    fn picture<'py>(
+        &self,
+        py: Python<'py>,
+        overlay: Option<Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        picture(py, "of_board", self.clone(), overlay)
+    }
+
+    fn _repr_svg_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.picture(py, None)?.getattr("svg")
     }
 
     fn __str__(&self) -> String {

@@ -3,10 +3,11 @@ use pyo3::types::{PyBytes, PyDict, PyTuple};
 use virants_draw::terminal::{self, Paint};
 use virants_virus::{self as virus, Cell, Color, Player, Random};
 
-use crate::arrays::{Snapshot, column, whole_grid};
+use crate::arrays::{Snapshot, column, snapshot, whole_grid};
 use crate::board::{Board, digits, per_cell};
 use crate::convert::{self, Int, Move, Natural, Pair, Seat, color, color_list, value_class};
 use crate::errors::{ArgumentError, BoardError, OrRaise};
+use crate::pictures::picture;
 use crate::rules::Rules;
 use crate::signals::interruptible;
 
@@ -226,6 +227,28 @@ impl Game {
             wanted.map(|_| game.playout(&mut random)).collect()
         })?;
         Ok(column(this.py(), leads))
+    }
+
+    /// uint8 (7, rows, cols): the healthy cells of each color, the player's cells, and the
+    /// opponent's. The default is the mover.
+    #[pyo3(signature = (player=None))]
+    fn observation<'py>(&self, py: Python<'py>, player: Option<Seat>) -> Snapshot<'py, u8> {
+        let shape = [virus::PLANES, self.inner.board().rows(), self.inner.board().cols()];
+        snapshot(py, &shape, self.inner.observation(self.or_mover(player)))
+    }
+
+    /// A Picture. overlay is "territory", "frontier", "distances", or an array of the board's shape.
+    #[pyo3(signature = (overlay=None))]
+    fn picture<'py>(
+        &self,
+        py: Python<'py>,
+        overlay: Option<Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        picture(py, "of_game", self.clone(), overlay)
+    }
+
+    fn _repr_svg_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.picture(py, None)?.getattr("svg")
     }
 
     fn __str__(&self) -> String {

@@ -2,6 +2,7 @@
 
 mod arena;
 mod arrays;
+mod batch;
 mod board;
 mod bots;
 mod bulk;
@@ -10,6 +11,8 @@ mod engine;
 mod errors;
 mod game;
 mod hill;
+mod opponent;
+mod pictures;
 mod programs;
 mod records;
 mod rules;
@@ -22,6 +25,7 @@ mod _core {
     #[pymodule_export]
     use crate::{
         arena::{open_contest, play, serve},
+        batch::GameBatch,
         board::Board,
         bots::{NativeBot, Program, parse_bot, read_roster},
         bulk::{Bulk, seed_for_journal},
@@ -29,6 +33,8 @@ mod _core {
         engine::Engine,
         game::{Game, perft},
         hill::Hill,
+        opponent::Opponent,
+        pictures::{Scene, swatches, targets},
         programs::{run_virants, run_virus_bot, vector_level},
         records::RecordList,
         rules::Rules,

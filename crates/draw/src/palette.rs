@@ -12,6 +12,10 @@ pub struct Rgb(pub u8, pub u8, pub u8);
 pub const INK: Rgb = Rgb(0x1b, 0x1b, 0x1f);
 /// Light text and lines.
 pub const WHITE: Rgb = Rgb(0xff, 0xff, 0xff);
+/// The background, on which both black and white stand out.
+pub const PAPER: Rgb = Rgb(0xcf, 0xd3, 0xda);
+/// Between the two viruses.
+pub const SHARED: Rgb = Rgb(0x98, 0x98, 0x9c);
 /// The viruses are black and white, as in chess, so neither can be taken for one of the colors.
 pub const VIRUSES: ByPlayer<Rgb> = ByPlayer([INK, WHITE]);
 
@@ -24,6 +28,17 @@ pub fn healthy(color: Color) -> Rgb {
         Color::Yellow => Rgb(0xf0, 0xe4, 0x42),
         Color::Lilac => Rgb(0xc9, 0xa7, 0xf0),
     }
+}
+
+/// A shade from dark (0) to light (1), in 25 steps, that reads in order without color vision.
+pub fn ramp(share: f64) -> Rgb {
+    const STOPS: [[i32; 3]; 4] = [[40, 20, 80], [40, 100, 145], [70, 180, 130], [250, 235, 110]];
+    let step = (share * 24.0).round().clamp(0.0, 24.0) as i32;
+    let stop = (step / 8).min(2);
+    let (from, to) = (STOPS[stop as usize], STOPS[stop as usize + 1]);
+    let [red, green, blue] =
+        [0, 1, 2].map(|at| (from[at] + (to[at] - from[at]) * (step - 8 * stop) / 8) as u8);
+    Rgb(red, green, blue)
 }
 
 impl Rgb {

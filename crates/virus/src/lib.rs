@@ -9,6 +9,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
 mod board;
 mod cells;
 mod color;
@@ -22,6 +23,7 @@ mod survey;
 pub mod text;
 pub mod vector;
 
+pub use batch::{Batch, Openings, Opponent, PLANES, Step};
 pub use board::{Board, BoardError};
 pub use cells::{Cell, Cells};
 pub use color::{Color, ColorError};

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from virants._arrays import whole_numbers
-from virants._core import Hill, natural
+from virants._core import Hill, Scene, natural
 from virants._files import StrPath, write_atomically
+from virants._pictures import Picture
 from virants._progress import Progress
 from virants._table import Table
 from virants.ants._ant import Ant, blank_ant
@@ -144,6 +145,16 @@ class Anthill:
         ticks = np.repeat(list(frames), [len(frame) for frame in frames.values()])
         tracks = Table({"tick": ticks, "id": ids, "row": rows, "col": cols}, self.seed)
         return Recording(self.shape, tuple(frames), tracks)
+
+    def picture(self) -> Picture:
+        """The map: numbered ants, or a raster if a side is over 40 cells."""
+        return Picture(Scene.of_hill(self._core))
+
+    def _repr_svg_(self) -> str | None:
+        return self.picture()._repr_svg_()
+
+    def _repr_png_(self) -> bytes | None:
+        return self.picture()._repr_png_()
 
     def copy(self) -> Self:
         """An independent hill that goes on exactly as this one does."""

@@ -4,6 +4,7 @@ from virants._core import UNREACHABLE, Board, Engine, Game, NativeBot, Program, 
 from virants._core import vector_level as _vector_level
 from virants.virus import bots
 from virants.virus._arena import match, play, tournament
+from virants.virus._batch import Batch
 from virants.virus._records import Fault, Record, Records
 from virants.virus._results import MatchResult, TournamentResult
 from virants.virus._serve import serve
@@ -13,6 +14,7 @@ from virants.virus._values import Analysis, Color, Outcome, Solution
 __all__ = [
     "UNREACHABLE",
     "Analysis",
+    "Batch",
     "Board",
     "Color",
     "Engine",

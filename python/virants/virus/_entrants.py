@@ -60,7 +60,8 @@ def _fingerprint(bot: object) -> str:
 
     bound: tuple[object, ...] = ()
     if isinstance(bot, functools.partial):
-        bot, bound = bot.func, (bot.args, tuple(sorted(bot.keywords.items())))
+        bound = bot.args, tuple(sorted(bot.keywords.items()))
+        bot = bot.func
     function = bot if hasattr(bot, "__code__") else type(bot).__call__
     parts = getattr(function, "__code__", None), getattr(function, "__defaults__", None), bound
     return hashlib.sha256(repr(content(parts)).encode()).hexdigest()[:12]

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from virants._arrays import read_only
 from virants._core import Board, Game, RecordList, Rules, natural
 from virants._files import StrPath, write_atomically
+from virants._pictures import Overlay, Picture, of_game
 from virants._table import Table, table_of_rows
 from virants.errors import FileError
 from virants.virus._values import Outcome
@@ -90,6 +91,15 @@ class Record:
         """Every position, from the start to the end."""
         game = self.game
         return [game.at(ply) for ply in range(game.ply + 1)]
+
+    def picture(self, overlay: Overlay = None) -> Picture:
+        """The last position, under the bots' names."""
+        fault = self.fault
+        notes = [f"{self.bots[fault.player]} forfeits: it {fault.detail}"] if fault else []
+        return of_game(self.game, overlay, self.bots, notes)
+
+    def _repr_svg_(self) -> str:
+        return self.picture().svg
 
     def __eq__(self, other: object) -> bool:
         """Records of the same game are equal, however long the moves took."""

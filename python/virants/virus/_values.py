@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from virants._core import Game
+from virants._pictures import Overlay, Picture, of_game
 from virants.errors import ArgumentError
 
 
@@ -104,6 +105,21 @@ class Analysis:
     def proved(self) -> bool:
         """Whether `lead` is exact. The winner is often proved much earlier: see `result`."""
         return self.low == self.high
+
+    def picture(self, overlay: Overlay = None) -> Picture:
+        """The position, with the move and the values below it."""
+        verdicts = {"unknown": "nothing decided", "draw": "a draw is proved"}
+        verdict = verdicts.get(self.result, f"a win is proved for the {self.result} player")
+        kind = "exact" if self.proved else "estimated"
+        values = ", ".join(f"{c.name.lower()} {lead:+.0f}" for c, lead in self.values.items())
+        notes = [
+            f"Play {self.move.name.lower()}: {verdict}",
+            f"First player's {kind} lead: {self.lead:+.1f}",
+        ]
+        return of_game(self.game, overlay, notes=[*notes, f"Estimates: {values}"])
+
+    def _repr_svg_(self) -> str:
+        return self.picture().svg
 
     def lead_for(self, player: int) -> float:
         """The lead from a player's side."""

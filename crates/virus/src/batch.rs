@@ -1,0 +1,246 @@
+//! Many games stepped together, for learning agents.
+
+use crate::state::State;
+use crate::vector::Simd;
+use crate::{Board, Cells, Color, Ending, Game, Grid, Player, Position, Random, Rules, dispatch};
+
+/// The planes of an observation: the healthy cells of each color, the viewer's cells, and the
+/// opponent's.
+pub const PLANES: usize = 7;
+
+/// A player that answers inside a batch's step.
+pub trait Opponent: Copy {
+    /// Its move in a game that is not over.
+    fn reply<S: Simd>(self, grid: &Grid<S>, position: &Position<S>, random: &mut Random) -> Color;
+}
+
+/// Where each game begins, and begins again when it ends.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub enum Openings {
+    /// On a fresh random board. If there is an opponent, the agent has this seat.
+    Random { rows: usize, cols: usize, rules: Rules, seat: Player },
+    /// At its own one of these unfinished games, which share a size and rules.
+    Given(Vec<Game>),
+}
+
+#[derive(Clone, Debug)]
+struct Slot {
+    board: Board,
+    state: State,
+    /// Those since the opening.
+    moves: Vec<Color>,
+}
+
+/// What a step did to one game.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Step {
+    /// How it ended, if it did.
+    pub ending: Option<Ending>,
+    /// The final lead of the player who acted; 0 if the game goes on.
+    pub lead: i16,
+    /// The capturing colors in the position that now stands, as a mask.
+    pub colors: u8,
+    /// Who is to move there.
+    pub to_move: u8,
+}
+
+/// Games that advance together, each starting over as soon as it ends.
+#[derive(Clone, Debug)]
+pub struct Batch<O> {
+    slots: Vec<Slot>,
+    openings: Openings,
+    opponent: Option<O>,
+    /// The source of boards, and of the opponent's choices.
+    pub random: Random,
+}
+
+impl Openings {
+    /// The rows, columns and rules of every game.
+    pub fn shape(&self) -> (usize, usize, Rules) {
+        match self {
+            &Self::Random { rows, cols, rules, .. } => (rows, cols, rules),
+            Self::Given(games) => {
+                (games[0].board().rows(), games[0].board().cols(), games[0].rules())
+            }
+        }
+    }
+}
+
+impl<O: Opponent> Batch<O> {
+    /// `count` games, which must be the number of any given openings. The size must be valid.
+    pub fn new(count: usize, openings: Openings, opponent: Option<O>, seed: u64) -> Self {
+        let mut batch = Self {
+            slots: Vec::with_capacity(count),
+            openings,
+            opponent,
+            random: Random::new(seed),
+        };
+        batch.start(count);
+        batch
+    }
+
+    /// Replaces the games with `count` new ones.
+    pub fn start(&mut self, count: usize) {
+        self.slots.clear();
+        for index in 0..count {
+            let slot = dispatch!(simd => self.opening(simd, index, Vec::new()));
+            self.slots.push(slot);
+        }
+    }
+
+    /// The number of games.
+    pub fn count(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Where the games begin.
+    pub fn openings(&self) -> &Openings {
+        &self.openings
+    }
+
+    /// One game as it stands.
+    pub fn game(&self, index: usize) -> Game {
+        let slot = &self.slots[index];
+        let start = match &self.openings {
+            Openings::Given(games) => games[index].clone(),
+            &Openings::Random { rules, .. } => Game::new(slot.board.clone(), rules),
+        };
+        start.with_moves(&slot.moves).expect("these moves were played")
+    }
+
+    /// Puts back a game that [`game`](Self::game) returned.
+    pub fn restore(&mut self, index: usize, game: &Game) {
+        let before = if let Openings::Given(games) = &self.openings {
+            games[index].moves().len()
+        } else {
+            0
+        };
+        let moves = game.moves().get(before..).unwrap_or_default().to_vec();
+        self.slots[index] = Slot { board: game.board().clone(), state: game.state.clone(), moves };
+    }
+
+    /// How each game stands, with no move made.
+    pub fn look(&self) -> Vec<Step> {
+        let rules = self.openings.shape().2;
+        self.slots
+            .iter()
+            .map(|slot| dispatch!(simd => slot.standing(simd, rules, Step::default())))
+            .collect()
+    }
+
+    /// Writes each game's planes, as the player to move sees them.
+    pub fn observe(&self, planes: &mut [u8]) {
+        for (slot, planes) in
+            self.slots.iter().zip(planes.chunks_exact_mut(PLANES * self.slots[0].board.area()))
+        {
+            observe(&slot.board, &slot.state, slot.state.to_move(), planes);
+        }
+    }
+
+    /// Plays a color in each game, then the opponent's reply. A game that ends has its last planes
+    /// written to its part of `final_planes`, as the player who acted sees them, and starts over.
+    pub fn step(&mut self, colors: &[Color], mut final_planes: Option<&mut [u8]>) -> Vec<Step> {
+        let (rules, mut steps) = (self.openings.shape().2, Vec::with_capacity(colors.len()));
+        dispatch!(simd => for (index, &color) in colors.iter().enumerate() {
+            let slot = &mut self.slots[index];
+            let (grid, actor, mut step) = (Grid::new(simd, &slot.board, rules), slot.state.to_move(), Step::default());
+            slot.play(simd, &grid, color);
+            if let Some(opponent) = self.opponent.filter(|_| !slot.state.is_over()) {
+                let reply = opponent.reply(&grid, &slot.state.position(simd), &mut self.random);
+                slot.play(simd, &grid, reply);
+            }
+            if let Some(outcome) = slot.state.outcome(slot.board.area()) {
+                (step.ending, step.lead) = (Some(outcome.ending), actor.view(outcome.lead()) as i16);
+                if let Some(planes) = &mut final_planes {
+                    let size = PLANES * slot.board.area();
+                    observe(&slot.board, &slot.state, actor, &mut planes[index * size..][..size]);
+                }
+                let moves = std::mem::take(&mut slot.moves);
+                self.slots[index] = self.opening(simd, index, moves);
+            }
+            steps.push(self.slots[index].standing(simd, rules, step));
+        });
+        steps
+    }
+
+    /// `moves` is only a buffer to use again.
+    #[inline(always)]
+    fn opening<S: Simd>(&mut self, simd: S, index: usize, mut moves: Vec<Color>) -> Slot {
+        loop {
+            moves.clear();
+            let (rows, cols, rules, seat) = match &self.openings {
+                Openings::Given(games) => {
+                    return Slot {
+                        board: games[index].board().clone(),
+                        state: games[index].state.clone(),
+                        moves,
+                    };
+                }
+                &Openings::Random { rows, cols, rules, seat } => (rows, cols, rules, seat),
+            };
+            let board = Board::random(self.random.word(), rows, cols).expect("the size is valid");
+            let mut slot = Slot { state: State::opening(simd, &board, rules), board, moves };
+            if let Some(opponent) = self.opponent.filter(|_| seat == Player::Second) {
+                let grid = Grid::new(simd, &slot.board, rules);
+                let first_move =
+                    opponent.reply(&grid, &slot.state.position(simd), &mut self.random);
+                slot.play(simd, &grid, first_move);
+            }
+            // On a tiny board the opponent's first move can be the last.
+            if !slot.state.is_over() {
+                return slot;
+            }
+            moves = slot.moves;
+        }
+    }
+}
+
+impl Slot {
+    #[inline(always)]
+    fn play<S: Simd>(&mut self, simd: S, grid: &Grid<S>, color: Color) {
+        self.state.play(simd, grid, color);
+        self.moves.push(color);
+    }
+
+    #[inline(always)]
+    fn standing<S: Simd>(&self, simd: S, rules: Rules, step: Step) -> Step {
+        let colors = Grid::new(simd, &self.board, rules).colors_in(self.state.position(simd).mine);
+        Step { colors, to_move: self.state.to_move() as u8, ..step }
+    }
+}
+
+impl Game {
+    /// The [`PLANES`] planes of zeros and ones, each in reading order, as a player sees them.
+    pub fn observation(&self, viewer: Player) -> Vec<u8> {
+        let mut planes = vec![0; PLANES * self.board().area()];
+        observe(self.board(), &self.state, viewer, &mut planes);
+        planes
+    }
+}
+
+fn observe(board: &Board, state: &State, viewer: Player, planes: &mut [u8]) {
+    let sets: [Cells; PLANES] = std::array::from_fn(|plane| match plane {
+        0..5 => board.colored()[plane] & state.healthy,
+        _ => state.owned(board, if plane == 5 { viewer } else { !viewer }),
+    });
+    // Whole rows of 32 are copied, each over the excess of the one before.
+    let (mut wide, mut at) = ([0u8; PLANES * 512 + 32], 0);
+    for &row in sets.iter().flat_map(|set| &set.0[..board.rows()]) {
+        for (bytes, bits) in wide[at..at + 32].as_chunks_mut().0.iter_mut().zip(row.to_le_bytes()) {
+            *bytes = SPREAD[usize::from(bits)];
+        }
+        at += board.cols();
+    }
+    planes.copy_from_slice(&wide[..at]);
+}
+
+/// Each byte's bits, as eight bytes.
+const SPREAD: [[u8; 8]; 256] = {
+    let (mut table, mut at) = ([[0; 8]; 256], 0);
+    while at < 256 * 8 {
+        table[at / 8][at % 8] = ((at / 8) >> (at % 8) & 1) as u8;
+        at += 1;
+    }
+    table
+};

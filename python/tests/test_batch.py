@@ -1,0 +1,90 @@
+import pickle
+
+import numpy as np
+import pytest
+
+from virants import rl, virus
+from virants.errors import VirantsError
+from virants.virus import Batch, Board, Game, Rules
+
+
+def test_the_planes():
+    game = Game(Board.random(1), moves="123")
+    planes = game.observation()
+    assert (planes.sum(axis=0) == 1).all()
+    assert (planes[2] == ((game.colors == 3) & (game.owners < 0))).all()
+    assert (planes[5] == (game.owners == 1)).all()
+    assert (game.observation(0)[6] == planes[5]).all()
+
+
+@pytest.mark.parametrize("capture", ["adjacent", "connected"])
+@pytest.mark.parametrize("layout", ["odd-r", "even-r"])
+@pytest.mark.parametrize(("rows", "cols", "limit"), [(2, 2, 1), (5, 7, 12), (16, 32, 100)])
+@pytest.mark.parametrize("opponent", [None, virus.bots.territory])
+def test_a_batch_equals_games_move_by_move(capture, layout, rows, cols, limit, opponent):
+    batch = Batch(5, 1, Rules(capture, layout, limit), opponent, rows=rows, cols=cols, seat=1)
+    batch.reset()
+    endings = 0
+    for actions in np.random.default_rng(0).integers(0, 5, (210, 5)):
+        games = list(batch)
+        planes, rewards, terminated, truncated, info = batch.step(actions)
+        for at, game in enumerate(games):
+            actor = game.to_move
+            game.play(actions[at] + 1)
+            if opponent and not game.is_over:
+                game.play(opponent(game))
+            if outcome := game.outcome:
+                endings += 1
+                assert rewards[at] == np.sign(outcome.lead_for(actor))
+                assert truncated[at] == (outcome.reason == "move-limit") != terminated[at]
+                assert (info["final_obs"][at] == game.observation(actor)).all()
+                assert batch[at].ply == (1 if opponent else 0)
+            else:
+                assert (batch[at], rewards[at], terminated[at] | truncated[at]) == (game, 0, False)
+            assert (planes[at] == batch[at].observation()).all()
+            assert (np.flatnonzero(info["action_mask"][at]) + 1).tolist() == list(batch[at].gains())
+    assert endings >= 5
+
+
+def test_seeds_pickles_and_given_games():
+    start = Game(Board.random(1, 4, 5), moves="12")
+    for batch in Batch(2, rows=4, opponent="random"), Batch.from_games([start, start.after(3)]):
+        first = list(batch)
+        batch.step([0, 1])
+        clone = pickle.loads(pickle.dumps(batch))
+        for step in range(150):
+            for one in batch, clone:
+                one.step([step % 5, step % 3])
+            assert list(batch) == list(clone)
+        batch.reset(batch.seed)
+        assert list(batch) == first
+
+
+@pytest.mark.parametrize("actions", [[0], [0, 5], [-1, 0], [0.5, 0], [[0, 0]], ["a", "b"], None])
+def test_bad_actions_change_nothing(actions):
+    batch = Batch(2, seed=1, observations=False)
+    with pytest.raises(VirantsError, match="actions"):
+        batch.step(actions)
+    assert list(batch) == list(Batch(2, seed=1))
+
+
+# Its test advises on style by warnings, and exempts its own board games by name.
+@pytest.mark.filterwarnings("ignore::UserWarning", "ignore::DeprecationWarning")
+def test_pettingzoo_accepts_the_environment():
+    from pettingzoo.test import api_test, seed_test
+
+    api_test(rl.env())
+    api_test(rl.env(Rules(move_limit=3)))
+    seed_test(rl.env)
+
+
+def test_the_environment_rewards_the_winner():
+    env, rewards = rl.env(), {}
+    env.reset(seed=1)
+    for agent in env.agent_iter():
+        _, rewards[agent], terminated, _, _ = env.last()
+        env.step(None if terminated else virus.bots.greedy(env.unwrapped.game) - 1)
+    outcome = virus.play("greedy", "greedy", Board.random(1)).outcome
+    assert list(map(rewards.get, ["player_0", "player_1"])) == [
+        np.sign(outcome.lead_for(p)) for p in (0, 1)
+    ]

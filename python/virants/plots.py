@@ -1,0 +1,150 @@
+"""Plots on matplotlib. Each draws on `ax`, or on a new figure, and returns the Axes."""
+
+import io
+from collections.abc import Iterable
+
+import numpy as np
+
+from virants import _core, ants, virus
+from virants._extras import needs_extra
+from virants._files import StrPath, write_atomically
+from virants._pictures import Overlay, Picture
+from virants._table import Table
+from virants.errors import ArgumentError
+
+with needs_extra("notebook"):
+    from matplotlib import pyplot
+    from matplotlib.axes import Axes
+    from PIL import Image
+
+__all__ = ["animate", "board", "lead", "population", "ratings", "sweep"]
+
+_RED, _GREEN, _BLUE = (fill for fill, _ in _core.swatches()[:3])
+
+
+def _axes(ax: Axes | None) -> Axes:
+    return ax or pyplot.subplots(figsize=(6.4, 3.6), layout="constrained")[1]
+
+
+def _image(picture: Picture) -> Image.Image:
+    return Image.open(io.BytesIO(picture.png)).convert("RGB")
+
+
+def board(
+    subject: virus.Board | virus.Game | virus.Record | virus.Analysis,
+    overlay: Overlay = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The picture of a board, game, record or analysis."""
+    image, ax = _image(subject.picture(overlay)), _axes(ax)
+    ax.imshow(image)
+    ax.set_axis_off()
+    return ax
+
+
+def lead(
+    game: virus.Game | virus.Record | Table, blunder: float = 4, ax: Axes | None = None
+) -> Axes:
+    """The lead over a game, or its `review`. Moves that lost `blunder` cells or more are marked."""
+    game = game.game if isinstance(game, virus.Record) else game
+    table = game if isinstance(game, Table) else virus.review(game, nodes=100_000)
+    plies, leads, ax = table["ply"], table["lead"], _axes(ax)
+    ax.axhline(0, color="gray", linewidth=0.8)
+    ax.plot(plies, leads, ":", color=_BLUE, label="estimated")
+    ax.plot(plies, np.where(table["proved"], leads, np.nan), color=_BLUE, label="proved")
+    for player, marker in enumerate("v^"):
+        if len(bad := table[(table["lost"] >= blunder) & (table["player"] == player)]):
+            label = f"{('first', 'second')[player]} player's blunder"
+            ax.plot(bad["ply"], bad["lead"], marker, color=(_RED, _GREEN)[player], label=label)
+    ax.set(xlabel="ply", ylabel="first player's final lead, in cells")
+    ax.legend()
+    return ax
+
+
+def ratings(result: virus.TournamentResult, ax: Axes | None = None) -> Axes:
+    """Each bot's rating with its 95% interval; an arrow marks an end that is open."""
+    table, ax = result.standings[::-1], _axes(ax)
+    for place, row in enumerate(table):
+        reach = min(row.elo - row.low, row.high - row.elo)
+        ax.plot([row.elo - reach, row.elo + reach], [place, place], color=_BLUE)
+        for end, marker, sign in (row.low, "<", -1), (row.high, ">", 1):
+            ax.plot(row.elo + sign * reach, place, marker if np.isinf(end) else "|", color=_BLUE)
+    ax.plot(table["elo"], range(len(table)), "o", color=_BLUE)
+    ax.set_yticks(range(len(table)), table["bot"], parse_math=False)
+    ax.set(xlabel="Elo", ylim=(-0.5, len(table) - 0.5))
+    return ax
+
+
+def population(hill: ants.Anthill, ax: Axes | None = None) -> Axes:
+    """The living ants over time, on logarithmic axes."""
+    history, ax = hill.history, _axes(ax)
+    # Only the ticks of a change are drawn, so a long run stays light.
+    changes = np.diff(history["population"], prepend=-1) != 0
+    changes[-1] = True
+    ax.step(history["tick"][changes], history["population"][changes], where="post")
+    ax.set_xscale("symlog", linthresh=1)
+    ax.set(xlabel="tick", ylabel="ants", yscale="log")
+    return ax
+
+
+def sweep(
+    table: Table, x: str, y: str = "ticks", by: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """The mean of `y` against `x`, with two standard errors; a line for each value of `by`."""
+    groups = {"": table} if by is None else {}
+    if by is not None:
+        groups = {f"{by} = {key}": table[table[by] == key] for key in np.unique(table[by])}
+    ax = _axes(ax)
+    for label, group in groups.items():
+        xs = np.unique(group[x])
+        samples = [group[y][group[x] == value] for value in xs]
+        errors = [2 * sample.std() / max(len(sample) - 1, 1) ** 0.5 for sample in samples]
+        ax.errorbar(xs, [*map(np.mean, samples)], errors, marker="o", capsize=3, label=label)
+    ax.set(xlabel=x, ylabel=f"mean {y}")
+    if by is not None:
+        ax.legend()
+    return ax
+
+
+def animate(
+    subject: virus.Game | virus.Record | ants.Anthill,
+    path: StrPath,
+    fps: float = 8,
+    frames: int = 150,
+) -> None:
+    """Writes a GIF of a game from its start, or of a copy of a hill's run from now on.
+
+    A hill is shown for at most `frames` frames, faster as its ants thin out.
+    """
+    if not 0 < fps <= 50 or frames < 1:
+        raise ArgumentError(
+            f"fps is above 0 and at most 50, and frames at least 1: {fps}, {frames}"
+        )
+    if not str(path).lower().endswith(".gif"):
+        raise ArgumentError(f"an animation is saved as .gif, not {str(path)!r}")
+    pictures: Iterable[Picture]
+    if isinstance(subject, ants.Anthill):
+        pictures = _hill_pictures(subject.copy(), frames)
+    else:
+        game = subject.game if isinstance(subject, virus.Record) else subject
+        pictures = (game.at(ply).picture() for ply in range(game.ply + 1))
+    images = [_image(picture) for picture in pictures]
+    # A longer caption widens a small picture.
+    size = max(image.size for image in images)
+    canvases = [Image.new("RGB", size, image.getpixel((0, 0))) for image in images]
+    for canvas, image in zip(canvases, images, strict=True):
+        canvas.paste(image)
+    file = io.BytesIO()
+    canvases[0].save(
+        file, "GIF", save_all=True, append_images=canvases[1:], duration=1000 / fps, loop=0
+    )
+    write_atomically(path, file.getvalue())
+
+
+def _hill_pictures(hill: ants.Anthill, frames: int) -> Iterable[Picture]:
+    yield hill.picture()
+    for frame in range(frames - 1):
+        if hill.population <= 1:
+            return
+        hill.run(1 + frame * frame // 100)
+        yield hill.picture()

@@ -1,0 +1,120 @@
+"""Thousands of games stepped by one call."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from virants._arrays import whole_numbers
+from virants._core import Game, GameBatch, NativeBot, Rules, seed_for_journal
+from virants.errors import ArgumentError, MoveError
+
+_Planes = NDArray[np.uint8] | None
+_Flags = NDArray[np.bool_]
+
+
+class Batch:
+    """`n` games on random boards, in the manner of a Gymnasium vector environment.
+
+    Actions are 0-4, each a color less one. Without an `opponent` each action is for whoever is to
+    move; with one of `virus.bots`, the agent has `seat` and a step includes the reply. A game that
+    ends starts over in the same step. `observations=False` skips the planes, which is far faster.
+    """
+
+    def __init__(
+        self,
+        n: int,
+        seed: int | None = None,
+        rules: Rules | None = None,
+        opponent: NativeBot | str | None = None,
+        *,
+        rows: int = 16,
+        cols: int = 20,
+        seat: int = 0,
+        observations: bool = True,
+    ) -> None:
+        self._begin((n, rows, cols, rules or Rules(), seat), None, opponent, observations, seed)
+
+    @classmethod
+    def from_games(
+        cls,
+        games: Iterable[Game],
+        seed: int | None = None,
+        opponent: NativeBot | str | None = None,
+        *,
+        observations: bool = True,
+    ) -> Self:
+        """A batch in which each game begins, and begins again, at a copy of one of these."""
+        if not (starts := [game.copy() for game in games]):
+            raise ArgumentError("a batch needs at least one game")
+        batch, shape = cls.__new__(cls), (len(starts), *starts[0].board.shape, starts[0].rules, 0)
+        batch._begin(shape, starts, opponent, observations, seed)
+        return batch
+
+    def _begin(
+        self,
+        shape: tuple[Any, ...],
+        games: list[Game] | None,
+        opponent: object,
+        observations: bool,
+        seed: int | None,
+    ) -> None:
+        opponent = NativeBot(opponent) if isinstance(opponent, str) else opponent
+        if not isinstance(opponent, NativeBot | None):
+            raise ArgumentError(f"a batch's opponent is one of virus.bots, not {opponent!r}")
+        seed = seed_for_journal(seed, None)
+        self._core = GameBatch(shape, games, opponent, seed, observations)
+        self._recipe = (shape, games, opponent, observations)
+        self.seed, self._stepped = seed, False
+
+    def reset(self, seed: int | None = None) -> tuple[_Planes, dict[str, Any]]:
+        """Starts every game over, and returns (observations, info).
+
+        Without a seed, a batch that has been stepped goes on to new boards.
+        """
+        if seed is not None:
+            self._begin(*self._recipe, seed)
+        elif self._stepped:
+            self._core.start_over()
+        self._stepped = False
+        planes, *_, masks, to_move, _, _ = self._core.look()
+        return planes, {"action_mask": masks, "to_move": to_move}
+
+    def step(
+        self, actions: ArrayLike
+    ) -> tuple[_Planes, NDArray[np.float32], _Flags, _Flags, dict[str, Any]]:
+        """Returns (observations, rewards, terminated, truncated, info).
+
+        A reward is 1, 0 or -1 for the player who acted, when the game ends; the move limit counts
+        as truncated. `info` has "action_mask" (the capturing colors) and "to_move" for the games
+        as they now stand, and for those that ended, "final_lead" and "final_obs".
+        """
+        planes, rewards, terminated, truncated, *rest = self._core.step(
+            whole_numbers(actions, "actions", 1, MoveError)
+        )
+        self._stepped = True
+        info = dict(zip(("action_mask", "to_move", "final_lead", "final_obs"), rest, strict=True))
+        return planes, rewards, terminated, truncated, info
+
+    def __len__(self) -> int:
+        return int(self._recipe[0][0])
+
+    def __getitem__(self, index: int) -> Game:
+        """A copy of one game as it stands."""
+        game = self._core.game(range(len(self))[index])
+        assert game is not None
+        return game
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        games = [self[index] for index in range(len(self))]
+        return (*self._recipe, self.seed), self._stepped, games, self._core.random_state()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._begin(*state[0])
+        self._stepped = state[1]
+        self._core.restore(*state[2:])
+
+    def __repr__(self) -> str:
+        (count, rows, cols, *_), _, opponent, _ = self._recipe
+        return f"<Batch of {count} games, {rows} x {cols}, seed {self.seed}, opponent {opponent}>"
