@@ -8,8 +8,8 @@ from virants import virus
 
 def strength(options: Options) -> None:
     """the mean lead in cells, both seats of each board"""
-    trials = [("classic", 0.01, 100), ("prover", 0.05, 200)] if options.baseline else []
-    for style, seconds, pairs in trials:
+    if options.baseline:
+        style, seconds, pairs = "classic", 0.01, 100
         flags = ["--seconds", str(seconds)]
         ours = virus.Program([VIRUS_BOT, *flags])
         theirs = virus.Program([*options.baseline, style, *flags])

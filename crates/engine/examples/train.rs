@@ -5,17 +5,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [capture, generations, file] = &arguments[..] else {
         return Err("usage: train CAPTURE GENERATIONS FILE".into());
     };
-    let weights = virants_engine::train(
-        capture.parse()?,
-        generations.parse()?,
-        |generation, [lead, size]| {
+    let weights =
+        virants_engine::train(capture.parse()?, generations.parse()?, |generation, lead| {
             if generation % 50 == 49 {
-                eprintln!(
-                    "{capture}, generation {}: off by {lead:.2} cells and {size:.2} doublings",
-                    generation + 1
-                );
+                eprintln!("{capture}, generation {}: off by {lead:.2} cells", generation + 1);
             }
-        },
-    );
+        });
     Ok(std::fs::write(file, weights)?)
 }

@@ -116,13 +116,13 @@ def test_playing_scrubbing_and_running(page, holds):
     holds("play.game.moves == [2] and anthill.hill.tick == 1")
     holds("gate.set() is None")
     expect(play.get_by_role("status")).to_contain_text("Your move")
-    # Cell (15, 1), beside the first player's start, is yellow.
-    holds("bool(play.game.colors[15, 1] == 4 and play.game.owners[15, 1] == -1)")
-    board, cell = play.locator(".virants-picture"), {"x": 66, "y": 386}
+    # Cell (15, 2), which the first player now touches, is blue.
+    holds("bool(play.game.colors[15, 2] == 3 and play.game.owners[15, 2] == -1)")
+    board, cell = play.locator(".virants-picture"), {"x": 94, "y": 386}
     board.hover(position=cell)
     expect(play.locator(".virants-preview circle").first).to_be_visible()
     board.click(position=cell)
-    holds("play.game.ply == 4 and play.game.moves[2] == 4")
+    holds("play.game.ply == 4 and play.game.moves[2] == 3")
     press(play, "Undo")
     holds("play.game.ply == 2")
     press(play, "Hint")

@@ -20,17 +20,6 @@ pub(crate) const CELL: i32 = 16;
 /// Beyond any estimate.
 pub(crate) const INFINITY: i32 = 1000 * CELL;
 
-/// The estimates for a list of moves, all in sixteenths.
-#[derive(Default)]
-pub(crate) struct Forecast {
-    /// The mover's lead in the open cells.
-    pub leads: [i32; 32],
-    /// The logarithm of the size of a proof with no cell to spare.
-    pub heights: [i32; 32],
-    /// How many cells to spare would halve that logarithm.
-    pub scales: [i32; 32],
-}
-
 /// Estimates positions on one board.
 pub(crate) struct Estimator<'a, S: Simd> {
     pub simd: S,
@@ -61,40 +50,23 @@ impl<'a, S: Simd> Estimator<'a, S> {
         self.flood.settle(&self.grid, position)
     }
 
-    /// The estimates for each of `sets`, if the mover takes all its colors now. `proving` tells
-    /// whether the proof to be sized is the mover's.
+    /// For each of `sets`, the mover's lead in the open cells if it takes all those colors now.
     #[inline(always)]
-    pub fn forecast(&self, open: &Position<S>, sets: &[u8], proving: bool) -> Forecast {
-        let heads = if proving { [0, 1, 2] } else { [0, 3, 4] };
-        let [leads, heights, scales] = self.outputs(open, sets, heads);
-        Forecast { leads, heights, scales }
-    }
-
-    #[inline(always)]
-    fn outputs<const N: usize>(
-        &self,
-        open: &Position<S>,
-        sets: &[u8],
-        heads: [usize; N],
-    ) -> [[i32; 32]; N] {
+    pub fn leads(&self, open: &Position<S>, sets: &[u8]) -> [i32; 32] {
         let race = Race::new(&self.grid, &self.flood, open);
         let context = self.network.context(self.simd, &race.describe(&self.flood));
-        let mut outputs = [[0; 32]; N];
-        for (chunk, sets) in (0..4).zip(sets.chunks(8)) {
+        let mut leads = [0; 32];
+        for (leads, sets) in leads.chunks_exact_mut(8).zip(sets.chunks(8)) {
             let units = self.network.units(self.simd, context, &race.describe_moves(sets));
-            for at in 0..N {
-                self.network
-                    .output(self.simd, &units, heads[at])
-                    .store_slice(&mut outputs[at][8 * chunk..][..8]);
-            }
+            self.network.leads(self.simd, &units).store_slice(leads);
         }
-        outputs
+        leads
     }
 
     /// The capturing colors with the mover's final lead after each, best first, and their number.
     #[inline(always)]
     pub fn ranked(&self, open: &Position<S>) -> ([(i32, Color); 5], usize) {
-        let ([leads], colors) = (self.outputs(open, &SINGLES, [0]), self.grid.colors_in(open.mine));
+        let (leads, colors) = (self.leads(open, &SINGLES), self.grid.colors_in(open.mine));
         let most = open.healthy.count() * CELL;
         let mut keys = [0; 5];
         for (color, key) in keys.iter_mut().enumerate() {

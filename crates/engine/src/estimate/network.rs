@@ -1,7 +1,7 @@
 //! A small network in fixed point.
 //!
 //! A position's counts go through a hidden layer to a context of 32 sums. Each move adds its own
-//! counts to the context, and the rectified sums are weighed into the outputs. The first two units of
+//! counts to the context, and the rectified sums are weighed into a lead. The first two units of
 //! each layer are not rectified, so a plain weighted count passes through whole.
 
 use std::sync::LazyLock;
@@ -16,8 +16,6 @@ pub(super) const INPUTS: usize = 4 * POSITION_QUADS;
 pub(super) const MOVE_INPUTS: usize = 4 * MOVE_QUADS;
 pub(super) const HIDDEN: usize = 32;
 pub(super) const CONTEXT: usize = 32;
-/// The lead, then a height and a scale for a proof by the mover, then those for one by the opponent.
-pub(super) const OUTPUTS: usize = 5;
 pub(super) const LINEAR_UNITS: usize = 2;
 /// Weights have this many bits after the point; hidden values and leads have 4.
 pub(super) const WEIGHT_BITS: u32 = 11;
@@ -34,19 +32,19 @@ pub(crate) struct Network {
     context: [[Block; PARTS]; HIDDEN / 2],
     context_bias: [i32; CONTEXT],
     moves: [[Block; PARTS]; MOVE_INPUTS / 2],
-    output: [Block; OUTPUTS],
+    output: Block,
 }
 
 /// Where each layer begins in the list of weights. A layer lists, for each input, its weight to
 /// each unit; a bias is one more input, which is always 1.
 pub(super) mod layout {
-    use super::{CONTEXT, HIDDEN, INPUTS, MOVE_INPUTS, OUTPUTS};
+    use super::{CONTEXT, HIDDEN, INPUTS, MOVE_INPUTS};
     pub const HIDDEN_BIAS: usize = INPUTS * HIDDEN;
     pub const TO_CONTEXT: usize = HIDDEN_BIAS + HIDDEN;
     pub const CONTEXT_BIAS: usize = TO_CONTEXT + HIDDEN * CONTEXT;
     pub const MOVES: usize = CONTEXT_BIAS + CONTEXT;
     pub const OUTPUT: usize = MOVES + MOVE_INPUTS * CONTEXT;
-    pub const END: usize = OUTPUT + OUTPUTS * CONTEXT;
+    pub const END: usize = OUTPUT + CONTEXT;
 }
 
 const PARTS: usize = CONTEXT / 16;
@@ -86,9 +84,7 @@ impl Network {
             }),
             context_bias: from_fn(|unit| i32::from(weight(layout::CONTEXT_BIAS + unit)) << 4),
             moves: from_fn(|pair| from_fn(|part| block(layout::MOVES + 16 * part, CONTEXT, pair))),
-            output: from_fn(|head| {
-                Block(from_fn(|unit| weight(layout::OUTPUT + head * CONTEXT + unit)))
-            }),
+            output: Block(from_fn(|unit| weight(layout::OUTPUT + unit))),
         }
     }
 
@@ -155,10 +151,10 @@ impl Network {
         units
     }
 
-    /// One output for each of eight moves.
+    /// The lead after each of eight moves.
     #[inline(always)]
-    pub(super) fn output<S: Simd>(&self, simd: S, units: &[i16x32<S>; 8], head: usize) -> i32x8<S> {
-        let weights = i16x32::load_array_ref(simd, &self.output[head].0);
+    pub(super) fn leads<S: Simd>(&self, simd: S, units: &[i16x32<S>; 8]) -> i32x8<S> {
+        let weights = i16x32::load_array_ref(simd, &self.output.0);
         let mut terms = [i32x16::splat(simd, 0); 8];
         for at in 0..8 {
             terms[at] = simd.pairwise_dot_product_i16x32(units[at], weights);

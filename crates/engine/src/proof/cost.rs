@@ -2,16 +2,7 @@
 
 use super::split::Costs;
 use super::tuning::Tuning;
-use crate::estimate::{CELL, Forecast, SINGLES};
-
-/// The least scale, which keeps [`log_size`] finite.
-pub(crate) const MIN_SCALE: f32 = 0.25;
-
-/// The logarithm of a proof's size, with `spare` cells more than the prover needs.
-#[inline(always)]
-pub(crate) fn log_size(height: f32, scale: f32, spare: f32) -> f32 {
-    height * scale / (scale + spare)
-}
+use crate::estimate::{CELL, SINGLES};
 
 /// 2 to a power from 0 to 90, within 6%. It uses only operations that round the same on every
 /// CPU, so a search visits the same nodes everywhere.
@@ -38,7 +29,7 @@ const SUBSETS: [[u8; 31]; 32] = {
 
 /// What a settled position asks of the prover.
 #[derive(Clone, Copy)]
-pub(crate) struct Task {
+pub(super) struct Task {
     /// Whether the prover is to move.
     pub proving: bool,
     /// The mover's capturing colors.
@@ -57,13 +48,10 @@ impl Task {
     }
 }
 
-/// What a proof of each move is expected to take. Both arrays are indexed by a mask of colors.
-pub(crate) struct Outlook {
+/// What a proof of each move is expected to take.
+pub(super) struct Outlook {
     /// The nodes, with a charge for the risk that there is no proof.
     pub costs: Costs,
-    /// The logarithm of the nodes, if the estimate is right.
-    #[cfg(feature = "training")]
-    pub sizes: Costs,
     /// By how many cells the prover is expected to pass its need, after the mover's best color.
     pub spare: f32,
     /// The typical error of `spare`.
@@ -72,44 +60,31 @@ pub(crate) struct Outlook {
 
 impl Outlook {
     #[inline(always)]
-    pub fn new(forecast: &Forecast, task: Task, tuning: &Tuning) -> Self {
+    pub fn new(leads: &[i32; 32], task: Task, tuning: &Tuning) -> Self {
         // Getting `need` cells or one fewer is the difference, so the line lies halfway.
         let (sign, line) =
             (if task.proving { 1 } else { -1 }, (2 * task.need - 1 - task.cells) * CELL);
-        let (cells, unit) = (task.cells as f32, 1.0 / CELL as f32);
-        let doubt =
-            tuning.doubt[0] + tuning.doubt[1] * cells.sqrt() + tuning.doubt[2] * cells * cells;
-        let (mut spares, mut costs, mut sizes) = ([0.0; 32], [0.0; 32], [0.0; 32]);
+        let (cells, root) = (task.cells as f32, (task.cells as f32).sqrt());
+        let doubt = tuning.doubt[0] + tuning.doubt[1] * root;
+        // The logarithm of a proof's size with no cell to spare, and the spare cells that halve it.
+        let (height, scale) = (0.46 * root + 0.042 * cells, 0.3 + 0.9 * root);
+        let (mut spares, mut costs) = ([0.0; 32], [0.0; 32]);
         for at in 0..32 {
-            spares[at] = (sign * forecast.leads[at] - line) as f32 * (0.5 * unit);
-            let height = (forecast.heights[at] as f32 * unit).max(0.0) * tuning.height;
-            let scale = (forecast.scales[at] as f32 * unit).max(MIN_SCALE) * tuning.scale;
-            sizes[at] = log_size(height, scale, spares[at].max(0.0));
+            spares[at] = (sign * leads[at] - line) as f32 * (0.5 / CELL as f32);
+            let size = height * scale / (scale + spares[at].max(0.0));
             // A smooth hinge: next to nothing when safe, and in proportion when short.
             let shortfall = -spares[at] * (1.0 / doubt);
             let risk = 0.5 * (shortfall + (shortfall * shortfall + tuning.caution).sqrt());
-            costs[at] = exp2(sizes[at] + tuning.risk * risk);
+            costs[at] = exp2(size + tuning.risk * risk);
         }
-        let mut outlook = Self {
-            costs: [f32::INFINITY; 32],
-            #[cfg(feature = "training")]
-            sizes: [0.0; 32],
-            spare: 0.0,
-            doubt,
-        };
-        let mut best = f32::NEG_INFINITY;
+        let (mut by_set, mut best) = ([f32::INFINITY; 32], f32::NEG_INFINITY);
         for (at, &set) in (0..32).zip(task.sets()).filter(|&(_, set)| set & task.colors != 0) {
-            outlook.costs[usize::from(set & 31)] = costs[at];
-            #[cfg(feature = "training")]
-            {
-                outlook.sizes[usize::from(set & 31)] = sizes[at];
-            }
+            by_set[usize::from(set & 31)] = costs[at];
             if set.is_power_of_two() {
                 best = best.max(sign as f32 * spares[at]);
             }
         }
-        outlook.spare = sign as f32 * best;
-        outlook
+        Self { costs: by_set, spare: sign as f32 * best, doubt }
     }
 
     /// The cost of the single color that the mover would choose: the cheapest to prove if it is

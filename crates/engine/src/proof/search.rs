@@ -16,7 +16,7 @@ use super::strategy::{Answers, Proof, Step, Writer};
 use super::table::{Entries, Entry};
 use super::tuning::Tuning;
 use crate::clock::{Clock, Stopped};
-use crate::estimate::{Estimator, Forecast};
+use crate::estimate::{CELL, Estimator, INFINITY};
 use crate::key::Key;
 
 /// How an attempt at a proof ended.
@@ -152,9 +152,9 @@ impl<S: Simd> Search<'_, '_, S> {
         // The big table seldom has the answer and is slow to say so: estimate while it is fetched.
         table.prefetch(key);
         let mut seen = if large { Entry::default() } else { table.get(key) };
-        let mut forecast = Forecast::default();
+        let mut leads = [0; 32];
         if seen.verdict(need, budget).is_none() {
-            forecast = self.estimator.forecast(&open, task.sets(), proving);
+            leads = self.estimator.leads(&open, task.sets());
             seen = table.get(key);
         }
         let attempt = match seen.verdict(need, budget) {
@@ -163,7 +163,7 @@ impl<S: Simd> Search<'_, '_, S> {
                 let (node, first_node) = (Node { open, key, task, goal, budget }, self.clock.nodes);
                 let mut answered =
                     if seen.tried >= need { seen.answered } else { Groups::default() };
-                let attempt = self.expand(&node, &forecast, turned, &mut answered)?;
+                let attempt = self.expand(&node, &mut leads, turned, &mut answered)?;
                 table.update(key, self.clock.nodes - first_node, |entry| {
                     entry.learn(need, attempt, answered)
                 });
@@ -177,12 +177,15 @@ impl<S: Simd> Search<'_, '_, S> {
     fn expand(
         &mut self,
         node: &Node<S>,
-        forecast: &Forecast,
+        leads: &mut [i32; 32],
         turned: bool,
         answered: &mut Groups,
     ) -> Result<Attempt, Stopped> {
         let (task, tuning) = (node.task, self.tuning);
-        let mut outlook = Outlook::new(forecast, task, tuning);
+        if task.proving && task.cells >= tuning.glance_cells {
+            self.look_ahead(node, leads);
+        }
+        let mut outlook = Outlook::new(leads, task, tuning);
         // A lost cause is cheaper to refute by the other side's proof, which may merge the
         // prover's moves, than by failing with each of them.
         if !turned
@@ -201,6 +204,22 @@ impl<S: Simd> Search<'_, '_, S> {
             true => self.find_a_move(node, &mut outlook.costs),
             false => self.answer_every_move(node, &mut outlook.costs, answered),
         }
+    }
+
+    /// Sharpens the leads of the prover's colors. Positions this open are few, and a better move
+    /// in one of them shrinks all that is below.
+    #[inline(always)]
+    fn look_ahead(&mut self, node: &Node<S>, leads: &mut [i32; 32]) {
+        let (estimator, open) = (&mut self.estimator, &node.open);
+        let depth = (2 + (node.task.cells - self.tuning.glance_cells) / 25).min(6) as u32;
+        for color in
+            Color::ALL.into_iter().filter(|color| node.task.colors >> color.index() & 1 == 1)
+        {
+            let next = open.after(&estimator.grid, open.gain(&estimator.grid, color));
+            leads[color.index()] =
+                -estimator.glance(&next, depth, -INFINITY, INFINITY) - open.lead * CELL;
+        }
+        self.clock.nodes += std::mem::take(&mut estimator.glanced);
     }
 
     /// The prover is to move: one color must work. Owning more never hurts (a player with more

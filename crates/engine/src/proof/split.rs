@@ -1,11 +1,11 @@
 //! Splitting the opponent's colors into groups, each to be refuted as one merged move.
 
 /// The expected work to refute each set of colors, indexed by its mask.
-pub(crate) type Costs = [f32; 32];
+pub(super) type Costs = [f32; 32];
 
 /// For each color, in 3 bits, the number of its group from 1, or 0 for none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Groups(pub u16);
+pub(super) struct Groups(pub u16);
 
 impl Groups {
     #[inline(always)]
@@ -29,7 +29,7 @@ impl Groups {
 }
 
 /// A partition of some colors.
-pub(crate) struct Split {
+pub(super) struct Split {
     groups: [u8; 5],
     count: usize,
     pub cost: f32,
@@ -37,7 +37,7 @@ pub(crate) struct Split {
 
 /// Every subset of a mask, from the whole down to the empty one.
 #[inline(always)]
-pub(crate) fn subsets(mask: u8) -> impl Iterator<Item = u8> {
+pub(super) fn subsets(mask: u8) -> impl Iterator<Item = u8> {
     std::iter::successors(Some(mask), move |&set| Some(set.checked_sub(1)? & mask))
 }
 
@@ -82,7 +82,7 @@ impl Split {
 
 /// The cost of refuting a group in two parts instead; infinite for a single color.
 #[inline(always)]
-pub(crate) fn cost_in_halves(costs: &Costs, group: u8) -> f32 {
+pub(super) fn cost_in_halves(costs: &Costs, group: u8) -> f32 {
     let parts = subsets(group & (group - 1)).filter(|&part| part != 0);
     parts
         .map(|part| costs[usize::from(part)] + costs[usize::from(group ^ part)])

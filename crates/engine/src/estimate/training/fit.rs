@@ -4,8 +4,7 @@ use virants_virus::{Random, dispatch};
 
 use super::samples::{Move, Sample};
 use crate::estimate::network::layout::*;
-use crate::estimate::network::{CONTEXT, HIDDEN, INPUTS, LINEAR_UNITS, OUTPUTS, WEIGHT_BITS};
-use crate::proof::cost::{MIN_SCALE, log_size};
+use crate::estimate::network::{CONTEXT, HIDDEN, INPUTS, LINEAR_UNITS, WEIGHT_BITS};
 
 const BATCH: usize = 128;
 /// What 16 bits can hold.
@@ -64,13 +63,13 @@ impl Model {
         self.weights.iter().flat_map(fixed).collect()
     }
 
-    /// The root of the mean squared error of the leads, and of the logarithms of the sizes.
-    pub fn error(&self, samples: &[Sample]) -> [f32; 2] {
-        let (mut unused, mut total) = (vec![0.0; END], [0.0; 2]);
+    /// The root of the mean squared error.
+    pub fn error(&self, samples: &[Sample]) -> f32 {
+        let (mut unused, mut total) = (vec![0.0; END], 0.0);
         dispatch!(_simd => for sample in samples {
-            total = forward(total, &[1.0], &self.learn(sample, &mut unused));
+            total += self.learn(sample, &mut unused);
         });
-        total.map(|total| (total / samples.len() as f32).sqrt())
+        (total / samples.len() as f32).sqrt()
     }
 
     pub fn fit(&mut self, samples: &[&Sample], rate: f32) {
@@ -89,9 +88,9 @@ impl Model {
         });
     }
 
-    /// Adds one sample's gradient, and returns its mean squared errors.
+    /// Adds one sample's gradient, and returns its mean squared error.
     #[inline(always)]
-    fn learn(&self, sample: &Sample, gradient: &mut [f32]) -> [f32; 2] {
+    fn learn(&self, sample: &Sample, gradient: &mut [f32]) -> f32 {
         let weights = &self.weights;
         let sums = forward([0.0; HIDDEN], &[1.0], &weights[HIDDEN_BIAS..]);
         let hidden = rectified(forward(sums, &sample.inputs, &weights[..INPUTS * HIDDEN]));
@@ -106,27 +105,12 @@ impl Model {
         let count = sample.moves.len() as f32;
         let shared = errors.iter().sum::<f32>() / count;
 
-        let (mut of_context, mut misfit) = ([0.0; CONTEXT], 0.0);
-        for (at, Move { inputs, proofs, .. }) in sample.moves.iter().enumerate() {
+        let mut of_context = [0.0; CONTEXT];
+        for (at, Move { inputs, .. }) in sample.moves.iter().enumerate() {
             // Errors grow with the position, and one that all its moves share matters less.
-            let mut slopes =
-                [(errors[at] - 0.5 * shared) / (10.0 + sample.open_cells).sqrt(); OUTPUTS];
-            for (role, labels) in proofs.iter().enumerate() {
-                let output = |head: usize| dot(&units[at], &weights[OUTPUT + head * CONTEXT..]);
-                let (height, raw_scale) = (output(1 + 2 * role), output(2 + 2 * role));
-                let scale = raw_scale.max(MIN_SCALE);
-                let (mut of_height, mut of_scale) = (0.0, 0.5 * (raw_scale - scale).max(-1.0));
-                for &(spare, label) in labels {
-                    let error = (log_size(height, scale, spare) - label).clamp(-2.0, 2.0);
-                    misfit += error * error / 4.0;
-                    of_height += error * scale / (scale + spare);
-                    of_scale +=
-                        error * (height.max(0.0) * spare / (scale + spare).powi(2)).min(2.0);
-                }
-                (slopes[1 + 2 * role], slopes[2 + 2 * role]) = (0.5 * of_height, 0.5 * of_scale);
-            }
-            backward(&mut gradient[OUTPUT..], &slopes, units[at]);
-            let of_units = forward([0.0; CONTEXT], &slopes, &weights[OUTPUT..]);
+            let slope = (errors[at] - 0.5 * shared) / (10.0 + sample.open_cells).sqrt();
+            backward(&mut gradient[OUTPUT..], &[slope], units[at]);
+            let of_units = forward([0.0; CONTEXT], &[slope], &weights[OUTPUT..]);
             let of_sums: [f32; CONTEXT] =
                 std::array::from_fn(
                     |unit| if units[at][unit] != 0.0 { of_units[unit] } else { 0.0 },
@@ -144,6 +128,6 @@ impl Model {
         }
         backward(&mut gradient[HIDDEN_BIAS..], &[1.0], of_hidden);
         backward(gradient, &sample.inputs, of_hidden);
-        [dot(&errors, &errors) / count, misfit / count]
+        dot(&errors, &errors) / count
     }
 }

@@ -3,7 +3,6 @@
 //! Each generation plays through fresh boards as a proof search would, merged moves included,
 //! labels the moves by looking a few plies ahead with the last generation's network, and fits the
 //! next to those labels. Labels at the end of a game are exact, and their truth spreads backward.
-//! The size of a proof is learned the same way, from the sizes expected one ply on.
 
 mod fit;
 mod samples;
@@ -20,9 +19,9 @@ const FIRST_SEED: u64 = 1 << 40;
 /// Generations whose samples are fitted together.
 const WINDOW: usize = 3;
 
-/// Returns the weights file. `report` gets each generation's number and its errors (in cells of lead,
-/// and in doublings of a proof's size) on samples that it has not yet seen.
-pub fn train(capture: Capture, generations: u64, mut report: impl FnMut(u64, [f32; 2])) -> Vec<u8> {
+/// Returns the weights file. `report` gets each generation's number and its error in cells on
+/// samples that it has not yet seen.
+pub fn train(capture: Capture, generations: u64, mut report: impl FnMut(u64, f32)) -> Vec<u8> {
     let mut random = Random::new(0);
     let mut model = Model::new(&mut random);
     let mut recent = std::collections::VecDeque::new();

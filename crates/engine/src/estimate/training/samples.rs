@@ -8,9 +8,6 @@ use virants_virus::{Board, Capture, Game, Layout, Position, Random, Rules, dispa
 use crate::estimate::features::{Quad, Race};
 use crate::estimate::network::{INPUTS, MOVE_INPUTS};
 use crate::estimate::{CELL, Estimator, INFINITY, Network, SINGLES};
-use crate::proof::cost::{Outlook, Task};
-use crate::proof::split::Split;
-use crate::proof::tuning::Tuning;
 
 /// Merged moves labeled in each position, beside the single colors.
 const MERGES: usize = 3;
@@ -25,51 +22,6 @@ pub(super) struct Sample {
 pub(super) struct Move {
     pub inputs: [f32; MOVE_INPUTS],
     pub lead: f32,
-    /// For a proof by the mover and one by the opponent: cells to spare, and the log of its size.
-    pub proofs: [[(f32, f32); 2]; 2],
-}
-
-/// The size of a proof after a move, at two random needs, as the estimate one ply on sees it.
-#[inline(always)]
-fn proof_sizes<S: Simd>(
-    estimator: &mut Estimator<S>,
-    next: &Position<S>,
-    random: &mut Random,
-) -> [[(f32, f32); 2]; 2] {
-    let open = estimator.settle(next);
-    let (cells, colors) = (open.healthy.count(), estimator.grid.colors_in(open.mine));
-    // Fixed here, so that retuning the search does not change what the weights would be.
-    let (height, scale, doubt, risk, caution) = (1.12, 0.45, [0.094, 0.096, 0.0], 10.0, 0.73);
-    let tuning =
-        Tuning { height, scale, doubt, risk, caution, ..*Tuning::of(estimator.grid.capture) };
-    let mut labels = [[(0.5, 0.0); 2]; 2];
-    for (labels, proving) in labels.iter_mut().zip([false, true]).filter(|_| cells > 0) {
-        let task = Task { proving, colors, cells, need: 0 };
-        let forecast = estimator.forecast(&open, task.sets(), proving);
-        let expected = Outlook::new(&forecast, task, &tuning).spare;
-        for (label, width) in labels.iter_mut().zip([0.25, 1.0]) {
-            let wanted = width * (cells as f32).sqrt() * random.below(1000) as f32 / 1000.0;
-            let need = (expected - wanted).floor().min(cells as f32) as i32;
-            let outlook = Outlook::new(&forecast, Task { need, ..task }, &tuning);
-            let size = |set: u8| outlook.sizes[usize::from(set)].exp2();
-            let below: f32 = match (need <= 0, proving) {
-                (true, _) => 0.0,
-                (_, true) => size(
-                    SINGLES
-                        .into_iter()
-                        .min_by_key(|&set| outlook.costs[usize::from(set)].to_bits())
-                        .expect("there are five"),
-                ),
-                (_, false) => Split::cheapest(&outlook.costs, colors)
-                    .groups()
-                    .iter()
-                    .map(|&set| size(set))
-                    .sum(),
-            };
-            *label = (outlook.spare.max(0.0), (1.0 + below).log2());
-        }
-    }
-    labels
 }
 
 fn unpack<const N: usize>(quads: &[Quad]) -> [f32; N] {
@@ -128,16 +80,14 @@ fn walk<S: Simd>(
         let race = Race::new(&grid, &estimator.flood, &open);
         let (inputs, quads) =
             (unpack(&race.describe(&estimator.flood)), race.describe_moves(&sets));
-        let (mut leads, mut proofs) = (Vec::new(), Vec::new());
+        let mut leads = Vec::new();
         for &set in &sets {
             let next = open.after(&grid, open.merged_gain(&grid, set));
             leads.push(-estimator.glance(&next, depth, -INFINITY, INFINITY));
-            proofs.push(proof_sizes(estimator, &next, random));
         }
         let label = |at: usize| Move {
             inputs: unpack(&quads.map(|quads| quads[at] >> 4)),
             lead: leads[at] as f32 / CELL as f32,
-            proofs: proofs[at],
         };
         let moves = (0..sets.len()).map(label).collect();
         samples.push(Sample { inputs, open_cells: open.healthy.count() as f32, moves });
