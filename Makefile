@@ -17,7 +17,7 @@ demo: build
 	"$(BIN)/virants" ants --watch
 
 build: .venv/base
-	"$(BIN)/maturin" develop --quiet
+	"$(BIN)/maturin" develop --quiet >/dev/null
 
 test: .venv/dev build
 	cargo test --quiet --locked --workspace
@@ -55,7 +55,8 @@ weights:
 	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check "maturin>=1.9.4,<2"
 	touch $@
 
-# One stamp for each extra of pyproject.toml.
+# One stamp for each extra of pyproject.toml. The tests use those of the product too.
+DEV_EXTRAS := dev,notebook,rl,cluster
 .venv/%: .venv/base
-	"$(BIN)/maturin" develop --quiet --extras $*
+	"$(BIN)/maturin" develop --quiet --extras $(if $(filter dev,$*),$(DEV_EXTRAS),$*) >/dev/null
 	touch $@

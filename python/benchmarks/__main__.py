@@ -28,7 +28,7 @@ parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of: {', '.join(
 parser.add_argument("--baseline", type=shlex.split, default=[], help="a Virus Attack baseline")
 parser.add_argument("--ants-baseline", type=shlex.split, default=[], help="an anthill baseline")
 parser.add_argument("--mesa-baseline", type=shlex.split, default=[], help="the anthill in Mesa")
-parser.add_argument("--seed", type=int, default=1_000_000, help="the first board's seed")
+parser.add_argument("--seed", type=int, default=2_000_000, help="the first board's seed")
 parser.add_argument("--boards", type=int, default=20, help="boards for the solver suite")
 arguments = vars(parser.parse_args())
 chosen = arguments.pop("suites") or list(SUITES)

@@ -5,16 +5,13 @@ use serde::{Deserialize, Serialize};
 use virants_jobs::Stream;
 
 use crate::field::{ANT, BORDER, FREE, Marks, NOWHERE, STEPS, Shape};
-use crate::{Ant, Anthill, Neighbors, Pause, Work};
+use crate::{Anthill, Neighbors, Pause, Work};
 
 /// Turns between two breaths: about a millisecond of free walking, or 30 ms of fighting.
 const TURNS_PER_BREATH: u64 = 1 << 18;
 
 /// The directions in one word, at 4 bits each.
 const BLOCK: usize = 16;
-/// Maps with more cells than this are read ahead, so many turns at a time.
-const CACHED_CELLS: usize = 1 << 18;
-const WARM_TURNS: usize = 4 * BLOCK;
 
 /// How far an unfinished tick has come. Those before `next` in the order have had their turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -141,9 +138,6 @@ impl Anthill {
         while next < end {
             if next % BLOCK == 0 {
                 word = cursor.directions.word_at((next / BLOCK) as u64);
-                if tenants.len() > CACHED_CELLS && next % WARM_TURNS == 0 {
-                    warm_cache(&marks, spots, &order[next..end.min(next + WARM_TURNS)], stride);
-                }
             }
             let way = word as usize % WAYS;
             word >>= 4;
@@ -176,19 +170,6 @@ impl Anthill {
         state.turns += (next - first - dead) as u64 + u64::from(stage != Stage::Begin);
         Cursor { next, stage, ..cursor }
     }
-}
-
-/// Reads around the ants that move next. These loads overlap, while those of their turns would
-/// each wait for the one before.
-fn warm_cache(marks: &Marks<&mut [u32]>, spots: &[u32], ants: &[Ant], stride: usize) {
-    let mut places = [0; WARM_TURNS];
-    for (place, ant) in places.iter_mut().zip(ants) {
-        *place = spots[ant.index()] as usize;
-    }
-    let rows = |spot: usize| {
-        marks.get(spot.saturating_sub(stride)) | marks.get(spot) | marks.get(spot + stride)
-    };
-    std::hint::black_box(places.into_iter().fold(0, |all, spot| all | rows(spot)));
 }
 
 /// Where an ant goes whose first choice was the border or a taken cell. It gets a word, not the

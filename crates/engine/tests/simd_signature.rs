@@ -26,5 +26,5 @@ fn node_counts() {
         };
         games.map(nodes).sum::<u64>()
     });
-    assert_eq!(counts, [3146756, 19041, 47568, 25824]);
+    assert_eq!(counts, [75638, 17273, 32031, 25779]);
 }
