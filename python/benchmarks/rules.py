@@ -53,7 +53,16 @@ def stepping(options: Options) -> None:
     """random games from a Python loop, beside OpenSpiel's hex"""
     choose, hex_game = random.Random(0).choice, open_spiel_hex()
 
-    def ours() -> int:
+    def any_color() -> int:
+        moves, legal = 0, list(virus.Color)
+        for seed in range(3000):
+            game = virus.Game(virus.Board.random(options.seed + seed))
+            while not game.is_over:
+                game.play(choose(legal))
+            moves += game.ply
+        return moves
+
+    def capturing() -> int:
         moves = 0
         for seed in range(3000):
             game = virus.Game(virus.Board.random(options.seed + seed))
@@ -71,9 +80,10 @@ def stepping(options: Options) -> None:
             moves += state.move_number()
         return moves
 
-    mine, others = zip(*((_rate(ours), _rate(theirs)) for _ in range(7)), strict=True)
-    say(f"{statistics.median(mine):,.0f} moves a second, against {statistics.median(others):,.0f}")
-    say(ratio(mine, others))
+    for name, ours in ("any legal color", any_color), ("capturing colors", capturing):
+        mine, others = zip(*((_rate(ours), _rate(theirs)) for _ in range(7)), strict=True)
+        rates = f"{statistics.median(mine):,.0f} against {statistics.median(others):,.0f}"
+        say(f"{name}: {rates} moves a second, {ratio(mine, others)}")
 
 
 def batch(options: Options) -> None:
