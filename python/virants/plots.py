@@ -57,7 +57,7 @@ def lead(
             label = f"{('first', 'second')[player]} player's blunder"
             ax.plot(bad["ply"], bad["lead"], marker, color=(_RED, _GREEN)[player], label=label)
     ax.set(xlabel="ply", ylabel="first player's final lead, in cells")
-    ax.legend()
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
     return ax
 
 

@@ -84,6 +84,11 @@ impl<'a> Clock<'a> {
         if stopped { Err(Stopped) } else { Ok(()) }
     }
 
+    /// The time that is left, if there is a deadline.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
     /// Ends the search for good, as when there is no room to keep its proofs.
     pub fn halt(&mut self) -> Stopped {
         self.halted = true;

@@ -6,8 +6,8 @@ use crate::proof::{Known, Plan, Prover};
 use crate::solve::Aim;
 use crate::{Analysis, Bounds, EngineError, Limit, Resources, Watcher};
 
-/// The part of each move's effort that goes to the estimate; the proof gets the rest.
-const ESTIMATE_SHARE: f64 = 0.08;
+/// The most of each move's effort that goes to the estimate; the proof gets the rest.
+const ESTIMATE_SHARE: f64 = 0.6;
 /// Past this, a deeper estimate gains less than the proof would with the time.
 const ESTIMATE_NODES: u64 = 200_000;
 

@@ -26,5 +26,5 @@ fn node_counts() {
         };
         games.map(nodes).sum::<u64>()
     });
-    assert_eq!(counts, [75638, 17273, 32031, 25779]);
+    assert_eq!(counts, [76159, 19644, 33814, 28414]);
 }

@@ -68,6 +68,9 @@ pub(crate) struct Prover {
 
 /// What fits in a core's own cache.
 const SMALL_TABLE_BYTES: usize = 1 << 20;
+/// How much table to grow for each millisecond that is left: a fraction of what a busy machine,
+/// slow to hand out fresh pages, can do in that time.
+const ENTRIES_PER_MS: u64 = 3000;
 /// Questions that take less than this are not worth starting a thread for.
 const SOLO_NODES: u64 = 1000;
 
@@ -156,9 +159,13 @@ impl Prover {
             clock.check()?;
             if self.nodes >= self.room {
                 self.room = 4 * self.nodes.max(256);
-                self.tables[0].grow(self.room);
-                self.tables[1].grow(if question.real { self.room } else { self.room / 2 });
             }
+            // Growing cannot be interrupted, so it goes only as far as the clock safely allows.
+            let affordable =
+                clock.time_left().map_or(u64::MAX, |left| left.as_millis() as u64 * ENTRIES_PER_MS);
+            self.tables[0].grow(self.room.min(affordable));
+            self.tables[1]
+                .grow(if question.real { self.room } else { self.room / 2 }.min(affordable));
             let mut share = (self.room - self.nodes).div_ceil(threads as u64);
             if threads < clock.threads {
                 share = share.min(SOLO_NODES);

@@ -133,10 +133,12 @@ impl Table {
     /// Makes room for this many entries, if the cap allows. Nothing is lost but by collisions.
     pub fn grow(&mut self, entries: u64) {
         let (old, cap) = (self.buckets, self.memory.len() / size_of::<Bucket>());
-        self.buckets = old.max((entries / 2).min(cap as u64) as usize);
-        if self.buckets == old {
+        let wanted = (entries / 2).min(cap as u64) as usize;
+        // Every entry moves, so a small step is not worth it unless it is the last.
+        if wanted <= old || wanted < cap.min(2 * old) {
             return;
         }
+        self.buckets = wanted;
         let table = self.entries();
         // An entry never moves down, so going from the top never meets one that has moved.
         for bucket in table.0[..old].iter().rev() {
