@@ -124,9 +124,9 @@ def test_recording_never_changes_the_run():
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        ({}, (473, 1610, 1334)),
-        ({"neighbors": 8, "torus": True}, (284, 9695, 1359)),
-        ({"fights": "group", "max_id": 10**9}, (420561849, 5854, 1680)),
+        ({}, (915, 5046, 1324)),
+        ({"neighbors": 8, "torus": True}, (761, 2439, 1340)),
+        ({"fights": "group", "max_id": 10**9}, (218420677, 4059, 1661)),
     ],
 )
 def test_a_seed_gives_the_same_run_in_every_release(options, expected):

@@ -16,7 +16,7 @@ use crate::{Anthill, Neighbors, Place};
 /// With more ants, comparing all pairs costs more than the ticks it saves.
 const MAX_ANTS: usize = 12;
 /// A shorter calm is not worth its bookkeeping.
-const MIN_TICKS: u32 = 4;
+const MIN_TICKS: u32 = 2;
 /// After a failed look, ordinary ticks to wait before the next.
 const PATIENCE: u64 = 16;
 

@@ -72,7 +72,8 @@ impl Anthill {
         }
         for (ant, (life, &spot)) in (0..).map(Ant).zip(state.lives.iter().zip(&state.spots)) {
             hill.valid_id(life.id.into()).ok()?;
-            let earlier = hill.holders.insert(life.id, ant);
+            let earlier = hill.holders.get(life.id);
+            hill.holders.insert(life.id, ant);
             let sound = match life.death {
                 Some(death) => {
                     let in_time = (life.born..=state.tick).contains(&death.tick);

@@ -2,16 +2,12 @@
 
 use arrayvec::ArrayVec;
 
+use crate::marks::{BORDER, FREE, Marks};
 use crate::{Ant, Neighbors, Place, Settings};
 
 /// An index into the bordered grid. Index 0 is a border cell, so it can stand for "nowhere".
 pub(crate) type Spot = u32;
 pub(crate) const NOWHERE: Spot = 0;
-
-/// What a cell holds, in two bits.
-pub(crate) const FREE: u32 = 0;
-pub(crate) const ANT: u32 = 1;
-pub(crate) const BORDER: u32 = 2;
 
 /// Directions as (down, right). Among the first four, bit 0 tells whether `row + col` grows and
 /// bit 1 whether `row - col` does, so that counting bits sums many steps at once.
@@ -21,11 +17,7 @@ pub(crate) const STEPS: [(i32, i32); 8] =
 /// The map inside a border one cell wide, which spares the inner loop any test for an edge.
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
-    /// Two bits a cell, so that even a big map stays in the cache while ants look around.
     pub marks: Marks,
-    /// Who is on each cell. It is written on arrival and never cleared, so only `marks` tells
-    /// whether it is still true.
-    pub tenants: Vec<u32>,
     pub shape: Shape,
 }
 
@@ -38,23 +30,12 @@ pub(crate) struct Shape {
     pub wraps_cols: bool,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Marks<Words = Vec<u32>>(pub Words);
-
-impl<Words: std::ops::DerefMut<Target = [u32]>> Marks<Words> {
-    #[inline(always)]
-    pub fn get(&self, spot: usize) -> u32 {
-        self.0[spot / 16] >> (2 * (spot % 16)) & 3
-    }
-
-    /// Puts a mark on a free cell, or takes that mark off.
-    #[inline(always)]
-    pub fn flip(&mut self, spot: usize, mark: u32) {
-        self.0[spot / 16] ^= mark << (2 * (spot % 16));
-    }
-}
-
 impl Shape {
+    /// The cells and the border.
+    pub fn spots(&self) -> usize {
+        self.stride() as usize * (self.rows as usize + 2)
+    }
+
     #[inline(always)]
     pub fn stride(&self) -> u32 {
         self.cols + 2
@@ -111,35 +92,33 @@ impl Field {
             wraps_cols: torus && cols > 2,
         };
         let stride = shape.stride() as usize;
-        let (spots, last_row) = (stride * (rows as usize + 2), stride * (rows as usize + 1));
-        let mut marks = Marks(vec![0; spots.div_ceil(16)]);
+        let (spots, last_row) = (shape.spots(), shape.spots() - stride);
+        let mut marks = Marks::new(spots);
         let sides = (stride..last_row).step_by(stride).flat_map(|row| [row, row + stride - 1]);
-        (0..stride).chain(sides).chain(last_row..spots).for_each(|spot| marks.flip(spot, BORDER));
-        Self { marks, tenants: vec![0; spots], shape }
+        (0..stride).chain(sides).chain(last_row..spots).for_each(|spot| marks.set(spot, BORDER));
+        Self { marks, shape }
     }
 
     #[inline(always)]
     pub fn ant_at(&self, place: Place) -> Option<Ant> {
-        let spot = self.shape.spot(place) as usize;
-        (self.marks.get(spot) == ANT).then(|| Ant(self.tenants[spot]))
+        self.marks.tenant(self.shape.spot(place) as usize)
     }
 
     /// Puts an ant on a free cell.
     #[inline(always)]
     pub fn enter(&mut self, spot: Spot, ant: Ant) {
-        self.marks.flip(spot as usize, ANT);
-        self.tenants[spot as usize] = ant.0;
+        self.marks.enter(spot as usize, ant);
     }
 
     #[inline(always)]
     pub fn leave(&mut self, spot: Spot) {
-        self.marks.flip(spot as usize, ANT);
+        self.marks.set(spot as usize, FREE);
     }
 
     /// Whether a spot, which may be anything, is a free cell of the map.
     #[inline(always)]
     pub fn is_free(&self, spot: usize) -> bool {
-        spot < self.tenants.len() && self.marks.get(spot) == FREE
+        spot < self.shape.spots() && self.marks.get(spot) == FREE
     }
 
     #[inline]

@@ -1,10 +1,10 @@
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use virants_jobs::Stream;
 
 use crate::calm::Calm;
 use crate::field::{Field, NOWHERE, Spot};
 use crate::history::LastThrows;
+use crate::holders::Holders;
 use crate::tick::Cursor;
 use crate::vacancies::Vacancies;
 use crate::{Death, HillError, Life, Place, Round, Settings};
@@ -62,8 +62,7 @@ pub struct Anthill {
     pub(crate) population: usize,
     /// Living ants with a hook.
     pub(crate) scripted: usize,
-    /// The last ant to draw each number.
-    pub(crate) holders: FxHashMap<u32, Ant>,
+    pub(crate) holders: Holders,
     /// Built when the map, or the numbers, are too full to find a free one by trying.
     pub(crate) free_spots: Option<Vacancies>,
     pub(crate) free_ids: Option<Vacancies>,
@@ -98,7 +97,7 @@ impl Anthill {
             field: Field::new(&settings),
             population: 0,
             scripted: 0,
-            holders: FxHashMap::default(),
+            holders: Holders::default(),
             free_spots: None,
             free_ids: None,
             last_throws: LastThrows::default(),
@@ -159,7 +158,7 @@ impl Anthill {
 
     /// The last ant to draw a number, living or dead.
     pub fn holder(&self, id: u32) -> Option<Ant> {
-        self.holders.get(&id).copied()
+        self.holders.get(id)
     }
 
     /// The ants next to one.

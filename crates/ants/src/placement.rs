@@ -4,6 +4,7 @@ use virants_jobs::Cancel;
 
 use crate::calm::Calm;
 use crate::field::{NOWHERE, Spot};
+use crate::memory::prefer_huge_pages;
 use crate::vacancies::Vacancies;
 use crate::{Ant, Anthill, HillError, Hooks, Life, Place, Settings};
 
@@ -20,7 +21,7 @@ impl Anthill {
     ) -> Result<Self, HillError> {
         settings.check(ants)?;
         let mut hill = Self::new(settings, seed)?;
-        hill.holders.reserve(ants as usize);
+        hill.reserve(ants as usize);
         while (hill.population as u64) < ants && !cancel.is_set() {
             hill.populate(BROOD.min(ants - hill.population as u64))?;
         }
@@ -37,13 +38,19 @@ impl Anthill {
     /// Adds native ants at random. Adding them in several calls gives the same hill.
     pub fn populate(&mut self, count: u64) -> Result<(), HillError> {
         self.check_room(count)?;
-        self.holders.reserve(count as usize);
-        self.state.lives.reserve(count as usize);
+        self.reserve(count as usize);
         for _ in 0..count {
             let (id, spot) = (self.draw_id(), self.draw_spot());
             self.bear(id, spot, Hooks::default());
         }
         Ok(())
+    }
+
+    fn reserve(&mut self, ants: usize) {
+        self.holders.reserve(ants, self.state.settings.max_id);
+        self.field.marks.expect(ants);
+        self.state.lives.reserve(ants);
+        prefer_huge_pages(&mut self.state.lives);
     }
 
     /// Adds one ant. Its number and its cell are drawn at random unless given.
@@ -131,7 +138,7 @@ impl Anthill {
             }
         }
         let (rank, field) = (self.state.stream.below(slots - self.population), &self.field);
-        let build = || Vacancies::new(field.tenants.len(), |spot| field.is_free(spot));
+        let build = || Vacancies::new(shape.spots(), |spot| field.is_free(spot));
         self.free_spots.get_or_insert_with(build).nth(rank as u32) as Spot
     }
 }

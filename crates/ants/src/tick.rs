@@ -4,14 +4,19 @@ use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 use virants_jobs::Stream;
 
-use crate::field::{ANT, BORDER, FREE, Marks, NOWHERE, STEPS, Shape};
-use crate::{Anthill, Neighbors, Pause, Work};
+use crate::field::{NOWHERE, STEPS, Shape};
+use crate::marks::{ANT, BORDER, FREE, Marks};
+use crate::memory::prefetch;
+use crate::{Ant, Anthill, Neighbors, Pause, Work};
 
 /// Turns between two breaths: about a millisecond of free walking, or 30 ms of fighting.
 const TURNS_PER_BREATH: u64 = 1 << 18;
 
 /// The directions in one word, at 4 bits each.
 const BLOCK: usize = 16;
+
+/// On a big map, how many turns ahead an ant's surroundings are fetched into the cache.
+const AHEAD: usize = 8;
 
 /// How far an unfinished tick has come. Those before `next` in the order have had their turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +33,14 @@ pub(crate) enum Stage {
     Begin,
     Move,
     Fight,
+}
+
+impl Cursor {
+    /// The directions from a turn to the end of its block.
+    #[inline(always)]
+    fn word(&self, turn: usize) -> u64 {
+        self.directions.word_at((turn / BLOCK) as u64) >> (4 * (turn % BLOCK))
+    }
 }
 
 impl Anthill {
@@ -73,9 +86,7 @@ impl Anthill {
     #[inline(always)]
     fn begin_tick(&mut self) {
         let (mut stream, state) = (self.state.stream, &mut self.state);
-        for last in 1..state.order.len() {
-            state.order.swap(last, stream.below(last + 1));
-        }
+        shuffle(&mut state.order, &mut stream);
         let directions = Stream::new(stream.word());
         (state.stream, state.tick) = (stream, state.tick + 1);
         state.cursor = Some(Cursor { next: 0, stage: Stage::Begin, directions });
@@ -86,12 +97,13 @@ impl Anthill {
     fn take_turns(&mut self, work: &mut Work) -> Option<Pause> {
         let mut cursor = self.state.cursor.expect("a tick has begun");
         if cursor.stage == Stage::Begin {
-            cursor = match (self.state.settings.neighbors, self.scripted > 0) {
-                (Neighbors::Four, false) => self.walk_freely::<4, false>(cursor),
-                (Neighbors::Four, true) => self.walk_freely::<4, true>(cursor),
-                (Neighbors::Eight, false) => self.walk_freely::<8, false>(cursor),
-                (Neighbors::Eight, true) => self.walk_freely::<8, true>(cursor),
+            let walk = match (self.state.settings.neighbors, self.field.marks.is_big()) {
+                (Neighbors::Four, false) => Self::walk_freely::<4, false>,
+                (Neighbors::Four, true) => Self::walk_freely::<4, true>,
+                (Neighbors::Eight, false) => Self::walk_freely::<8, false>,
+                (Neighbors::Eight, true) => Self::walk_freely::<8, true>,
             };
+            cursor = walk(self, cursor);
         }
         if cursor.stage != Stage::Begin {
             let (ant, population) = (self.state.order[cursor.next], self.population);
@@ -120,11 +132,10 @@ impl Anthill {
     /// a second draw picks among the free ones. Every free neighbor has the same chance in
     /// the first draw and in the second, so the choice is uniform.
     #[inline(never)]
-    fn walk_freely<const WAYS: usize, const SCRIPTED: bool>(&mut self, cursor: Cursor) -> Cursor {
+    fn walk_freely<const WAYS: usize, const BIG: bool>(&mut self, cursor: Cursor) -> Cursor {
         let first = cursor.next;
         let (shape, state) = (self.field.shape, &mut self.state);
-        let (mut marks, tenants) =
-            (Marks(&mut self.field.marks.0[..]), &mut self.field.tenants[..]);
+        let (mut marks, scripted) = (self.field.marks.view::<BIG>(), self.scripted > 0);
         let (spots, order) = (&mut state.spots[..], &state.order[..]);
         let stride = shape.stride() as usize;
         let offsets: [usize; WAYS] = std::array::from_fn(|way| {
@@ -134,32 +145,38 @@ impl Anthill {
         let alarm = if shape.wraps_rows || shape.wraps_cols { ANT | BORDER } else { ANT };
         let end = order.len().min(first + TURNS_PER_BREATH as usize);
         let (mut stream, mut next, mut stage, mut dead) = (state.stream, first, Stage::Begin, 0);
-        let mut word = cursor.directions.word_at((next / BLOCK) as u64) >> (4 * (next % BLOCK));
+        let mut word = cursor.word(next);
         while next < end {
             if next % BLOCK == 0 {
-                word = cursor.directions.word_at((next / BLOCK) as u64);
+                word = cursor.word(next);
             }
             let way = word as usize % WAYS;
             word >>= 4;
+            if BIG && let Some(&[soon, .., later]) = order.get(next + AHEAD..=next + 2 * AHEAD) {
+                prefetch(spots, later.index());
+                let way = cursor.word(next + AHEAD) as usize % WAYS;
+                marks.prefetch((spots[soon.index()] as usize).wrapping_add(offsets[way]), stride);
+            }
             let ant = order[next];
             let from = spots[ant.index()] as usize;
             if from == NOWHERE as usize {
                 (next, dead) = (next + 1, dead + 1);
                 continue;
             }
-            if SCRIPTED && state.lives[ant.index()].hooks.moves {
+            if scripted && state.lives[ant.index()].hooks.moves {
                 stage = Stage::Move;
                 break;
             }
             let mut to = from.wrapping_add(offsets[way]);
             if marks.get(to) != FREE {
-                to = detour(stream.word(), &Marks(&mut *marks.0), &shape, from, way);
+                to = detour(stream.word(), &self.field.marks, &shape, from, way);
+                marks = self.field.marks.view::<BIG>();
             }
-            marks.flip(from, ANT);
+            marks.set(from, FREE);
             let near =
                 offsets.iter().fold(0, |near, &offset| near | marks.get(to.wrapping_add(offset)));
-            marks.flip(to, ANT);
-            (tenants[to], spots[ant.index()]) = (ant.0, to as u32);
+            marks.enter(to, ant);
+            spots[ant.index()] = to as u32;
             if near & alarm != 0 {
                 stage = Stage::Fight;
                 break;
@@ -172,10 +189,25 @@ impl Anthill {
     }
 }
 
+/// Fisher and Yates's shuffle. While the bounds are small, one word gives three places.
+#[inline(always)]
+fn shuffle(order: &mut [Ant], stream: &mut Stream) {
+    let mut last = 1;
+    while last + 3 <= order.len().min(1 << 16) {
+        for other in stream.below_each([last + 1, last + 2, last + 3]) {
+            order.swap(last, other);
+            last += 1;
+        }
+    }
+    for last in last..order.len() {
+        order.swap(last, stream.below(last + 1));
+    }
+}
+
 /// Where an ant goes whose first choice was the border or a taken cell. It gets a word, not the
 /// stream, so that the caller can keep the stream in a register.
 #[cold]
-fn detour(word: u64, marks: &Marks<&mut [u32]>, shape: &Shape, from: usize, way: usize) -> usize {
+fn detour(word: u64, marks: &Marks, shape: &Shape, from: usize, way: usize) -> usize {
     let place = shape.place(from as u32);
     let free = |near| Some(shape.spot(near) as usize).filter(|&spot| marks.get(spot) == FREE);
     shape.step(place, way).and_then(free).unwrap_or_else(|| {

@@ -51,11 +51,39 @@ impl Stream {
         Self::scale(self.word(), bound)
     }
 
+    /// A number below each of some bounds, whose product must fit in 64 bits. They are the digits
+    /// of one number below the product, drawn by Lemire's method, so they have no bias.
+    #[inline(always)]
+    pub fn below_each<const N: usize>(&mut self, bounds: [usize; N]) -> [usize; N] {
+        let product: u64 = bounds.iter().map(|&bound| bound as u64).product();
+        loop {
+            let mut rest = self.word();
+            let digits = bounds.map(|bound| {
+                let scaled = u128::from(rest) * bound as u128;
+                rest = scaled as u64;
+                (scaled >> 64) as usize
+            });
+            if rest >= product || rest >= product.wrapping_neg() % product {
+                return digits;
+            }
+        }
+    }
+
     /// Maps a word to a number below `bound`.
     #[inline(always)]
     pub fn scale(word: u64, bound: usize) -> usize {
         ((u128::from(word) * bound as u128) >> 64) as usize
     }
+}
+
+#[test]
+fn every_combination_of_digits_is_as_likely() {
+    let (mut stream, mut counts) = (Stream::new(1), [[[0; 4]; 3]; 2]);
+    for _ in 0..240_000 {
+        let [a, b, c] = stream.below_each([2, 3, 4]);
+        counts[a][b][c] += 1;
+    }
+    assert!(counts.as_flattened().as_flattened().iter().all(|n| (9_600..10_400).contains(n)));
 }
 
 #[test]
