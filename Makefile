@@ -10,7 +10,7 @@ export VIRTUAL_ENV := $(CURDIR)/.venv
 export PYO3_PYTHON := $(BIN)/python
 unexport CONDA_PREFIX
 
-.PHONY: demo build lab test test-browser lint bench weights
+.PHONY: demo build lab test test-browser lint bench compare census weights
 
 demo: build
 	"$(BIN)/virants" play --watch --seconds 0.2
@@ -44,6 +44,12 @@ lint: .venv/dev build
 bench: .venv/bench build
 	cd python && "$(BIN)/python" -m benchmarks $(ONLY) --baseline "$(BASELINE)" \
 	  --ants-baseline "$(ANTS_BASELINE)" --mesa-baseline "$(MESA_BASELINE)"
+
+compare: build
+	cd python && "$(BIN)/python" -m benchmarks.workbench $(WITH)
+
+census: build
+	cd python && "$(BIN)/python" -m benchmarks.census $(WITH)
 
 TRAIN := cargo run --quiet --release -p virants-engine --features training --example train --
 weights:

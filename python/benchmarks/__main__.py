@@ -13,6 +13,7 @@ SUITES = {
     "picture": rules.picture,
     "strength": engine.strength,
     "clock": engine.clock,
+    "proving": engine.proving,
     "keeping": engine.keeping,
     "solver": solver.from_the_first_move,
     "connected": solver.connected,
@@ -29,7 +30,7 @@ parser.add_argument("--baseline", type=shlex.split, default=[], help="a Virus At
 parser.add_argument("--ants-baseline", type=shlex.split, default=[], help="an anthill baseline")
 parser.add_argument("--mesa-baseline", type=shlex.split, default=[], help="the anthill in Mesa")
 parser.add_argument("--seed", type=int, default=2_000_000, help="the first board's seed")
-parser.add_argument("--boards", type=int, default=20, help="boards for the solver suite")
+parser.add_argument("--boards", type=int, default=20, help="for the solver and proving suites")
 arguments = vars(parser.parse_args())
 chosen = arguments.pop("suites") or list(SUITES)
 if unknown := set(chosen) - set(SUITES):

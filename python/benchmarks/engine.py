@@ -1,5 +1,6 @@
 import itertools
 import random
+import statistics
 from collections import Counter
 
 from benchmarks.common import VIRUS_BOT, Options, say
@@ -9,7 +10,7 @@ from virants import virus
 def strength(options: Options) -> None:
     """the mean lead in cells, both seats of each board"""
     if options.baseline:
-        style, seconds, pairs = "classic", 0.01, 100
+        style, seconds, pairs = "prover", 0.05, 200
         flags = ["--seconds", str(seconds)]
         ours = virus.Program([VIRUS_BOT, *flags])
         theirs = virus.Program([*options.baseline, style, *flags])
@@ -29,6 +30,24 @@ def clock(options: Options) -> None:
     say(f"{result.wins} wins in {len(times)} games, {sum(result.forfeits.values())} forfeits")
     first, any_move = max(moves[0] for moves in times), max(map(max, times))
     say(f"slowest move {any_move:.3f} s; slowest first move, with the start, {first:.3f} s")
+
+
+def proving(options: Options) -> None:
+    """the first ply with the winner proved, at virus-bot's 0.9 s a move, against a quick engine"""
+    plies = []
+    for seed in range(options.seed, options.seed + options.boards):
+        game, engine, rival = (
+            virus.Game(virus.Board.random(seed)),
+            virus.Engine(),
+            virus.Engine(0.02),
+        )
+        if seed % 2:
+            game.play(rival(game))
+        while (analysis := engine.analyze(game)).result == "unknown":
+            game.play(analysis.move)
+            game.play(rival(game))
+        plies.append(game.ply)
+    say(f"median ply {statistics.median(plies):g}, of {sorted(plies)}")
 
 
 def keeping(options: Options) -> None:

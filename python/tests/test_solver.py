@@ -33,12 +33,7 @@ def test_a_finished_game_is_solved():
     assert (solution.lead, solution.move) == (game.outcome.lead, None)
 
 
-TOO_WIDE = pytest.mark.xfail(strict=True, reason="loose bounds cost more than their share here")
-
-
-@pytest.mark.parametrize(
-    ("game", "reach"), [(Game(Board.random(1)), 250), pytest.param(HARD, 400, marks=TOO_WIDE)]
-)
+@pytest.mark.parametrize(("game", "reach"), [(Game(Board.random(208)), 250), (HARD, 400)])
 def test_out_of_time_it_has_bounds(game, reach):
     solution = virus.solve(game, nodes=400_000)
     assert (solution.result, solution.lead) == ("unknown", None)

@@ -15,13 +15,13 @@ def start(*flags):
     return subprocess.Popen([VIRUS_BOT, "--seconds", "0.005", *flags], bufsize=0, **pipes)
 
 
-@pytest.mark.parametrize("seat", [0, 1])
+@pytest.mark.parametrize(("seat", "flags"), [(0, []), (1, []), (0, ["--ponder"])])
 @pytest.mark.parametrize(
     ("end", "encoding"), [("\n", "ascii"), ("\r", "ascii"), ("\r\n", "utf-16-le")]
 )
-def test_plays_a_whole_game_and_exits_by_itself(seat, end, encoding):
+def test_plays_a_whole_game_and_exits_by_itself(seat, flags, end, encoding):
     game = virus.Game(BOARD)
-    with start() as bot:
+    with start(*flags) as bot:
         bot.stdin.write(f"{BOARD}{seat}\n".replace("\n", end).encode(encoding))
         while not game.is_over:
             if game.to_move == seat:

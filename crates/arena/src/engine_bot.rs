@@ -1,23 +1,38 @@
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
 
 use virants_engine::{Engine, EngineError, Limit};
 use virants_jobs::Cancel;
 use virants_virus::{Color, Game};
 
+use crate::pondering::Pondering;
 use crate::{Bot, Briefing, Failure, Farewell, Fault, FaultKind};
 
 /// The engine as a player that fits itself inside a time limit.
 #[derive(Debug)]
 pub struct EngineBot {
-    engine: Engine,
+    engine: Arc<Mutex<Engine>>,
     wanted: Limit,
     start_up: Duration,
+    ponders: bool,
+    pondering: Option<Pondering>,
 }
 
 impl EngineBot {
     /// `start_up` is time already spent, which comes out of the first move.
     pub fn new(engine: Engine, start_up: Duration) -> Self {
-        Self { wanted: engine.limit, engine, start_up }
+        let (wanted, engine) = (engine.limit, Arc::new(Mutex::new(engine)));
+        Self { wanted, engine, start_up, ponders: false, pondering: None }
+    }
+
+    /// Whether it thinks on the opponent's time too.
+    pub fn pondering(self, ponders: bool) -> Self {
+        Self { ponders, ..self }
+    }
+
+    fn engine(&mut self) -> MutexGuard<'_, Engine> {
+        self.pondering = None;
+        self.engine.lock().expect("a search does not panic")
     }
 }
 
@@ -29,7 +44,7 @@ fn safe_share(limit: Duration) -> Duration {
 
 impl Bot for EngineBot {
     fn new_game(&mut self, _: &Game, briefing: Briefing, _: &Cancel) -> Result<(), Failure> {
-        self.engine.limit = match (self.wanted, briefing.time_limit) {
+        self.engine().limit = match (self.wanted, briefing.time_limit) {
             (Limit::Time(time), Some(limit)) => Limit::Time(time.min(safe_share(limit))),
             (wanted, _) => wanted,
         };
@@ -37,12 +52,22 @@ impl Bot for EngineBot {
     }
 
     fn choose(&mut self, game: &Game, cancel: &Cancel) -> Result<Color, Failure> {
-        let usual = self.engine.limit;
-        if let Limit::Time(time) = &mut self.engine.limit {
-            *time -= std::mem::take(&mut self.start_up).min(*time / 2);
+        let (start, start_up) = (Instant::now(), std::mem::take(&mut self.start_up));
+        let mut engine = self.engine();
+        let usual = engine.limit;
+        if let Limit::Time(time) = &mut engine.limit {
+            // Getting the engine back from pondering takes time too.
+            *time = time.saturating_sub(start_up.min(*time / 2) + start.elapsed());
         }
-        let analysis = self.engine.analyze(game, &mut |_| cancel.flow());
-        self.engine.limit = usual;
+        let analysis = engine.analyze(game, &mut |_| cancel.flow());
+        engine.limit = usual;
+        drop(engine);
+        if self.ponders
+            && let Ok(analysis) = &analysis
+            && let Ok(next) = game.clone().with_moves(&[analysis.best])
+        {
+            self.pondering = Some(Pondering::start(self.engine.clone(), next));
+        }
         analysis.map(|analysis| analysis.best).map_err(|error| match error {
             EngineError::Interrupted => Failure::Cancelled,
             other => Fault::new(FaultKind::Crash, format!("failed: {other}")).into(),
@@ -50,7 +75,7 @@ impl Bot for EngineBot {
     }
 
     fn end_game(&mut self, _: &Game) -> Farewell {
-        self.engine.forget();
+        self.engine().forget();
         Farewell::default()
     }
 }

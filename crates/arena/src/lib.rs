@@ -20,6 +20,7 @@ mod engine_bot;
 mod entrant;
 mod exclusive;
 mod fault;
+mod pondering;
 mod program;
 pub mod protocol;
 pub mod ratings;

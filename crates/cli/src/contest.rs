@@ -19,6 +19,9 @@ pub struct Entry {
     /// What the referee allows for a move [default: 1, unless --seconds is given]
     #[arg(long, env = "VIRANTS_TIME_LIMIT", value_name = "S", value_parser = seconds)]
     time_limit: Option<Duration>,
+    /// Think on the opponent's time too
+    #[arg(long)]
+    ponder: bool,
     #[command(flatten)]
     resources: ResourceFlags,
     #[command(flatten)]
@@ -33,7 +36,7 @@ impl Entry {
             self.resources.resources()?,
         );
         Ok(protocol::serve(
-            &mut EngineBot::new(engine, start_up),
+            &mut EngineBot::new(engine, start_up).pondering(self.ponder),
             self.rules.rules()?,
             (self.time_limit.or(contest_limit), 0),
             io::stdin().lock(),

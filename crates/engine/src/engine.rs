@@ -2,14 +2,18 @@ use virants_virus::{Color, Game};
 
 use crate::clock::Clock;
 use crate::lookahead::{Guess, look_ahead};
-use crate::proof::{Known, Plan, Prover};
+use crate::proof::{Known, Plan, Prover, expected_nodes};
 use crate::solve::Aim;
 use crate::{Analysis, Bounds, EngineError, Limit, Resources, Watcher};
 
-/// The most of each move's effort that goes to the estimate; the proof gets the rest.
-const ESTIMATE_SHARE: f64 = 0.6;
+/// The share of a move's effort for a first guess, which tells whether a proof is within reach.
+const FIRST_SHARE: f64 = 1.0 / 32.0;
+/// If it is, the most that goes to the estimate. The proof gets the rest.
+const ESTIMATE_SHARE: f64 = 0.4;
+/// A proof is within reach if it is expected to take at most this many times the move's effort.
+const REACH: f64 = 4.0;
 /// Past this, a deeper estimate gains less than the proof would with the time.
-const ESTIMATE_NODES: u64 = 200_000;
+const ESTIMATE_NODES: u64 = 50_000;
 
 /// A player that proves as it plays, and keeps what it has proved.
 #[derive(Debug)]
@@ -20,9 +24,11 @@ pub struct Engine {
     prover: Option<Prover>,
     /// The prover before this one, kept while a plan points into its library.
     retired: Option<Prover>,
-    /// The plan of each seat, so that one engine can play both.
-    plans: [Option<HeldPlan>; 2],
+    /// The plan of each seat, so that one engine can play both, and then the one from pondering.
+    plans: [Option<HeldPlan>; 3],
 }
+
+const PONDERED: usize = 2;
 
 #[derive(Clone, Debug)]
 struct HeldPlan {
@@ -33,7 +39,7 @@ struct HeldPlan {
 impl Engine {
     /// An engine that thinks within a limit. It takes memory only as it needs it.
     pub fn new(limit: Limit, resources: Resources) -> Self {
-        Self { limit, resources, prover: None, retired: None, plans: [None, None] }
+        Self { limit, resources, prover: None, retired: None, plans: [None, None, None] }
     }
 
     /// Its threads and memory cap.
@@ -54,34 +60,72 @@ impl Engine {
         let by_nodes = matches!(self.limit, Limit::Nodes(_));
         let threads = if by_nodes { 1 } else { self.resources.threads };
         let mut clock = Clock::limited(Some(self.limit), threads, watcher);
-        if by_nodes || !self.prover.as_ref().is_some_and(|prover| prover.serves(game)) {
+        if by_nodes || !self.serves(game) {
             self.forget();
         }
-        let (mover, mut known) = (game.to_move(), Known::new(game));
-        if let Some(plan) = self.held_plan(game).filter(|plan| plan.lead > known.floors[mover]) {
-            (known.floors[mover], known.plan) = (plan.lead, Some(plan));
-        }
-        let held_lead = known.floors[mover];
-
-        let guess = clock.within_share(ESTIMATE_SHARE, |clock| {
-            clock.within(ESTIMATE_NODES, |clock| look_ahead(game, clock))
-        });
-        // Running out of time is the usual end, and leaves what was proved in `known`.
-        let _ = self.prover(game)?.narrow(game, Aim::Margin, guess.lead, &mut known, &mut clock);
-        if let Some(plan) = known.plan.clone().filter(|plan| plan.lead > held_lead) {
-            self.plans[mover.index()] = Some(HeldPlan { plan, in_retired: false });
-        }
-        let analysis = conclude(game, guess, &known, clock.nodes);
+        let analysis = self.think(game, game.to_move().index(), &mut clock)?;
+        self.plans[PONDERED] = None;
         clock.finish(analysis)
     }
 
-    fn held_plan(&self, game: &Game) -> Option<Plan> {
-        let held = self.plans[game.to_move().index()].clone()?;
-        let source = if held.in_retired { &self.retired } else { &self.prover };
-        source.as_ref()?.advance(held.plan, game)
+    /// Thinks on the opponent's time, for at most the engine's own time for a move. `game` has the
+    /// opponent to move; if it then plays as expected, the next move goes on from this work.
+    pub fn ponder(&mut self, game: &Game, watcher: Watcher) -> Result<(), EngineError> {
+        let mut clock = Clock::limited(Some(self.limit), self.resources.threads, watcher);
+        if matches!(self.limit, Limit::Time(_)) && self.serves(game) && !game.is_over() {
+            let reply = guess(game, 4.0 * FIRST_SHARE, ESTIMATE_NODES / 8, &mut clock).best;
+            if let Some(next) =
+                game.clone().with_moves(&[reply]).ok().filter(|next| !next.is_over())
+            {
+                self.think(&next, PONDERED, &mut clock)?;
+            }
+        }
+        clock.finish(())
     }
 
-    /// Half the memory is the table's. The rest is for two libraries: when one is half full a new
+    fn serves(&self, game: &Game) -> bool {
+        self.prover.as_ref().is_some_and(|prover| prover.serves(game))
+    }
+
+    /// Estimates and proves, and keeps the best plan in a slot.
+    fn think(
+        &mut self,
+        game: &Game,
+        slot: usize,
+        clock: &mut Clock,
+    ) -> Result<Analysis, EngineError> {
+        let (mover, mut known) = (game.to_move(), Known::new(game));
+        for source in [mover.index(), PONDERED] {
+            if let Some(held) =
+                self.held_plan(source, game).filter(|held| held.plan.lead > known.floors[mover])
+            {
+                (known.floors[mover], known.plan) = (held.plan.lead, Some(held.plan.clone()));
+                if source == PONDERED {
+                    self.plans[slot] = Some(held);
+                }
+            }
+        }
+        let held_lead = known.floors[mover];
+
+        let guess = estimate(game, clock);
+        let prover = self.prover(game)?;
+        prover.favorite = Some(guess.best);
+        // Running out of time is the usual end, and leaves what was proved in `known`.
+        let _ = prover.narrow(game, Aim::Margin, guess.lead, &mut known, clock);
+        if let Some(plan) = known.plan.clone().filter(|plan| plan.lead > held_lead) {
+            self.plans[slot] = Some(HeldPlan { plan, in_retired: false });
+        }
+        Ok(conclude(game, guess, &known, clock.nodes))
+    }
+
+    /// A slot's plan, carried to this position.
+    fn held_plan(&self, slot: usize, game: &Game) -> Option<HeldPlan> {
+        let HeldPlan { plan, in_retired } = self.plans[slot].clone()?;
+        let source = if in_retired { &self.retired } else { &self.prover };
+        Some(HeldPlan { plan: source.as_ref()?.advance(plan, game)?, in_retired })
+    }
+
+    /// Half the memory is the search's. The rest is for two libraries: when one is half full a new
     /// one is begun, unless a plan still needs the one before.
     fn prover(&mut self, game: &Game) -> Result<&mut Prover, EngineError> {
         let needs_retired = self.plans.iter().flatten().any(|held| held.in_retired);
@@ -92,8 +136,8 @@ impl Engine {
             self.plans.iter_mut().flatten().for_each(|held| held.in_retired = true);
         }
         let bytes = self.resources.bytes();
-        let prover =
-            self.prover.take().map_or_else(|| Prover::new(game, bytes / 2, Some(bytes / 4)), Ok)?;
+        let fresh = || Prover::new(game, self.resources.with_bytes(bytes / 2), Some(bytes / 4));
+        let prover = self.prover.take().map_or_else(fresh, Ok)?;
         Ok(self.prover.insert(prover))
     }
 }
@@ -113,6 +157,19 @@ impl std::fmt::Display for Engine {
         }
         write!(out, ")")
     }
+}
+
+/// Looks ahead for a share of the move, or for all of it if no proof is within reach.
+fn estimate(game: &Game, clock: &mut Clock) -> Guess {
+    let (start, most) = (clock.nodes, (FIRST_SHARE * ESTIMATE_NODES as f64) as u64);
+    let first = guess(game, FIRST_SHARE, most, clock);
+    let (spent, expected) = (clock.nodes - start, f64::from(expected_nodes(game, first.lead)));
+    let hopeless = spent < most && expected > REACH * spent as f64 / FIRST_SHARE;
+    guess(game, if hopeless { 1.0 } else { ESTIMATE_SHARE }, ESTIMATE_NODES, clock)
+}
+
+fn guess(game: &Game, share: f64, nodes: u64, clock: &mut Clock) -> Guess {
+    clock.within_share(share, |clock| clock.within(nodes, |clock| look_ahead(game, clock)))
 }
 
 /// Joins the estimate and the proof.

@@ -63,12 +63,18 @@ impl<S: Simd> Flood<S> {
         self.layers[index.min(self.last)]
     }
 
+    /// The cells that only one side of the flooded position can reach.
+    #[inline(always)]
+    pub fn pockets(&self, mover: bool) -> Bits<S> {
+        self.reach[usize::from(!mover)] - self.reach[usize::from(mover)]
+    }
+
     /// Enough moves for one side of the flooded position to fill its pockets by naming the colors
     /// in turn, from red. That one sequence fills any number of pockets together.
     #[inline(always)]
     pub fn moves_to_fill(&self, grid: &Grid<S>, position: &Position<S>, mover: bool) -> u16 {
         let side = usize::from(!mover);
-        let mut pocket = self.reach[side] - self.reach[1 - side];
+        let mut pocket = self.pockets(mover);
         // A round of all five colors takes at least a layer.
         if !(pocket - self.layer(2)[side]).any() {
             let beyond_one = (pocket - self.layer(0)[side]).any();

@@ -11,6 +11,37 @@ pub(crate) struct Key {
     pub check: u64,
 }
 
+/// What a key stands for, so that different things about one position are kept apart.
+#[derive(Clone, Copy)]
+pub(crate) enum Topic {
+    /// Whether the prover is to move.
+    Proof(bool),
+    /// The same, and the level of caution.
+    Sketch(bool, u8),
+    /// The same, and the plies that are left.
+    RealGame(bool, u16),
+    /// The need.
+    Lemma(i32),
+    Foresight,
+    /// The plies that are left, if the limit is near.
+    Guess(Option<u16>),
+}
+
+impl Topic {
+    #[inline(always)]
+    fn number(self) -> u64 {
+        let (kind, proving, detail) = match self {
+            Self::Proof(proving) => (0, proving, 0),
+            Self::Sketch(proving, level) => (1, proving, level.into()),
+            Self::RealGame(proving, plies) => (2, proving, plies.into()),
+            Self::Lemma(need) => (3, false, need as u32),
+            Self::Foresight => (4, false, 0),
+            Self::Guess(plies) => (5, plies.is_some(), plies.unwrap_or(0).into()),
+        };
+        u64::from(detail) << 4 | kind << 1 | u64::from(proving)
+    }
+}
+
 /// Odd constants with no structure: the words of a SplitMix64 stream.
 const NOISE: [u64; 26] = {
     let (mut words, mut at) = ([0; 26], 0);
@@ -28,15 +59,13 @@ const fn mix(word: u64) -> u64 {
 }
 
 impl Key {
-    /// `context` keeps apart different questions about one position.
-    ///
     /// The words go through NH, the sum of products in UMAC: with random constants, two inputs
     /// share their 128-bit sum with a chance of at most 2^-64.
     #[inline(always)]
-    pub fn new<S: Simd>(position: &Position<S>, context: u64) -> Self {
+    pub fn new<S: Simd>(position: &Position<S>, topic: Topic) -> Self {
         // Both fronts lie in the healthy cells, so a cell has five states and needs three sets.
         let sets = [position.healthy.cells(), position.mine.cells(), position.theirs.cells()];
-        let mut sum = u128::from(context.wrapping_add(NOISE[24])) * u128::from(NOISE[25]);
+        let mut sum = u128::from(topic.number().wrapping_add(NOISE[24])) * u128::from(NOISE[25]);
         for pair in 0..12 {
             let rows = &sets[pair / 4].0[pair % 4 * 4..];
             let a = (u64::from(rows[1]) << 32 | u64::from(rows[0])).wrapping_add(NOISE[2 * pair]);

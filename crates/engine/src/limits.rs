@@ -34,6 +34,7 @@ pub fn duration(seconds: f64) -> Result<Duration, EngineError> {
 pub struct Resources {
     pub(crate) threads: usize,
     bytes: usize,
+    pub(crate) outlines_everything: bool,
 }
 
 impl Resources {
@@ -51,13 +52,20 @@ impl Resources {
         }
         let bytes = Some(memory_mb).filter(|mb| (1..=Self::MAX_MEMORY_MB).contains(mb));
         let bytes = bytes.and_then(|mb| usize::try_from(mb << 20).ok());
-        Ok(Self { threads: threads as usize, bytes: bytes.ok_or(EngineError::Memory(memory_mb))? })
+        let bytes = bytes.ok_or(EngineError::Memory(memory_mb))?;
+        Ok(Self { threads: threads as usize, bytes, ..Self::default() })
     }
 
     /// A cap too small to be of use, for testing what happens when the table forgets.
     #[doc(hidden)]
     pub fn with_bytes(self, bytes: usize) -> Self {
         Self { bytes, ..self }
+    }
+
+    /// Treats even the smallest position as a large one, so that tests can hold that against minimax.
+    #[doc(hidden)]
+    pub fn outlining_everything(self) -> Self {
+        Self { outlines_everything: true, ..self }
     }
 
     /// The number of threads.
@@ -77,6 +85,10 @@ impl Resources {
 
 impl Default for Resources {
     fn default() -> Self {
-        Self { threads: 1, bytes: (Self::DEFAULT_MEMORY_MB as usize) << 20 }
+        Self {
+            threads: 1,
+            bytes: (Self::DEFAULT_MEMORY_MB as usize) << 20,
+            outlines_everything: false,
+        }
     }
 }

@@ -1,11 +1,11 @@
 //! Iterative-deepening alpha-beta on an estimate. Nothing here is a proof.
 
 use virants_virus::vector::{Bits, Simd};
-use virants_virus::{Color, Game, Position, dispatch};
+use virants_virus::{Capture, Color, Game, Position, dispatch};
 
 use crate::clock::{Clock, Stopped};
 use crate::estimate::{CELL, Estimator, INFINITY};
-use crate::key::Key;
+use crate::key::{Key, Topic};
 
 const MAX_DEPTH: u16 = 100;
 /// With more plies left than this, a game of sensible moves ends before the limit.
@@ -52,6 +52,13 @@ struct Lookahead<'a, 'w, S: Simd> {
     open_ended: bool,
 }
 
+/// How many plies less a move is searched, if it seems to be this far behind the best.
+#[inline(always)]
+fn reduction(behind: i32, capture: Capture) -> u16 {
+    let per_ply = if capture == Capture::Adjacent { CELL } else { 4 * CELL };
+    (behind.max(0) / per_ply) as u16
+}
+
 /// The plies before the move limit, when it is near enough to matter.
 type Plies = Option<u16>;
 
@@ -63,8 +70,10 @@ impl<S: Simd> Lookahead<'_, '_, S> {
         while depth < MAX_DEPTH && !root.is_blocked() {
             self.fit_table(self.clock.nodes - first_node);
             self.open_ended = false;
-            let Ok(deeper) = self.score_colors(root, plies, depth) else { break };
-            (scores, depth) = (deeper, depth + 1);
+            if self.deepen(root, plies, depth, &mut scores).is_err() {
+                break;
+            }
+            depth += 1;
             if !self.open_ended {
                 break;
             }
@@ -96,24 +105,46 @@ impl<S: Simd> Lookahead<'_, '_, S> {
 
     #[inline(always)]
     fn slot(&self, position: &Position<S>, plies: Plies) -> (usize, u64) {
-        let check = Key::new(position, plies.unwrap_or(0).into()).check;
+        let check = Key::new(position, Topic::Guess(plies)).check;
         (check as usize & (self.table.len() - 1), check)
     }
 
+    /// Scores the colors again, the best first. One that trails is searched less deeply, unless
+    /// that finds it ahead. If the clock stops this, the scores still compare fairly.
     #[inline(always)]
-    fn score_colors(
+    fn deepen(
         &mut self,
         root: &Position<S>,
         plies: Plies,
         depth: u16,
-    ) -> Result<[i32; 5], Stopped> {
-        let mut scores = [0; 5];
-        for color in Color::ALL {
+        scores: &mut [i32; 5],
+    ) -> Result<(), Stopped> {
+        let (mut colors, before) = (Color::ALL, *scores);
+        colors.sort_by_key(|color| -before[color.index()]);
+        let mut best = -INFINITY;
+        for (tried, color) in colors.into_iter().enumerate() {
             let next = root.after(&self.estimator.grid, root.gain(&self.estimator.grid, color));
-            let plies = plies.map(|plies| plies - 1);
-            scores[color.index()] = -self.score(&next, plies, depth, -INFINITY, INFINITY)?;
+            let (at, plies) = (color.index(), plies.map(|plies| plies - 1));
+            let behind = before[colors[0].index()] - before[at];
+            let mut reach = if plies.is_none() {
+                depth.saturating_sub(reduction(behind, self.estimator.grid.capture))
+            } else {
+                depth
+            };
+            let mut score;
+            loop {
+                score = -self.score(&next, plies, reach, -INFINITY, INFINITY)?;
+                if reach == depth || score <= best {
+                    break;
+                }
+                reach = depth;
+            }
+            if tried == 0 {
+                scores.iter_mut().for_each(|other| *other += score - before[at]);
+            }
+            (scores[at], best) = (score, best.max(score));
         }
-        Ok(scores)
+        Ok(())
     }
 
     #[inline(always)]
@@ -204,16 +235,40 @@ impl<S: Simd> Lookahead<'_, '_, S> {
         let open_elsewhere = std::mem::take(&mut self.open_ended);
         let (moves, count) = self.ordered(position, plies, depth, seen.map(|seen| seen.color));
         let (mut best, mut best_color) = (-INFINITY, 0);
-        for (tried, &(_, color, taken)) in moves[..count].iter().enumerate() {
+        let favorite = moves[..count].iter().map(|&(promise, ..)| promise).max().unwrap_or(0);
+        let (asked, mut depth, capture) = (depth, depth, self.estimator.grid.capture);
+        if plies.is_none() {
+            // A position that seems far outside the window gets less depth too.
+            let outside = (favorite - beta).max(alpha - favorite);
+            let cut = reduction(outside / 2, capture);
+            if cut >= depth {
+                self.open_ended = true;
+                return Ok(favorite);
+            }
+            depth -= cut;
+        }
+        for (tried, &(promise, color, taken)) in moves[..count].iter().enumerate() {
             let (next, plies) =
                 (position.after(&self.estimator.grid, taken), plies.map(|plies| plies - 1));
             let floor = alpha.max(best);
             let scout = tried > 0 && depth > 1 && beta > floor + 1;
+            let cut = if plies.is_none() && tried > 0 {
+                reduction(favorite - promise, capture)
+            } else {
+                0
+            };
             let mut score = floor + 1;
-            if scout {
+            if cut > 0 {
+                self.open_ended |= cut >= depth;
+                score = match depth.checked_sub(1 + cut) {
+                    Some(depth) => -self.score(&next, plies, depth, -floor - 1, -floor)?,
+                    None => promise.min(floor),
+                };
+            }
+            if scout && score > floor {
                 score = -self.score(&next, plies, depth - 1, -floor - 1, -floor)?;
             }
-            if !scout || (floor < score && score < beta) {
+            if floor < score && (!scout || score < beta) {
                 score = -self.score(&next, plies, depth - 1, -beta, -floor)?;
             }
             if score > best {
@@ -227,7 +282,7 @@ impl<S: Simd> Lookahead<'_, '_, S> {
             check,
             low: if best > alpha { (best - base) as i16 } else { i16::MIN },
             high: if best < beta { (best - base) as i16 } else { i16::MAX },
-            depth: depth as u8,
+            depth: asked as u8,
             color: best_color,
             open_ended: self.open_ended,
         };

@@ -35,7 +35,7 @@ pub fn review(
     watcher: Watcher,
     reviewed: &mut dyn FnMut(usize),
 ) -> Result<Vec<ReviewedMove>, EngineError> {
-    let mut prover = Prover::new(game, resources.bytes(), None)?;
+    let mut prover = Prover::new(game, resources, None)?;
     let mut study = |position: &Game, known: &mut Known| {
         let mut clock = Clock::limited(Some(limit), resources.threads, watcher);
         let guess = clock

@@ -42,8 +42,8 @@ pub(crate) enum Aim {
 
 /// Nodes for the look ahead that picks the first question.
 const GUESS_NODES: u64 = 64;
-/// Nodes after which a solve first spends a little on loose bounds, in case it is cut off.
-const FIRST_DETOUR: u64 = 1 << 12;
+/// The share of a limit that goes to the aim. If that is not enough, the rest buys loose bounds.
+const AIM_SHARE: f64 = 15.0 / 16.0;
 
 /// Solves a position.
 pub fn solve(
@@ -55,21 +55,16 @@ pub fn solve(
     let mut clock = Clock::limited(options.limit, options.resources.threads, watcher);
     let (mut known, mut best) = (Known::new(game), None);
     if !game.is_over() {
-        let mut prover = Prover::new(game, options.resources.bytes(), None)?;
+        let mut prover = Prover::new(game, options.resources, None)?;
         let guess = clock.within(GUESS_NODES, |clock| look_ahead(game, clock));
         let aim = if options.margin { Aim::Margin } else { Aim::Winner };
-        let mut stint = if options.limit.is_some() { FIRST_DETOUR } else { u64::MAX };
-        while clock
-            .within(stint, |clock| prover.narrow(game, aim, guess.lead, &mut known, clock))
-            .is_err()
-            && clock.check().is_ok()
-        {
-            for player in Player::BOTH {
-                let _ = clock.within(stint / 64, |clock| {
+        let narrow = |clock: &mut Clock| prover.narrow(game, aim, guess.lead, &mut known, clock);
+        if clock.within_share(AIM_SHARE, narrow).is_err() {
+            for (player, share) in Player::BOTH.into_iter().zip([0.5, 1.0]) {
+                let _ = clock.within_share(share, |clock| {
                     prover.creep(game, player, guess.lead, &mut known, clock)
                 });
             }
-            stint = stint.saturating_mul(8);
         }
         best = Some(known.plan.as_ref().map_or(guess.best, |plan| plan.choose(guess.best)));
     }

@@ -4,7 +4,7 @@ mod common;
 
 use std::time::Duration;
 
-use common::{Minimax, after, random_rules, resources, small_game, solved};
+use common::{Minimax, after, random_board, random_rules, resources, small_game, solved};
 use virants_engine::{Bounds, Engine, Limit, review, unwatched};
 use virants_virus::{Board, Color, Game, Layout, Player, Random, Rules};
 
@@ -22,6 +22,8 @@ fn the_solver_equals_minimax() {
             (true, None, resources(1)),
             (true, None, tiny),
             (false, None, tiny),
+            (true, None, resources(1).outlining_everything()),
+            (true, None, resources(1).with_bytes(1 << (13 + seed % 3)).outlining_everything()),
             (true, Some(Limit::Nodes(seed % 300)), resources(1)),
         ] {
             let solution = solved(&game, margin, limit, resources);
@@ -61,9 +63,46 @@ fn turning_the_board_and_swapping_seats_negates_the_value() {
     }
 }
 
+/// Minimax is too slow where joins are many, so there the depth-first search is the judge: the
+/// first test holds it against minimax, and on boards this small it makes no outline.
+#[test]
+fn outlines_prove_what_the_depth_first_search_does() {
+    for seed in 0..400 {
+        let random = &mut Random::new(seed);
+        let (rows, cols) = (5 + random.below(4), 5 + random.below(5));
+        let game = Game::new(random_board(random, rows, cols), random_rules(random, 100));
+        let outlined = resources(1 + seed % 2).outlining_everything();
+        let plain = solved(&game, true, None, resources(1)).bounds;
+        assert_eq!(solved(&game, true, None, outlined).bounds, plain, "seed {seed}");
+    }
+}
+
+/// Both moves get no time, so all that the second one knows comes from pondering.
+#[test]
+fn pondering_proves_the_expected_reply_and_claims_nothing_of_the_others() {
+    let (none, plenty) = (Limit::Time(Duration::ZERO), Limit::Time(Duration::from_secs(60)));
+    for seed in 0..20 {
+        let start = Game::new(Board::random(seed, 6, 7).unwrap(), Rules::default());
+        let mut exact = 0;
+        for reply in Color::ALL {
+            let mut engine = Engine::new(none, resources(1));
+            let waiting = after(&start, engine.analyze(&start, &mut unwatched).unwrap().best);
+            engine.limit = plenty;
+            engine.ponder(&waiting, &mut unwatched).unwrap();
+            engine.limit = none;
+            let game = after(&waiting, reply);
+            let floor = engine.analyze(&game, &mut unwatched).unwrap().bounds.low;
+            let truth = solved(&game, true, None, resources(1)).bounds.low;
+            assert!(floor <= truth, "seed {seed}");
+            exact += u32::from(floor == truth);
+        }
+        assert_eq!(exact, 1, "seed {seed}");
+    }
+}
+
 #[test]
 fn one_timed_engine_across_boards_and_rules_proves_only_the_truth() {
-    let mut engine = Engine::new(Limit::Time(Duration::ZERO), resources(2));
+    let mut engine = Engine::new(Limit::Time(Duration::ZERO), resources(2).outlining_everything());
     let mut exact = 0;
     for seed in 0..800 {
         let (first, random) = (small_game(10_000 + seed), &mut Random::new(seed));
@@ -105,7 +144,8 @@ fn a_kept_proof_delivers_its_lead_against_any_replies() {
         let (rows, cols, limit) = (3 + random.below(5), 4 + random.below(5), 3 + random.below(38));
         let start =
             Game::new(Board::random(seed, rows, cols).unwrap(), random_rules(random, limit));
-        let mut engine = Engine::new(Limit::Time(Duration::from_millis(20)), resources(1));
+        let means = [resources(1), resources(1).outlining_everything()][seed as usize % 2];
+        let mut engine = Engine::new(Limit::Time(Duration::from_millis(20)), means);
         let promised = engine.analyze(&start, &mut unwatched).unwrap().bounds.low;
         if promised < 0 {
             continue;

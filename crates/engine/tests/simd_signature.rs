@@ -10,7 +10,7 @@ use virants_virus::{Board, Capture, Game, Layout, Rules};
 #[test]
 fn node_counts() {
     let counts = [
-        (Capture::Adjacent, Layout::OddR, 100, 10, 12),
+        (Capture::Adjacent, Layout::OddR, 100, 12, 14),
         (Capture::Adjacent, Layout::EvenR, 100, 5, 32),
         (Capture::Connected, Layout::OddR, 100, 16, 20),
         (Capture::Adjacent, Layout::OddR, 5, 8, 8),
@@ -26,5 +26,5 @@ fn node_counts() {
         };
         games.map(nodes).sum::<u64>()
     });
-    assert_eq!(counts, [76159, 19644, 33814, 28414]);
+    assert_eq!(counts, [522417, 19377, 35176, 30374]);
 }

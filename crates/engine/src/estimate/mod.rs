@@ -9,7 +9,7 @@ mod network;
 pub mod training;
 
 use fearless_simd::prelude::*;
-use virants_virus::{Color, Grid, Position};
+use virants_virus::{Capture, Color, Grid, Position};
 
 use crate::flood::Flood;
 use features::Race;
@@ -27,6 +27,8 @@ pub(crate) struct Estimator<'a, S: Simd> {
     pub flood: Flood<S>,
     /// The positions that `glance` has visited, for the caller to count and reset.
     pub glanced: u64,
+    /// `glance` does not look into a move that seems this far from mattering.
+    margin: i32,
     network: &'a Network,
 }
 
@@ -36,12 +38,13 @@ pub(crate) const SINGLES: [u8; 5] = [1, 2, 4, 8, 16];
 impl<'a, S: Simd> Estimator<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, grid: Grid<S>) -> Self {
-        Self::with_network(simd, grid, Network::shipped(grid.capture))
+        let margin = if grid.capture == Capture::Adjacent { 3 * CELL } else { 12 * CELL };
+        Self { margin, ..Self::with_network(simd, grid, Network::shipped(grid.capture)) }
     }
 
     #[inline(always)]
     fn with_network(simd: S, grid: Grid<S>, network: &'a Network) -> Self {
-        Self { simd, grid, flood: Flood::new(simd), glanced: 0, network }
+        Self { simd, grid, flood: Flood::new(simd), glanced: 0, margin: 2 * INFINITY, network }
     }
 
     /// Drops the pockets. The other methods estimate the position that was settled last.
@@ -93,7 +96,14 @@ impl<'a, S: Simd> Estimator<'a, S> {
                     return moves[0].0;
                 }
                 let mut best = -INFINITY;
-                for &(_, color) in &moves[..count] {
+                let margin = self.margin;
+                if moves[0].0 - margin >= beta || moves[0].0 + margin <= alpha {
+                    return moves[0].0;
+                }
+                for &(lead, color) in &moves[..count] {
+                    if lead + margin <= alpha.max(best) || lead + margin <= moves[0].0 {
+                        return best.max(lead.min(alpha));
+                    }
                     let next = open.after(&self.grid, open.gain(&self.grid, color));
                     best = best.max(-self.glance(&next, depth - 1, -beta, -alpha.max(best)));
                     if best >= beta {

@@ -1,5 +1,7 @@
 //! From the estimate to the work that a proof is expected to take.
 
+use virants_virus::{Capture, Game};
+
 use super::split::Costs;
 use super::tuning::Tuning;
 use crate::estimate::{CELL, SINGLES};
@@ -7,7 +9,7 @@ use crate::estimate::{CELL, SINGLES};
 /// 2 to a power from 0 to 90, within 6%. It uses only operations that round the same on every
 /// CPU, so a search visits the same nodes everywhere.
 #[inline(always)]
-fn exp2(power: f32) -> f32 {
+pub(super) fn exp2(power: f32) -> f32 {
     // Adding this leaves `power + 127` in the low bits, with 14 of them after the point.
     let fixed = (power.clamp(0.0, 90.0) + (512.0 + 127.0)).to_bits();
     f32::from_bits(fixed << 9 & 0x7fff_ffff)
@@ -26,6 +28,17 @@ const SUBSETS: [[u8; 31]; 32] = {
     }
     table
 };
+
+/// The mover's lead in the open cells after each color.
+pub(super) type Leads = [i16; 5];
+
+/// Leads in the form that the estimator gives them.
+#[inline(always)]
+pub(super) fn singles(leads: Leads) -> [i32; 32] {
+    let mut all = [0; 32];
+    all[..5].copy_from_slice(&leads.map(i32::from));
+    all
+}
 
 /// What a settled position asks of the prover.
 #[derive(Clone, Copy)]
@@ -56,6 +69,26 @@ pub(super) struct Outlook {
     pub spare: f32,
     /// The typical error of `spare`.
     pub doubt: f32,
+    /// The cost of the single color that the mover would choose: the cheapest to prove if it is
+    /// the prover, and the dearest if not.
+    pub main_line: f32,
+    /// Those that it was made from, if the prover is to move.
+    pub leads: Leads,
+}
+
+/// Doublings of a proof with no cell to spare, and the spare cells that halve them.
+#[inline(always)]
+fn shape(cells: f32, tuning: &Tuning) -> (f32, f32) {
+    let root = cells.sqrt();
+    (tuning.height[0] * root + tuning.height[1] * cells, 0.3 + tuning.relief * root)
+}
+
+/// Roughly the nodes that it takes to prove the winner, if this is the lead under perfect play.
+pub(crate) fn expected_nodes(game: &Game, lead: f64) -> f32 {
+    let (height, scale) = shape(game.healthy().len() as f32, &Tuning::of(game.rules().capture));
+    // Pockets are among those cells, and costs leave out joins, which save more the larger a proof is.
+    let saving = if game.rules().capture == Capture::Adjacent { 0.85 } else { 0.5 };
+    exp2(saving * height * scale / (scale + lead.abs() as f32 / 2.0))
 }
 
 impl Outlook {
@@ -64,37 +97,33 @@ impl Outlook {
         // Getting `need` cells or one fewer is the difference, so the line lies halfway.
         let (sign, line) =
             (if task.proving { 1 } else { -1 }, (2 * task.need - 1 - task.cells) * CELL);
-        let (cells, root) = (task.cells as f32, (task.cells as f32).sqrt());
-        let doubt = tuning.doubt[0] + tuning.doubt[1] * root;
-        // The logarithm of a proof's size with no cell to spare, and the spare cells that halve it.
-        let (height, scale) = (0.46 * root + 0.042 * cells, 0.3 + 0.9 * root);
+        let doubt = tuning.doubt[0] + tuning.doubt[1] * (task.cells as f32).sqrt();
+        let (height, scale) = shape(task.cells as f32, tuning);
         let (mut spares, mut costs) = ([0.0; 32], [0.0; 32]);
         for at in 0..32 {
             spares[at] = (sign * leads[at] - line) as f32 * (0.5 / CELL as f32);
             let size = height * scale / (scale + spares[at].max(0.0));
             // A smooth hinge: next to nothing when safe, and in proportion when short.
             let shortfall = -spares[at] * (1.0 / doubt);
-            let risk = 0.5 * (shortfall + (shortfall * shortfall + tuning.caution).sqrt());
+            let risk = 0.5 * (shortfall + (shortfall * shortfall + tuning.risk_reach).sqrt());
             costs[at] = exp2(size + tuning.risk * risk);
         }
-        let (mut by_set, mut best) = ([f32::INFINITY; 32], f32::NEG_INFINITY);
+        let (mut by_set, mut best, mut main_line) = ([f32::INFINITY; 32], f32::NEG_INFINITY, 0.0);
         for (at, &set) in (0..32).zip(task.sets()).filter(|&(_, set)| set & task.colors != 0) {
             by_set[usize::from(set & 31)] = costs[at];
-            if set.is_power_of_two() {
-                best = best.max(sign as f32 * spares[at]);
+            if set.is_power_of_two() && sign as f32 * spares[at] > best {
+                (best, main_line) = (sign as f32 * spares[at], costs[at]);
             }
         }
-        Self { costs: by_set, spare: sign as f32 * best, doubt }
+        let leads = std::array::from_fn(|color| leads[color] as i16);
+        Self { costs: by_set, spare: sign as f32 * best, doubt, main_line, leads }
     }
 
-    /// The cost of the single color that the mover would choose: the cheapest to prove if it is
-    /// the prover, and the dearest if not.
+    /// Multiplies the cost of each merged move by `toll` for every color after its first.
     #[inline(always)]
-    pub fn main_line(&self, task: Task) -> f32 {
-        let costs = SINGLES
-            .into_iter()
-            .filter(|set| set & task.colors != 0)
-            .map(|set| self.costs[usize::from(set)]);
-        if task.proving { costs.fold(f32::INFINITY, f32::min) } else { costs.fold(0.0, f32::max) }
+    pub fn charge_for_merges(&mut self, toll: f32) {
+        let mut tolls = [1.0; 6];
+        (2..6).for_each(|colors| tolls[colors] = tolls[colors - 1] * toll);
+        (0..32usize).for_each(|set| self.costs[set] *= tolls[set.count_ones() as usize]);
     }
 }

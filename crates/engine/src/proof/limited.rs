@@ -8,8 +8,9 @@ use virants_virus::{Color, Position};
 
 use super::search::Search;
 use super::strategy::{Answers, Proof, Step};
+use super::table::Entry;
 use crate::clock::Stopped;
-use crate::key::Key;
+use crate::key::{Key, Topic};
 
 impl<S: Simd> Search<'_, '_, S> {
     /// A strategy by which the prover's final lead is at least `goal`, if there is one.
@@ -50,18 +51,21 @@ impl<S: Simd> Search<'_, '_, S> {
             return Ok((need <= 0).then(Proof::default));
         }
 
-        // Contexts 0 and 1 belong to the search without a limit.
-        let key = Key::new(position, 2 * u64::from(plies) + u64::from(proving));
-        let (seen, need) = (self.tables[1].get(key), need as u16);
+        let key = Key::new(position, Topic::RealGame(proving, plies));
+        let (seen, need) = (self.tables[1].get::<Entry>(key), need as u16);
         if seen.proved >= need || (1..=need).contains(&seen.refuted) {
             return Ok((seen.proved >= need).then_some(seen.proof));
         }
         let first_node = self.clock.nodes;
         let proof = self.try_real_moves(position, proving, goal, plies)?;
-        self.tables[1].update(key, self.clock.nodes - first_node, |entry| match proof {
-            Some(proof) => (entry.proved, entry.proof) = (need, proof),
-            None => entry.refuted = need,
-        });
+        self.tables[1].update(
+            key,
+            self.clock.nodes - first_node,
+            |entry: &mut Entry| match proof {
+                Some(proof) => (entry.proved, entry.proof) = (need, proof),
+                None => entry.refuted = need,
+            },
+        );
         Ok(proof)
     }
 

@@ -13,15 +13,3 @@ pub(super) fn reserve(bytes: usize) -> Result<MmapMut, EngineError> {
     }
     Ok(memory)
 }
-
-/// Starts to load a value into the cache, where the platform has a way to.
-#[inline(always)]
-#[allow(unsafe_code)]
-pub(super) fn prefetch<T>(_value: &T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: the instruction is in the platform's baseline, and only hints at a valid address.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(_value).cast());
-    }
-}

@@ -4,20 +4,19 @@
 //! finished proof is ever reported. All else (costs, budgets, refutations) just steers it, so it
 //! may drop a line as soon as another looks cheaper.
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-
 use virants_virus::vector::Simd;
 use virants_virus::{Color, Position};
 
-use super::cost::{Outlook, Task};
+use super::claims::Claims;
+use super::cost::{Leads, Outlook, Task, singles};
+use super::sketch::{Appraisal, Sketch};
 use super::split::{Costs, Groups, Split, cost_in_halves, subsets};
-use super::strategy::{Answers, Proof, Step, Writer};
+use super::strategy::{Answers, Proof, Writer};
 use super::table::{Entries, Entry};
 use super::tuning::Tuning;
 use crate::clock::{Clock, Stopped};
-use crate::estimate::{CELL, Estimator, INFINITY};
-use crate::key::Key;
+use crate::estimate::Estimator;
+use crate::key::{Key, Topic};
 
 /// How an attempt at a proof ended.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +41,7 @@ impl Entry {
     }
 
     #[inline(always)]
-    fn learn(&mut self, need: u16, attempt: Attempt, answered: Groups) {
+    pub fn learn(&mut self, need: u16, attempt: Attempt, answered: Groups) {
         match attempt {
             Attempt::Proved(proof) if need > self.proved => {
                 (self.proved, self.proof) = (need, proof)
@@ -54,27 +53,6 @@ impl Entry {
     }
 }
 
-/// The merged moves that some thread is refuting, so that another takes a different one.
-pub(super) struct Claims([AtomicU64; 1024]);
-
-impl Claims {
-    pub fn new() -> Self {
-        Self(std::array::from_fn(|_| AtomicU64::new(0)))
-    }
-
-    #[inline(always)]
-    fn slot(&self, key: Key, group: u8) -> (&AtomicU64, u64) {
-        let tag = key.check.wrapping_add(u64::from(group) * 33);
-        (&self.0[tag as usize % self.0.len()], tag)
-    }
-
-    #[inline(always)]
-    fn is_taken(&self, key: Key, group: u8) -> bool {
-        let (slot, tag) = self.slot(key, group);
-        slot.load(Relaxed) == tag
-    }
-}
-
 /// With fewer open cells, the work is not worth sharing.
 const SHARED_CELLS: i32 = 20;
 
@@ -82,17 +60,36 @@ const SHARED_CELLS: i32 = 20;
 /// own, small enough to stay in the cache.
 const SMALL_CELLS: i32 = 50;
 
+/// How much cheaper a favorite color is made to look.
+const FAVOR: f32 = 0.25;
+
 /// One thread of the search.
 pub(super) struct Search<'a, 'w, S: Simd> {
     pub estimator: Estimator<'static, S>,
-    pub tuning: &'static Tuning,
+    pub tuning: &'a Tuning,
     /// For small positions, and for the others.
     pub tables: [Entries<'a>; 2],
     pub claims: Option<&'a Claims>,
     pub writer: Writer<'a>,
     pub clock: &'a mut Clock<'w>,
-    /// Set while the position being entered has just been handed over by the other side.
-    pub turned: bool,
+    /// Set if this is a sketch, which proves nothing.
+    pub sketch: Option<Sketch>,
+}
+
+/// What is already thought of the prover's colors where a search begins.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Advice {
+    pub leads: Option<Leads>,
+    pub favorite: Option<Color>,
+}
+
+/// How the search came to a position.
+#[derive(Clone, Copy, PartialEq)]
+enum Arrival {
+    Start(Advice),
+    Move,
+    /// The other side's search handed it over.
+    Turn,
 }
 
 /// A settled position and the question asked of it.
@@ -104,20 +101,44 @@ struct Node<S: Simd> {
     budget: f32,
 }
 
-impl<S: Simd> Search<'_, '_, S> {
-    /// Tries to prove that the prover's final lead is at least `goal`, for as long as the work
-    /// that seems to remain is within `budget`. `proving` is whether the prover is to move.
+impl<'a, S: Simd> Search<'a, '_, S> {
+    /// Sketches have keys of their own, so a proof never reads what one of them wrote.
     #[inline(always)]
-    pub fn attempt(
+    pub fn key(&self, open: &Position<S>, proving: bool) -> Key {
+        let sketch = self.sketch.as_ref().map(|sketch| Topic::Sketch(proving, sketch.caution.0));
+        Key::new(open, sketch.unwrap_or(Topic::Proof(proving)))
+    }
+
+    #[inline(always)]
+    pub fn table(&self, cells: i32) -> Entries<'a> {
+        self.tables[usize::from(cells >= SMALL_CELLS)]
+    }
+
+    /// Tries to prove a lemma, for as long as the work that seems to remain is within `budget`.
+    #[inline(always)]
+    pub fn start(
+        &mut self,
+        Appraisal { lemma, advice, .. }: &Appraisal,
+        budget: f32,
+    ) -> Result<Attempt, Stopped> {
+        let position = lemma.draft(self.estimator.simd).position;
+        self.attempt(&position, lemma.proving, lemma.goal(), budget, Arrival::Start(*advice))
+    }
+
+    /// The same for the claim that the prover's final lead is at least `goal`. `proving` is
+    /// whether the prover is to move.
+    #[inline(always)]
+    fn attempt(
         &mut self,
         position: &Position<S>,
         proving: bool,
         goal: i32,
         budget: f32,
+        arrival: Arrival,
     ) -> Result<Attempt, Stopped> {
         self.estimator.simd.vectorize(
             #[inline(always)]
-            || self.visit(position, proving, goal, budget),
+            || self.visit(position, proving, goal, budget, arrival),
         )
     }
 
@@ -128,8 +149,8 @@ impl<S: Simd> Search<'_, '_, S> {
         proving: bool,
         goal: i32,
         budget: f32,
+        arrival: Arrival,
     ) -> Result<Attempt, Stopped> {
-        let turned = std::mem::take(&mut self.turned);
         self.clock.count_node()?;
         let open = self.estimator.settle(position);
         let (cells, lead) = (open.healthy.count(), if proving { open.lead } else { -open.lead });
@@ -139,63 +160,83 @@ impl<S: Simd> Search<'_, '_, S> {
             return Ok(Attempt::Costs(f32::INFINITY));
         }
         let fill = self.estimator.flood.moves_to_fill(&self.estimator.grid, position, proving);
-        let with_pockets =
-            |proof: Proof| Attempt::Proved(Proof { fill: proof.fill.max(fill), ..proof });
         if need <= 0 {
-            return Ok(with_pockets(Proof::default()));
+            return Ok(Attempt::Proved(Proof::default().filling(fill)));
         }
-
-        let task = Task { proving, colors: self.estimator.grid.colors_in(open.mine), cells, need };
-        let (key, need, large) =
-            (Key::new(&open, proving.into()), need as u16, cells >= SMALL_CELLS);
-        let table = self.tables[usize::from(large)];
-        // The big table seldom has the answer and is slow to say so: estimate while it is fetched.
-        table.prefetch(key);
-        let mut seen = if large { Entry::default() } else { table.get(key) };
-        let mut leads = [0; 32];
-        if seen.verdict(need, budget).is_none() {
-            leads = self.estimator.leads(&open, task.sets());
-            seen = table.get(key);
-        }
-        let attempt = match seen.verdict(need, budget) {
+        let (key, table) = (self.key(&open, proving), self.table(cells));
+        let seen: Entry = table.get(key);
+        let attempt = match seen.verdict(need as u16, budget) {
             Some(attempt) => attempt,
             None => {
+                let task =
+                    Task { proving, colors: self.estimator.grid.colors_in(open.mine), cells, need };
                 let (node, first_node) = (Node { open, key, task, goal, budget }, self.clock.nodes);
+                let Some(outlook) = self.survey(&node, &seen, arrival) else {
+                    return Ok(Attempt::Proved(Proof::default()));
+                };
                 let mut answered =
-                    if seen.tried >= need { seen.answered } else { Groups::default() };
-                let attempt = self.expand(&node, &mut leads, turned, &mut answered)?;
-                table.update(key, self.clock.nodes - first_node, |entry| {
-                    entry.learn(need, attempt, answered)
+                    if seen.tried >= need as u16 { seen.answered } else { Groups::default() };
+                let attempt = self.expand(&node, outlook, arrival, &mut answered)?;
+                table.update(key, self.clock.nodes - first_node, |entry: &mut Entry| {
+                    entry.learn(need as u16, attempt, answered)
                 });
                 attempt
             }
         };
-        Ok(if let Attempt::Proved(proof) = attempt { with_pockets(proof) } else { attempt })
+        Ok(if let Attempt::Proved(proof) = attempt {
+            Attempt::Proved(proof.filling(fill))
+        } else {
+            attempt
+        })
+    }
+
+    /// What each move is expected to cost, or `None` if a sketch takes the position for granted.
+    #[inline(always)]
+    fn survey(&mut self, node: &Node<S>, seen: &Entry, arrival: Arrival) -> Option<Outlook> {
+        let (task, advice) =
+            (node.task, if let Arrival::Start(advice) = arrival { Some(advice) } else { None });
+        let leads = match advice.and_then(|advice| advice.leads) {
+            Some(leads) => singles(leads),
+            None => self.estimator.leads(&node.open, task.sets()),
+        };
+        let mut outlook = Outlook::new(&leads, task, self.tuning);
+        if !task.proving {
+            if self.sketch.is_some() && task.cells >= self.tuning.outline_cells {
+                outlook.charge_for_merges(self.tuning.merge_toll);
+            }
+            return Some(outlook);
+        }
+        if advice.is_none() && self.grants(node.key, &outlook, seen, node.budget) {
+            return None;
+        }
+        if task.cells >= self.tuning.glance_cells {
+            let leads = self.foresee(&node.open, task, outlook.leads);
+            outlook = Outlook::new(&singles(leads), task, self.tuning);
+        }
+        if let Some(favorite) = advice.and_then(|advice| advice.favorite) {
+            outlook.costs[1 << favorite.index()] *= FAVOR;
+        }
+        Some(outlook)
     }
 
     #[inline(always)]
     fn expand(
         &mut self,
         node: &Node<S>,
-        leads: &mut [i32; 32],
-        turned: bool,
+        mut outlook: Outlook,
+        arrival: Arrival,
         answered: &mut Groups,
     ) -> Result<Attempt, Stopped> {
         let (task, tuning) = (node.task, self.tuning);
-        if task.proving && task.cells >= tuning.glance_cells {
-            self.look_ahead(node, leads);
-        }
-        let mut outlook = Outlook::new(leads, task, tuning);
         // A lost cause is cheaper to refute by the other side's proof, which may merge the
         // prover's moves, than by failing with each of them.
-        if !turned
+        if arrival != Arrival::Turn
             && outlook.spare < -tuning.turn_shortfall * outlook.doubt
-            && outlook.main_line(task) <= node.budget
+            && outlook.main_line <= node.budget
         {
-            self.turned = true;
-            let budget = tuning.side_patience * outlook.main_line(task);
+            let budget = tuning.side_patience * outlook.main_line;
             if let Attempt::Proved(_) =
-                self.attempt(&node.open, !task.proving, 1 - node.goal, budget)?
+                self.attempt(&node.open, !task.proving, 1 - node.goal, budget, Arrival::Turn)?
             {
                 return Ok(Attempt::Costs(f32::INFINITY));
             }
@@ -204,22 +245,6 @@ impl<S: Simd> Search<'_, '_, S> {
             true => self.find_a_move(node, &mut outlook.costs),
             false => self.answer_every_move(node, &mut outlook.costs, answered),
         }
-    }
-
-    /// Sharpens the leads of the prover's colors. Positions this open are few, and a better move
-    /// in one of them shrinks all that is below.
-    #[inline(always)]
-    fn look_ahead(&mut self, node: &Node<S>, leads: &mut [i32; 32]) {
-        let (estimator, open) = (&mut self.estimator, &node.open);
-        let depth = (2 + (node.task.cells - self.tuning.glance_cells) / 25).min(6) as u32;
-        for color in
-            Color::ALL.into_iter().filter(|color| node.task.colors >> color.index() & 1 == 1)
-        {
-            let next = open.after(&estimator.grid, open.gain(&estimator.grid, color));
-            leads[color.index()] =
-                -estimator.glance(&next, depth, -INFINITY, INFINITY) - open.lead * CELL;
-        }
-        self.clock.nodes += std::mem::take(&mut estimator.glanced);
     }
 
     /// The prover is to move: one color must work. Owning more never hurts (a player with more
@@ -241,12 +266,9 @@ impl<S: Simd> Search<'_, '_, S> {
             let next =
                 node.open.after(&self.estimator.grid, node.open.gain(&self.estimator.grid, best));
             let budget = leeway(least, node.budget.min(self.tuning.move_patience * second));
-            match self.attempt(&next, false, node.goal, budget)? {
+            match self.attempt(&next, false, node.goal, budget, Arrival::Move)? {
                 Attempt::Costs(cost) => costs[1 << best.index()] = cost,
-                Attempt::Proved(Proof { step, moves, fill }) => {
-                    let step = Step::play(best, step);
-                    return Ok(Attempt::Proved(Proof { step, moves: moves + 1, fill }));
-                }
+                Attempt::Proved(proof) => return Ok(Attempt::Proved(proof.after(best))),
             }
         }
     }
@@ -285,10 +307,9 @@ impl<S: Simd> Search<'_, '_, S> {
                 .open
                 .after(&self.estimator.grid, node.open.merged_gain(&self.estimator.grid, group));
 
-            let claim = claims.map(|claims| claims.slot(node.key, group));
-            claim.inspect(|(slot, tag)| slot.store(*tag, Relaxed));
-            let attempt = self.attempt(&next, true, node.goal, budget);
-            claim.inspect(|(slot, _)| slot.store(0, Relaxed));
+            claims.inspect(|claims| claims.set(node.key, group, true));
+            let attempt = self.attempt(&next, true, node.goal, budget, Arrival::Move);
+            claims.inspect(|claims| claims.set(node.key, group, false));
             match attempt? {
                 Attempt::Proved(proof) => {
                     answers.add(group, proof);
@@ -300,6 +321,9 @@ impl<S: Simd> Search<'_, '_, S> {
                     }
                 }
             }
+        }
+        if self.sketch.is_some() {
+            return Ok(Attempt::Proved(answers.sketched()));
         }
         self.writer.record(&answers).map(Attempt::Proved).ok_or_else(|| self.clock.halt())
     }

@@ -48,6 +48,20 @@ pub(super) struct Proof {
     pub fill: u16,
 }
 
+impl Proof {
+    /// The proof that begins with a move of the prover's, and goes on as this one.
+    #[inline(always)]
+    pub fn after(self, color: Color) -> Self {
+        Self { step: Step::play(color, self.step), moves: self.moves + 1, ..self }
+    }
+
+    /// The same, where some more pockets take this many moves to fill.
+    #[inline(always)]
+    pub fn filling(self, moves: u16) -> Self {
+        Self { fill: self.fill.max(moves), ..self }
+    }
+}
+
 /// The answers found so far at a position where the opponent is to move.
 #[derive(Default)]
 pub(super) struct Answers {
@@ -58,6 +72,16 @@ pub(super) struct Answers {
 }
 
 impl Answers {
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// A proof that keeps only the groups, in place of a step.
+    #[inline(always)]
+    pub fn sketched(&self) -> Proof {
+        Proof { step: Step(self.groups.0.into()), ..self.longest }
+    }
+
     #[inline(always)]
     pub fn add(&mut self, colors: u8, proof: Proof) {
         self.steps[self.count] = proof.step;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, fence};
 use memmap2::MmapMut;
 use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
-use super::memory::{prefetch, reserve};
+use super::memory::reserve;
 use super::split::Groups;
 use super::strategy::{Proof, Step};
 use crate::EngineError;
@@ -27,7 +27,13 @@ pub(super) struct Entry {
     pub answered: Groups,
 }
 
-impl Entry {
+/// What a slot can hold. The topic of a key tells which kind it has.
+pub(super) trait Packed: Default {
+    fn pack(&self) -> [u64; 2];
+    fn unpack(words: [u64; 2]) -> Self;
+}
+
+impl Packed for Entry {
     #[inline(always)]
     fn pack(&self) -> [u64; 2] {
         let Proof { step, moves, fill } = self.proof;
@@ -82,7 +88,7 @@ fn worth(head: u64) -> u64 {
 
 impl Slot {
     #[inline(always)]
-    fn read(&self, key: Key) -> Option<Entry> {
+    fn read<T: Packed>(&self, key: Key) -> Option<T> {
         let head = self.head.load(Acquire);
         if self.check.load(Relaxed) != key.check {
             return None;
@@ -90,7 +96,7 @@ impl Slot {
         let data = [self.data[0].load(Relaxed), self.data[1].load(Relaxed)];
         fence(Acquire);
         let whole = head & VERSION == 0 && self.head.load(Relaxed) == head;
-        (whole && head as u32 == key.index).then(|| Entry::unpack(data))
+        (whole && head as u32 == key.index).then(|| T::unpack(data))
     }
 
     /// Gives way if another thread is writing here: the table may forget anything.
@@ -176,21 +182,16 @@ impl Entries<'_> {
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, key: Key) {
-        prefetch(self.bucket(key));
-    }
-
-    #[inline(always)]
-    pub fn get(&self, key: Key) -> Entry {
+    pub fn get<T: Packed>(&self, key: Key) -> T {
         let [one, other] = self.bucket(key);
         one.read(key).or_else(|| other.read(key)).unwrap_or_default()
     }
 
     /// Changes an entry after `nodes` of work on it.
     #[inline(always)]
-    pub fn update(&self, key: Key, nodes: u64, change: impl FnOnce(&mut Entry)) {
+    pub fn update<T: Packed>(&self, key: Key, nodes: u64, change: impl FnOnce(&mut T)) {
         let (slot, worth) = self.slot(key);
-        let mut entry = slot.read(key).unwrap_or_default();
+        let mut entry: T = slot.read(key).unwrap_or_default();
         change(&mut entry);
         slot.write(key, worth.max((2 * nodes + 2).ilog2().into()), entry.pack());
     }
@@ -212,7 +213,7 @@ fn racing_threads_never_read_a_torn_entry() {
                 for turn in 0..2_000_000u32 {
                     let (mine, any) = (first + (turn % 3) as u16, 1 + (turn / 3 % 6) as u16);
                     entries.update(key(mine), 1, |slot| *slot = entry(mine));
-                    let seen = entries.get(key(any));
+                    let seen: Entry = entries.get(key(any));
                     assert!(seen == entry(any) || seen == Entry::default());
                     hits += u32::from(seen.proved > 0);
                 }

@@ -1,0 +1,26 @@
+import subprocess
+import sys
+
+import pytest
+from helpers import ROOT, VIRANTS
+
+
+def run_module(name, *flags):
+    command = [sys.executable, "-m", f"benchmarks.{name}", *map(str, flags)]
+    return subprocess.check_output(command, cwd=ROOT / "python", text=True, encoding="utf-8")
+
+
+def test_the_workbench_finds_a_build_equal_to_itself_in_nodes():
+    flags = ["--against", VIRANTS, "--rows", 7, "--cols", 8, "--ply", 2, "--boards", 3]
+    assert "other over build, nodes: 1.00x (1.00 to 1.00)" in run_module("workbench", *flags)
+
+
+def test_the_census_lets_an_unproved_board_go_any_open_way(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "python")
+    from benchmarks import census
+
+    assert census.wilson(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+    wins, draws, losses, unproved = census.row([(2, 318)] * 80 + [(0, 318)] * 10 + [(-8, -2)] * 10)
+    dash = "\N{EN DASH}"
+    assert (wins, draws) == (f"80 (71{dash}94%)", f"0 (0{dash}17%)")
+    assert (losses, unproved) == (f"10 (6{dash}17%)", "10")
