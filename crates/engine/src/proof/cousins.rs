@@ -13,7 +13,7 @@ use crate::clock::Stopped;
 /// The most lemmas that are compared with each other.
 const LONGEST_RUN: usize = 768;
 /// A shorter run would lose too many joins for the sake of a thread.
-const SHORTEST_RUN: usize = 96;
+const SHORTEST_RUN: usize = 48;
 /// How many joins are estimated for each lemma.
 const CANDIDATES: usize = 3;
 /// A rough guess at the doublings of a cost for each cell that a lemma concedes: for the dearer of

@@ -42,6 +42,8 @@ pub(super) struct Node {
     /// Whether it may yet be joined.
     pub joinable: bool,
     pub budget: f32,
+    /// Its latest entry in [`Graph::uses`].
+    last_use: Option<u32>,
 }
 
 #[derive(Debug, Default)]
@@ -49,6 +51,8 @@ pub(super) struct Graph {
     nodes: Vec<Node>,
     /// Kept apart, since they are large and a review hardly reads them.
     appraisals: Vec<Appraisal>,
+    /// A lemma that has relied on another, and the entry before for that other.
+    uses: Vec<(Id, Option<u32>)>,
 }
 
 impl Index<Id> for Graph {
@@ -71,12 +75,45 @@ impl Graph {
 
     pub fn add(&mut self, appraisal: Appraisal, depth: u16, budget: f32, joinable: bool) -> Id {
         self.appraisals.push(appraisal);
-        self.nodes.push(Node { state: State::Open, depth, steps: 0, joinable, budget });
+        self.nodes.push(Node {
+            state: State::Open,
+            depth,
+            steps: 0,
+            joinable,
+            budget,
+            last_use: None,
+        });
         self.nodes.len() as Id - 1
     }
 
     pub fn appraisal(&self, id: Id) -> &Appraisal {
         &self.appraisals[id as usize]
+    }
+
+    /// Notes that one lemma relies on another.
+    pub fn link(&mut self, user: Id, used: Id) {
+        let entry = self.uses.len() as u32;
+        let before = self[used].last_use.replace(entry);
+        self.uses.push((user, before));
+    }
+
+    /// Opens again the lemmas that rely on one that has failed, and lists them. A review would
+    /// find them too, but takes far longer.
+    pub fn reopen_users(&mut self, failed: Id) -> Vec<Id> {
+        let (mut entry, mut reopened) = (self[failed].last_use, Vec::new());
+        while let Some(at) = entry {
+            let user;
+            (user, entry) = self.uses[at as usize];
+            self[user].state = match &self[user].state {
+                &State::Joined(cover) if cover == failed => State::Open,
+                State::Expanded(branch) if branch.replies.iter().any(|reply| reply.1 == failed) => {
+                    State::Retracted(branch.clone())
+                }
+                _ => continue,
+            };
+            reopened.push(user);
+        }
+        reopened
     }
 
     /// Carries proofs and failures up, and lists the open lemmas that the root still needs. It

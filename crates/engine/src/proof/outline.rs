@@ -5,6 +5,8 @@
 //! joins those that are alike, and gives each that is left a step. Small lemmas are proved by the
 //! depth-first search. When one fails, whatever relied on it is opened again.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 use virants_virus::vector::Simd;
 
@@ -19,6 +21,9 @@ use crate::key::Key;
 
 /// Jobs in a batch, which bounds the memory for their results.
 const BATCH: usize = 2048;
+/// A review drops the lemmas that are no longer needed. That pays before a batch that is at least
+/// one part in this many of the graph.
+const REVIEWED_PARTS: usize = 64;
 /// A lemma that has had this many steps is left to the depth-first search, which always ends.
 const MAX_STEPS: u8 = 30;
 /// How much dearer than it looked a lemma may seem before it fails. A cover fails much sooner,
@@ -31,6 +36,9 @@ pub(super) struct Outline {
     graph: Graph,
     /// The depth keeps the graph free of cycles, since a join can reopen cells.
     known: FxHashMap<(Key, u16), Id>,
+    /// The open lemmas that wait for a join or a step, by depth, and those that wait for a proof.
+    layers: BTreeMap<u16, Vec<Id>>,
+    leaves: Vec<Id>,
     caution: Caution,
     capacity: usize,
 }
@@ -43,7 +51,8 @@ impl Outline {
     pub fn new(root: Appraisal, caution: Caution, capacity: usize) -> Self {
         let mut graph = Graph::default();
         graph.add(root, 0, 0.0, false);
-        Self { graph, known: FxHashMap::default(), caution, capacity }
+        let (known, layers, leaves) = Default::default();
+        Self { graph, known, layers, leaves, caution, capacity }
     }
 
     pub fn is_for(&self, root: &Appraisal, caution: Caution) -> bool {
@@ -53,13 +62,38 @@ impl Outline {
     /// Tries to prove the root within a budget. If the clock stops it, it can go on later.
     pub fn attempt(&mut self, budget: f32, crew: &mut Crew) -> Result<Attempt, Stopped> {
         self.graph[ROOT].budget = budget.max(self.graph[ROOT].budget);
+        let mut resumed = true;
         loop {
-            let open =
-                self.graph.review(&mut crew.store.writer()).ok_or_else(|| crew.clock.halt())?;
+            let batch = self.layers.values().next().unwrap_or(&self.leaves).len();
+            if std::mem::take(&mut resumed)
+                || batch == 0
+                || batch * REVIEWED_PARTS >= self.graph.len()
+            {
+                let open =
+                    self.graph.review(&mut crew.store.writer()).ok_or_else(|| crew.clock.halt())?;
+                (self.layers, self.leaves) = Default::default();
+                open.into_iter().for_each(|id| self.queue(id, crew.tuning));
+            }
             match self.graph[ROOT].state {
                 State::Proved(proof) => return Ok(Attempt::Proved(proof)),
                 State::Failed(cost) => return Ok(Attempt::Costs(cost)),
-                _ => self.advance(open, crew)?,
+                _ => self.advance(crew)?,
+            }
+        }
+    }
+
+    fn queue(&mut self, id: Id, tuning: &Tuning) {
+        match !self.graph[id].joinable && self.is_leaf(id, tuning) {
+            true => self.leaves.push(id),
+            false => self.layers.entry(self.graph[id].depth).or_default().push(id),
+        }
+    }
+
+    /// Queues what relied on those of some lemmas that have just failed.
+    fn follow_failures(&mut self, ids: &[Id], tuning: &Tuning) {
+        for &id in ids {
+            if let State::Failed(_) = self.graph[id].state {
+                self.graph.reopen_users(id).into_iter().for_each(|user| self.queue(user, tuning));
             }
         }
     }
@@ -75,22 +109,23 @@ impl Outline {
     }
 
     /// Works on the shallowest lemmas that need a join or a step, or else proves the leaves.
-    fn advance(&mut self, mut open: Vec<Id>, crew: &mut Crew) -> Result<(), Stopped> {
-        let tuning = crew.tuning;
-        let waiting =
-            open.iter().filter(|&&id| self.graph[id].joinable || !self.is_leaf(id, tuning));
-        let Some(depth) = waiting.map(|&id| self.graph[id].depth).min() else {
-            return open.chunks(BATCH).try_for_each(|ids| self.prove(ids, crew));
+    fn advance(&mut self, crew: &mut Crew) -> Result<(), Stopped> {
+        let Some((_, mut layer)) = self.layers.pop_first() else {
+            return std::mem::take(&mut self.leaves)
+                .chunks(BATCH)
+                .try_for_each(|ids| self.prove(ids, crew));
         };
-        open.retain(|&id| self.graph[id].depth == depth);
-        self.join(&mut open, crew)?;
-        open.retain(|&id| !self.is_leaf(id, tuning));
-        let mut rest = &open[..];
+        self.join(&mut layer, crew)?;
+        let (leaves, inner): (Vec<_>, Vec<_>) =
+            layer.iter().partition(|&&id| self.is_leaf(id, crew.tuning));
+        self.leaves.extend(leaves);
+        let mut rest = &inner[..];
         while !rest.is_empty() && self.room() >= 5 {
             let ids;
             (ids, rest) = rest.split_at(rest.len().min(BATCH).min(self.room() / 5));
             self.expand(ids, crew)?;
         }
+        self.leaves.extend(rest);
         Ok(())
     }
 
@@ -109,7 +144,10 @@ impl Outline {
             let apart: f32 = family.members.iter().map(|&id| graph.appraisal(id).cost).sum();
             let depth = graph[family.members[0]].depth;
             let cover = graph.add(family.cover, depth, COVER_PATIENCE * apart, false);
-            family.members.iter().for_each(|&id| graph[id].state = State::Joined(cover));
+            for id in family.members {
+                graph[id].state = State::Joined(cover);
+                graph.link(id, cover);
+            }
             layer.push(cover);
         }
         layer.retain(|&id| !matches!(graph[id].state, State::Joined(_)));
@@ -138,16 +176,22 @@ impl Outline {
             self.graph[id].steps += 1;
             self.graph[id].state = output.map_or_else(State::Failed, |step| {
                 let fill = step.replies.iter().map(|reply| reply.2.fill).fold(step.fill, u16::max);
-                let find = |(group, key, reply)| (group, self.find(key, depth, reply));
+                let find = |(group, key, reply)| {
+                    let reply = self.find(key, depth, reply, crew.tuning);
+                    self.graph.link(id, reply);
+                    (group, reply)
+                };
                 let replies = step.replies.into_iter().map(find).collect();
                 State::Expanded(Branch { color: step.color, fill, replies })
             });
         }
+        self.follow_failures(ids, crew.tuning);
         Ok(())
     }
 
     /// The node of a lemma that a step relies on. One that failed gets another try, with more budget.
-    fn find(&mut self, key: Key, depth: u16, appraisal: Appraisal) -> Id {
+    fn find(&mut self, key: Key, depth: u16, appraisal: Appraisal, tuning: &Tuning) -> Id {
+        let fresh = self.graph.len() as Id;
         let add = || self.graph.add(appraisal, depth, PATIENCE * appraisal.cost, true);
         let id = *self.known.entry((key, depth)).or_insert_with(add);
         let node = &mut self.graph[id];
@@ -155,7 +199,10 @@ impl Outline {
             && cost < f32::INFINITY
         {
             (node.state, node.budget) = (State::Open, PATIENCE * cost);
+        } else if id != fresh {
+            return id;
         }
+        self.queue(id, tuning);
         id
     }
 
@@ -169,6 +216,7 @@ impl Outline {
                 Attempt::Costs(cost) => State::Failed(cost),
             };
         }
+        self.follow_failures(ids, crew.tuning);
         Ok(())
     }
 }
