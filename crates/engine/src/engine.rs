@@ -63,7 +63,12 @@ impl Engine {
         if by_nodes || !self.serves(game) {
             self.forget();
         }
-        let analysis = self.think(game, game.to_move().index(), &mut clock)?;
+        // A plan that the game has left must not keep its library from being replaced.
+        let seat = game.to_move().index();
+        if self.held_plan(seat, game).is_none() {
+            self.plans[seat].take_if(|held| held.in_retired);
+        }
+        let analysis = self.think(game, seat, &mut clock)?;
         self.plans[PONDERED] = None;
         clock.finish(analysis)
     }
@@ -129,16 +134,15 @@ impl Engine {
     /// one is begun, unless a plan still needs the one before.
     fn prover(&mut self, game: &Game) -> Result<&mut Prover, EngineError> {
         let needs_retired = self.plans.iter().flatten().any(|held| held.in_retired);
-        if let Some(mut old) = self.prover.take_if(|prover| prover.is_half_full() && !needs_retired)
-        {
-            old.retire()?;
-            self.retired = Some(old);
+        let bytes = self.resources.bytes();
+        if self.prover.as_ref().is_none_or(|prover| prover.is_half_full() && !needs_retired) {
+            // What can fail comes first, so that a failure loses no plan.
+            let fresh = Prover::new(game, self.resources.with_bytes(bytes / 2), Some(bytes / 4))?;
+            self.prover.as_mut().map(Prover::retire).transpose()?;
+            self.retired = self.prover.replace(fresh);
             self.plans.iter_mut().flatten().for_each(|held| held.in_retired = true);
         }
-        let bytes = self.resources.bytes();
-        let fresh = || Prover::new(game, self.resources.with_bytes(bytes / 2), Some(bytes / 4));
-        let prover = self.prover.take().map_or_else(fresh, Ok)?;
-        Ok(self.prover.insert(prover))
+        Ok(self.prover.as_mut().expect("there is one by now"))
     }
 }
 
@@ -187,4 +191,21 @@ fn conclude(game: &Game, guess: Guess, known: &Known, nodes: u64) -> Analysis {
     };
     let line = guess.lines[best.index()].clone();
     Analysis { best, lead, bounds, values: Color::ALL.map(value), line, depth: guess.depth, nodes }
+}
+
+#[test]
+fn a_plan_that_the_game_has_left_does_not_hold_the_retired_library() {
+    let board = virants_virus::Board::random(1, 6, 7).unwrap();
+    let start = Game::new(board, Default::default());
+    let mut engine = Engine::new(Limit::Time(std::time::Duration::MAX), Resources::default());
+    let best = engine.analyze(&start, &mut crate::unwatched).unwrap().best;
+    engine.retired = engine.prover.replace(Prover::new(&start, engine.resources, None).unwrap());
+    engine.plans[0].as_mut().unwrap().in_retired = true;
+    engine.limit = Limit::Time(std::time::Duration::ZERO);
+    let other = Color::ALL[(best.index() + 1) % 5];
+    for (first, kept) in [(best, true), (other, false)] {
+        let game = start.clone().with_moves(&[first, Color::Red]).unwrap();
+        engine.analyze(&game, &mut crate::unwatched).unwrap();
+        assert_eq!(engine.plans[0].is_some(), kept);
+    }
 }
