@@ -3,6 +3,8 @@
 use virants_virus::vector::{Bits, Simd};
 use virants_virus::{Color, Grid, Position};
 
+use crate::patches::Patches;
+
 /// Layers past this are not kept. Fronts on the largest board meet well within it.
 pub(crate) const LAYERS: usize = 28;
 
@@ -11,15 +13,21 @@ pub(crate) struct Flood<S: Simd> {
     /// Each layer is (the mover's, the opponent's), and contains the one before.
     layers: [[Bits<S>; 2]; LAYERS],
     last: usize,
+    pub patches: Patches<S>,
     /// All that each can reach.
     reach: [Bits<S>; 2],
 }
 
 impl<S: Simd> Flood<S> {
     #[inline(always)]
-    pub fn new(simd: S) -> Self {
+    pub fn new(simd: S, grid: &Grid<S>) -> Self {
         let nothing = [Bits::none(simd); 2];
-        Self { layers: [nothing; LAYERS], last: 0, reach: nothing }
+        Self {
+            layers: [nothing; LAYERS],
+            last: 0,
+            reach: nothing,
+            patches: Patches::new(simd, grid),
+        }
     }
 
     /// Floods a position, and returns it with each side credited with the cells that only it can
@@ -30,8 +38,8 @@ impl<S: Simd> Flood<S> {
     #[inline(always)]
     pub fn settle(&mut self, grid: &Grid<S>, position: &Position<S>) -> Position<S> {
         let healthy = position.healthy;
-        let mut mine = grid.within_a_move(position.mine, healthy);
-        let mut theirs = grid.within_a_move(position.theirs, healthy);
+        let mut mine = self.patches.within_a_move(grid, position.mine, healthy);
+        let mut theirs = self.patches.within_a_move(grid, position.theirs, healthy);
         let mut layer = 0;
         loop {
             if layer < LAYERS {
@@ -43,8 +51,8 @@ impl<S: Simd> Flood<S> {
             if !(my_edge | their_edge).any() {
                 break;
             }
-            mine = mine | grid.within_a_move(my_edge, healthy);
-            theirs = theirs | grid.within_a_move(their_edge, healthy);
+            mine = mine | self.patches.within_a_move(grid, my_edge, healthy);
+            theirs = theirs | self.patches.within_a_move(grid, their_edge, healthy);
             layer += 1;
         }
         self.reach = [mine, theirs];

@@ -19,6 +19,7 @@ mod flood;
 mod key;
 mod limits;
 mod lookahead;
+mod patches;
 mod proof;
 mod review;
 mod solve;

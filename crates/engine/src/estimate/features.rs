@@ -54,7 +54,8 @@ impl<S: Simd> Race<S> {
             }
             for (paths, ring) in paths.iter_mut().zip(rings) {
                 for path in paths {
-                    *path = *path | grid.within_a_move(grid.around(*path) & ring, ring);
+                    *path =
+                        *path | flood.patches.within_a_move(grid, grid.around(*path) & ring, ring);
                 }
             }
             (three_back, two_back, one_back) = (two_back[1], one_back, now);

@@ -44,7 +44,14 @@ impl<'a, S: Simd> Estimator<'a, S> {
 
     #[inline(always)]
     fn with_network(simd: S, grid: Grid<S>, network: &'a Network) -> Self {
-        Self { simd, grid, flood: Flood::new(simd), glanced: 0, margin: 2 * INFINITY, network }
+        Self {
+            simd,
+            grid,
+            flood: Flood::new(simd, &grid),
+            glanced: 0,
+            margin: 2 * INFINITY,
+            network,
+        }
     }
 
     /// Drops the pockets. The other methods estimate the position that was settled last.
