@@ -51,18 +51,20 @@ impl<S: Simd> Patches<S> {
     /// What [`Grid::within_a_move`] gives, in one flood where that takes five.
     #[inline(always)]
     pub fn within_a_move(&self, grid: &Grid<S>, mut cells: Bits<S>, healthy: Bits<S>) -> Bits<S> {
-        while grid.capture == Capture::Connected {
+        if grid.capture == Capture::Adjacent {
+            return cells;
+        }
+        loop {
             let mut next = Bits::none(cells.0.simd);
             for (links, moved) in self.0.iter().zip(moved(cells)) {
                 next = next | (moved & *links);
             }
             next = (next & healthy) - cells;
             if !next.any() {
-                break;
+                return cells;
             }
             cells = cells | next;
         }
-        cells
     }
 }
 
