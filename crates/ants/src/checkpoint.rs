@@ -66,9 +66,12 @@ impl Anthill {
         (state.spots.len() == births && births < 1 << 31).then_some(())?;
         let known = |ant: &Ant| ant.index() < births;
 
-        let mut listed = vec![false; births];
-        for ant in &state.order {
-            (!std::mem::replace(listed.get_mut(ant.index())?, true)).then_some(())?;
+        let mut listed = Vec::new();
+        for list in [&state.order[..], state.everyone()] {
+            listed = vec![false; births];
+            for ant in list {
+                (!std::mem::replace(listed.get_mut(ant.index())?, true)).then_some(())?;
+            }
         }
         for (ant, (life, &spot)) in (0..).map(Ant).zip(state.lives.iter().zip(&state.spots)) {
             hill.valid_id(life.id.into()).ok()?;

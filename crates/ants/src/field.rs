@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::marks::{BORDER, FREE, Marks};
+use crate::strips::{Columns, Strips};
 use crate::{Ant, Neighbors, Place, Settings};
 
 /// An index into the bordered grid. Index 0 is a border cell, so it can stand for "nowhere".
@@ -14,17 +15,26 @@ pub(crate) const NOWHERE: Spot = 0;
 pub(crate) const STEPS: [(i32, i32); 8] =
     [(-1, 0), (0, 1), (0, -1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)];
 
-/// The map inside a border one cell wide, which spares the inner loop any test for an edge.
+/// From this many cells, a map is *big*: it no longer fits in a core's own cache.
+const BIG_AREA: u64 = 1 << 18;
+/// A narrow map is never treated as big, as that makes the cells near an edge slow.
+const BIG_SIDE: u32 = 32;
+
+/// The map inside a border, which spares the inner loop any test for an edge.
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
     pub marks: Marks,
     pub shape: Shape,
+    /// For a big map.
+    pub columns: Option<Box<Columns>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
     pub rows: u32,
     pub cols: u32,
+    /// A big map lies in these, and a small one row by row.
+    pub strips: Option<Strips>,
     pub neighbors: Neighbors,
     pub wraps_rows: bool,
     pub wraps_cols: bool,
@@ -33,22 +43,46 @@ pub(crate) struct Shape {
 impl Shape {
     /// The cells and the border.
     pub fn spots(&self) -> usize {
-        self.stride() as usize * (self.rows as usize + 2)
+        self.strips.map_or(self.stride() as usize * (self.rows as usize + 2), Strips::spots)
     }
 
     #[inline(always)]
-    pub fn stride(&self) -> u32 {
+    fn stride(&self) -> u32 {
         self.cols + 2
     }
 
+    /// Every spot that is not a cell. Those above and to the left have wrapped past 0.
+    fn border(&self) -> impl Iterator<Item = Place> + use<> {
+        let (rows, cols) = (self.rows as i32, self.cols as i32);
+        let (down, left, right) = self.strips.map_or((1, 1, 1), |_| Strips::margins(cols));
+        let whole_rows = (-down..0).chain(rows..rows + down);
+        let ends = whole_rows.flat_map(move |row| (-left..cols + right).map(move |col| (row, col)));
+        let side = move |row| (-left..0).chain(cols..cols + right).map(move |col| (row, col));
+        ends.chain((0..rows).flat_map(side)).map(|(row, col)| (row as u32, col as u32))
+    }
+
+    /// What a step in each direction adds to a spot of a small map, with wrapping arithmetic.
+    #[inline(always)]
+    pub fn offsets<const WAYS: usize>(&self) -> [usize; WAYS] {
+        let stride = self.stride() as isize;
+        std::array::from_fn(|way| (STEPS[way].0 as isize * stride + STEPS[way].1 as isize) as usize)
+    }
+
+    /// It also serves for the border, where -1 has wrapped.
     #[inline(always)]
     pub fn spot(&self, (row, col): Place) -> Spot {
-        (row + 1) * self.stride() + col + 1
+        match self.strips {
+            Some(strips) => strips.spot((row, col)),
+            None => row.wrapping_add(1) * self.stride() + col.wrapping_add(1),
+        }
     }
 
     #[inline(always)]
     pub fn place(&self, spot: Spot) -> Place {
-        (spot / self.stride() - 1, spot % self.stride() - 1)
+        match self.strips {
+            Some(strips) => strips.place(spot),
+            None => (spot / self.stride() - 1, spot % self.stride() - 1),
+        }
     }
 
     /// The neighbor in a direction, if there is one.
@@ -82,21 +116,21 @@ impl Shape {
 impl Field {
     pub fn new(settings: &Settings) -> Self {
         let Settings { rows, cols, neighbors, torus, .. } = *settings;
+        let big = settings.area() >= BIG_AREA && rows.min(cols) >= BIG_SIDE;
         // Across a side of 1 or 2, wrapping reaches no new cell; leaving it out keeps neighbors
         // distinct.
         let shape = Shape {
             rows,
             cols,
+            strips: big.then(|| Strips::new(rows, cols)),
             neighbors,
             wraps_rows: torus && rows > 2,
             wraps_cols: torus && cols > 2,
         };
-        let stride = shape.stride() as usize;
-        let (spots, last_row) = (shape.spots(), shape.spots() - stride);
-        let mut marks = Marks::new(spots);
-        let sides = (stride..last_row).step_by(stride).flat_map(|row| [row, row + stride - 1]);
-        (0..stride).chain(sides).chain(last_row..spots).for_each(|spot| marks.set(spot, BORDER));
-        Self { marks, shape }
+        let mut marks = Marks::new(shape.spots(), big);
+        shape.border().for_each(|place| marks.flip(shape.spot(place) as usize, BORDER));
+        let columns = shape.strips.map(|strips| Box::new(Columns::new(&shape, strips)));
+        Self { marks, shape, columns }
     }
 
     #[inline(always)]
@@ -112,7 +146,7 @@ impl Field {
 
     #[inline(always)]
     pub fn leave(&mut self, spot: Spot) {
-        self.marks.set(spot as usize, FREE);
+        self.marks.leave(spot as usize);
     }
 
     /// Whether a spot, which may be anything, is a free cell of the map.

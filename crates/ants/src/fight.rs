@@ -2,7 +2,9 @@
 
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
+use virants_jobs::Stream;
 
+use crate::history::Defeat;
 use crate::{Ant, Anthill, Fights, HillError, Round};
 
 /// A fight tied this many times running is abandoned.
@@ -25,6 +27,16 @@ impl Throw {
         Self::ALL.into_iter().find(|&throw| throw as i64 == number).ok_or(HillError::Throw(number))
     }
 
+    #[inline(always)]
+    fn draw(stream: &mut Stream) -> Self {
+        Self::ALL[stream.below(3)]
+    }
+
+    #[inline(always)]
+    fn beats(self, other: Self) -> bool {
+        self as u8 % 3 + 1 == other as u8
+    }
+
     /// The sign that wins a round: there is one when exactly two signs show.
     fn winning(throws: &[Self]) -> Option<Self> {
         match throws.iter().fold(0, |shown, &throw| shown | 1 << (throw as u8 - 1)) {
@@ -34,6 +46,25 @@ impl Throw {
             _ => None,
         }
     }
+}
+
+/// The usual fight, of a native ant with its only neighbor, for the inner loop. It draws and logs
+/// what [`Anthill::fight`] would, and gives the winner and the loser unless it is abandoned.
+#[inline(always)]
+pub(crate) fn duel(
+    ants: [Ant; 2],
+    tick: u64,
+    stream: &mut Stream,
+    log: &mut Vec<Round>,
+) -> Option<Defeat> {
+    (0..MAX_TIES).find_map(|_| {
+        let throws = [Throw::draw(stream), Throw::draw(stream)];
+        log.push(Round { tick, ants, throws });
+        (throws[0] != throws[1]).then(|| {
+            let winner = usize::from(throws[1].beats(throws[0]));
+            Defeat { tick, winner: ants[winner], loser: ants[1 - winner] }
+        })
+    })
 }
 
 /// One ant's fighting in one turn. It is a value so that it can wait for a scripted throw.
@@ -68,7 +99,7 @@ impl Anthill {
                 if self.scripted > 0 && self.state.lives[ant.index()].hooks.throws {
                     return Some(ant);
                 }
-                fight.throws.push(Throw::ALL[self.state.stream.below(3)]);
+                fight.throws.push(Throw::draw(&mut self.state.stream));
             }
             self.judge_round(fight);
         }
@@ -79,11 +110,11 @@ impl Anthill {
         fight.ring.clear();
         fight.ring.push(fight.actor);
         match self.state.settings.fights {
-            Fights::Group => fight.ring.extend(fight.waiting.drain(..)),
-            Fights::Pair => {
+            Fights::Pair if fight.waiting.len() > 1 => {
                 let next = self.state.stream.below(fight.waiting.len());
                 fight.ring.push(fight.waiting.swap_remove(next));
             }
+            _ => fight.ring.extend(fight.waiting.drain(..)),
         }
     }
 
@@ -97,13 +128,11 @@ impl Anthill {
         *ties += 1;
         if let Some(sign) = Throw::winning(throws) {
             *ties = 0;
-            let killer = throws.iter().position(|&throw| throw == sign).map(|at| ring[at]);
-            let beaten = throws.iter().filter(|&&throw| throw != sign).count() as u32;
-            for (&ant, &throw) in ring.iter().zip(throws.iter()) {
-                if throw == sign {
-                    self.state.lives[ant.index()].wins += beaten;
-                } else {
-                    self.remove(ant, killer);
+            let (tick, thrown) = (self.state.tick, || ring.iter().zip(throws.iter()));
+            for (&loser, _) in thrown().filter(|&(_, &throw)| throw != sign) {
+                self.remove(loser);
+                for (&winner, _) in thrown().filter(|&(_, &throw)| throw == sign) {
+                    self.defeats.push(Defeat { tick, winner, loser });
                 }
             }
             ring.retain(|ant| self.is_alive(*ant));

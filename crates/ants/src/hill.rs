@@ -3,8 +3,9 @@ use virants_jobs::Stream;
 
 use crate::calm::Calm;
 use crate::field::{Field, NOWHERE, Spot};
-use crate::history::LastThrows;
+use crate::history::{Defeat, LastThrows};
 use crate::holders::Holders;
+use crate::loners::Loners;
 use crate::tick::Cursor;
 use crate::vacancies::Vacancies;
 use crate::{Death, HillError, Life, Place, Round, Settings};
@@ -48,10 +49,19 @@ pub(crate) struct State {
     pub calm: Calm,
     /// The living in the order of the last tick, and those who died since it began.
     pub order: Vec<Ant>,
+    /// Empty, unless loners were left out of that order. Then it lists all, by their place on the map.
+    pub roster: Vec<Ant>,
     /// Where each ant is; `NOWHERE` for the dead.
     pub spots: Vec<Spot>,
     pub lives: Vec<Life>,
     pub log: Vec<Round>,
+}
+
+impl State {
+    /// The living, and some who died lately.
+    pub fn everyone(&self) -> &[Ant] {
+        if self.roster.is_empty() { &self.order } else { &self.roster }
+    }
 }
 
 /// A map and the ants on it.
@@ -67,6 +77,9 @@ pub struct Anthill {
     pub(crate) free_spots: Option<Vacancies>,
     pub(crate) free_ids: Option<Vacancies>,
     pub(crate) last_throws: LastThrows,
+    /// These two are empty but while [`proceed`](Self::proceed) runs.
+    pub(crate) loners: Loners,
+    pub(crate) defeats: Vec<Defeat>,
 }
 
 impl PartialEq for Anthill {
@@ -88,6 +101,7 @@ impl Anthill {
             cursor: None,
             calm: Calm::default(),
             order: Vec::new(),
+            roster: Vec::new(),
             spots: Vec::new(),
             lives: Vec::new(),
             log: Vec::new(),
@@ -101,6 +115,8 @@ impl Anthill {
             free_spots: None,
             free_ids: None,
             last_throws: LastThrows::default(),
+            loners: Loners::default(),
+            defeats: Vec::new(),
         })
     }
 
@@ -131,7 +147,7 @@ impl Anthill {
 
     /// The living ants, in no particular order.
     pub fn living(&self) -> impl Iterator<Item = Ant> {
-        self.state.order.iter().copied().filter(|&ant| self.is_alive(ant))
+        self.state.everyone().iter().copied().filter(|&ant| self.is_alive(ant))
     }
 
     /// The only ant alive, if there is just one.
@@ -185,7 +201,9 @@ impl Anthill {
     pub fn destroy(&mut self, ant: Ant) {
         if self.is_alive(ant) {
             self.state.calm = Calm::default();
-            self.remove(ant, None);
+            self.remove(ant);
+            self.state.lives[ant.index()].death =
+                Some(Death { tick: self.state.tick, killer: None });
         }
     }
 
@@ -218,14 +236,16 @@ impl Anthill {
         }
     }
 
-    pub(crate) fn remove(&mut self, ant: Ant, killer: Option<Ant>) {
+    /// Takes an ant off the map. The caller records its death.
+    #[inline]
+    pub(crate) fn remove(&mut self, ant: Ant) {
         self.relocate(ant, NOWHERE);
-        let life = &mut self.state.lives[ant.index()];
-        life.death = Some(Death { tick: self.state.tick, killer });
         self.population -= 1;
-        self.scripted -= usize::from(life.hooks.any());
+        if self.scripted > 0 {
+            self.scripted -= usize::from(self.state.lives[ant.index()].hooks.any());
+        }
         if let Some(free) = &mut self.free_ids {
-            free.flip(life.id as usize - 1);
+            free.flip(self.state.lives[ant.index()].id as usize - 1);
         }
     }
 }

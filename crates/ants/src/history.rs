@@ -38,6 +38,14 @@ pub struct Round {
     pub throws: [Throw; 2],
 }
 
+/// One ant beaten by another. In a group, there is one for each winner and each loser.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Defeat {
+    pub tick: u64,
+    pub winner: Ant,
+    pub loser: Ant,
+}
+
 /// An index of the log. It catches up when GAME is read, so a run never pays for it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LastThrows {
@@ -46,6 +54,15 @@ pub(crate) struct LastThrows {
 }
 
 impl Anthill {
+    /// Lives lie far apart in memory, so it is quicker to write many defeats into them at once.
+    pub(crate) fn record_defeats(&mut self) {
+        let lives = &mut self.state.lives;
+        for Defeat { tick, winner, loser } in self.defeats.drain(..) {
+            lives[winner.index()].wins += 1;
+            lives[loser.index()].death.get_or_insert(Death { tick, killer: Some(winner) });
+        }
+    }
+
     /// Every ant that has lived here, in the order of birth.
     pub fn lives(&self) -> &[Life] {
         &self.state.lives

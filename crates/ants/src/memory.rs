@@ -1,5 +1,8 @@
 //! Hints about memory. They change no value, and do nothing where the platform lacks them.
 
+/// How many turns of a loop ahead its memory is fetched.
+pub const AHEAD: usize = 12;
+
 /// Starts to load a place in a slice into the cache. The index may be anything.
 #[inline(always)]
 #[allow(unsafe_code)]

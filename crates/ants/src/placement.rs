@@ -23,7 +23,7 @@ impl Anthill {
         let mut hill = Self::new(settings, seed)?;
         hill.reserve(ants as usize);
         while (hill.population as u64) < ants && !cancel.is_set() {
-            hill.populate(BROOD.min(ants - hill.population as u64))?;
+            hill.scatter(BROOD.min(ants - hill.population as u64));
         }
         Ok(hill)
     }
@@ -39,11 +39,15 @@ impl Anthill {
     pub fn populate(&mut self, count: u64) -> Result<(), HillError> {
         self.check_room(count)?;
         self.reserve(count as usize);
+        self.scatter(count);
+        Ok(())
+    }
+
+    fn scatter(&mut self, count: u64) {
         for _ in 0..count {
             let (id, spot) = (self.draw_id(), self.draw_spot());
             self.bear(id, spot, Hooks::default());
         }
-        Ok(())
     }
 
     fn reserve(&mut self, ants: usize) {
@@ -51,6 +55,9 @@ impl Anthill {
         self.field.marks.expect(ants);
         self.state.lives.reserve(ants);
         prefer_huge_pages(&mut self.state.lives);
+        // A duel takes one and a half rounds on average.
+        let _ = self.state.log.try_reserve(ants / 8 * 13);
+        prefer_huge_pages(&mut self.state.log);
     }
 
     /// Adds one ant. Its number and its cell are drawn at random unless given.
@@ -88,15 +95,23 @@ impl Anthill {
         if self.is_free_id(id) { Ok(id) } else { Err(HillError::DuplicateId(id)) }
     }
 
+    #[inline]
     fn is_free_id(&self, id: u32) -> bool {
+        if self.population == self.state.lives.len() {
+            return !self.holders.contains(id);
+        }
         self.holder(id).is_none_or(|ant| !self.is_alive(ant))
     }
 
+    #[inline(always)]
     fn bear(&mut self, id: u32, spot: Spot, hooks: Hooks) -> Ant {
         let ant = Ant(self.state.lives.len() as u32);
         self.state.lives.push(Life { id, born: self.state.tick, death: None, wins: 0, hooks });
         self.state.spots.push(NOWHERE);
         self.state.order.push(ant);
+        if !self.state.roster.is_empty() {
+            self.state.roster.push(ant);
+        }
         self.state.calm = Calm::default();
         self.relocate(ant, spot);
         self.holders.insert(id, ant);
@@ -108,9 +123,9 @@ impl Anthill {
         ant
     }
 
-    /// While at most half are taken, two tries find a free one on average.
+    /// While one in 16 is free, trying is quicker than keeping the [`Vacancies`].
     fn is_roomy(&self, slots: usize) -> bool {
-        2 * self.population <= slots
+        16 * (slots - self.population) >= slots
     }
 
     fn draw_id(&mut self) -> u32 {

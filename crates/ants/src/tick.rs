@@ -1,12 +1,15 @@
 //! A tick: every living ant moves and fights, in a fresh random order.
 
+use std::mem::replace;
+
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 use virants_jobs::Stream;
 
-use crate::field::{NOWHERE, STEPS, Shape};
+use crate::field::{NOWHERE, Shape};
+use crate::fight::duel;
 use crate::marks::{ANT, BORDER, FREE, Marks};
-use crate::memory::prefetch;
+use crate::memory::{AHEAD, prefetch};
 use crate::{Ant, Anthill, Neighbors, Pause, Work};
 
 /// Turns between two breaths: about a millisecond of free walking, or 30 ms of fighting.
@@ -14,9 +17,6 @@ const TURNS_PER_BREATH: u64 = 1 << 18;
 
 /// The directions in one word, at 4 bits each.
 const BLOCK: usize = 16;
-
-/// On a big map, how many turns ahead an ant's surroundings are fetched into the cache.
-const AHEAD: usize = 8;
 
 /// How far an unfinished tick has come. Those before `next` in the order have had their turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,7 +58,7 @@ impl Anthill {
         (self.free_spots, self.free_ids) = (None, None);
         // Fights that tie to the limit are most of the time in some runs, so rounds count too.
         let effort = |hill: &Self| hill.state.turns + hill.state.log.len() as u64;
-        let breath = effort(self) + TURNS_PER_BREATH;
+        let mut breath = effort(self) + TURNS_PER_BREATH;
         while self.finished_ticks() < until {
             if effort(self) >= breath {
                 return Pause::Breath;
@@ -67,12 +67,14 @@ impl Anthill {
                 if survivors.is_some_and(|survivors| self.population <= survivors) {
                     break;
                 }
-                if self.state.order.len() > self.population {
-                    let spots = &self.state.spots;
-                    self.state.order.retain(|ant| spots[ant.index()] != NOWHERE);
-                }
-                if self.walk_calmly(until - self.state.tick) {
-                    continue;
+                if self.has_loners() {
+                    // Their turns are quick, and each breath has to record where they all are.
+                    breath += self.move_loners() * 31 / 32;
+                } else {
+                    self.list_the_living();
+                    if self.walk_calmly(until - self.state.tick) {
+                        continue;
+                    }
                 }
                 self.begin_tick();
             }
@@ -81,6 +83,17 @@ impl Anthill {
             }
         }
         Pause::Done
+    }
+
+    #[inline(always)]
+    fn list_the_living(&mut self) {
+        if !self.state.roster.is_empty() {
+            self.drop_roster();
+        }
+        if self.state.order.len() > self.population {
+            let spots = &self.state.spots;
+            self.state.order.retain(|ant| spots[ant.index()] != NOWHERE);
+        }
     }
 
     #[inline(always)]
@@ -97,7 +110,7 @@ impl Anthill {
     fn take_turns(&mut self, work: &mut Work) -> Option<Pause> {
         let mut cursor = self.state.cursor.expect("a tick has begun");
         if cursor.stage == Stage::Begin {
-            let walk = match (self.state.settings.neighbors, self.field.marks.is_big()) {
+            let walk = match (self.state.settings.neighbors, self.field.columns.is_some()) {
                 (Neighbors::Four, false) => Self::walk_freely::<4, false>,
                 (Neighbors::Four, true) => Self::walk_freely::<4, true>,
                 (Neighbors::Eight, false) => Self::walk_freely::<8, false>,
@@ -125,22 +138,23 @@ impl Anthill {
         None
     }
 
-    /// The inner loop: turns in which an ant takes a step and meets nobody. It stops at the first
-    /// turn that needs more, and says which stage of it is left.
+    /// The inner loop: turns in which a native ant takes a step and meets at most one other. It
+    /// stops at the first turn that needs more, and says which stage of it is left.
     ///
-    /// An ant draws a direction. If that cell is not free,
-    /// a second draw picks among the free ones. Every free neighbor has the same chance in
-    /// the first draw and in the second, so the choice is uniform.
+    /// An ant draws a direction. If that cell is not free, a second draw picks among the free ones.
+    /// Every free neighbor has the same chance in both draws, so the choice is uniform.
     #[inline(never)]
     fn walk_freely<const WAYS: usize, const BIG: bool>(&mut self, cursor: Cursor) -> Cursor {
         let first = cursor.next;
         let (shape, state) = (self.field.shape, &mut self.state);
         let (mut marks, scripted) = (self.field.marks.view::<BIG>(), self.scripted > 0);
         let (spots, order) = (&mut state.spots[..], &state.order[..]);
-        let stride = shape.stride() as usize;
-        let offsets: [usize; WAYS] = std::array::from_fn(|way| {
-            (STEPS[way].0 as isize * stride as isize + STEPS[way].1 as isize) as usize
-        });
+        let offsets = shape.offsets::<WAYS>();
+        let columns = BIG.then(|| self.field.columns.as_deref().expect("the map is big"));
+        let step = |spot: usize, way: usize| match columns {
+            Some(columns) => columns.step(spot, way),
+            None => spot.wrapping_add(offsets[way]),
+        };
         // Behind a border that wraps there may be an ant; behind a wall there is none.
         let alarm = if shape.wraps_rows || shape.wraps_cols { ANT | BORDER } else { ANT };
         let end = order.len().min(first + TURNS_PER_BREATH as usize);
@@ -152,10 +166,13 @@ impl Anthill {
             }
             let way = word as usize % WAYS;
             word >>= 4;
-            if BIG && let Some(&[soon, .., later]) = order.get(next + AHEAD..=next + 2 * AHEAD) {
+            if let Some(columns) = columns
+                && let Some(&[soon, .., later]) = order.get(next + AHEAD..=next + 2 * AHEAD)
+            {
                 prefetch(spots, later.index());
-                let way = cursor.word(next + AHEAD) as usize % WAYS;
-                marks.prefetch((spots[soon.index()] as usize).wrapping_add(offsets[way]), stride);
+                let spot = spots[soon.index()] as usize;
+                marks.prefetch(spot);
+                prefetch(marks.bytes(), columns.beside(spot));
             }
             let ant = order[next];
             let from = spots[ant.index()] as usize;
@@ -167,19 +184,38 @@ impl Anthill {
                 stage = Stage::Move;
                 break;
             }
-            let mut to = from.wrapping_add(offsets[way]);
+            let mut to = step(from, way);
             if marks.get(to) != FREE {
                 to = detour(stream.word(), &self.field.marks, &shape, from, way);
                 marks = self.field.marks.view::<BIG>();
             }
-            marks.set(from, FREE);
-            let near =
-                offsets.iter().fold(0, |near, &offset| near | marks.get(to.wrapping_add(offset)));
+            let meets = if let Some(columns) = columns {
+                // The ant counts itself: a word is slow to read just after a byte of it is written.
+                let near = columns.neighbors(marks.bytes(), to);
+                marks.leave(from);
+                near & near.wrapping_sub(1) != 0
+            } else {
+                marks.leave(from);
+                (0..WAYS).fold(0, |near, way| near | marks.get(step(to, way))) & alarm != 0
+            };
             marks.enter(to, ant);
             spots[ant.index()] = to as u32;
-            if near & alarm != 0 {
-                stage = Stage::Fight;
-                break;
+            if meets {
+                let near = (0..WAYS).map(|way| u8::from(marks.get(step(to, way)) & alarm != 0));
+                let ways = near.rfold(0u8, |ways, taken| ways << 1 | taken);
+                let there = step(to, ways.trailing_zeros() as usize % WAYS);
+                // Nobody is ever on the border, so this also tells an ant from that.
+                let other = marks.last_tenant(there);
+                let is_duel = ways.is_power_of_two() && spots[other.index()] as usize == there;
+                if !is_duel || scripted || self.population <= 2 {
+                    stage = Stage::Fight;
+                    break;
+                }
+                if let Some(defeat) = duel([ant, other], state.tick, &mut stream, &mut state.log) {
+                    marks.leave(replace(&mut spots[defeat.loser.index()], NOWHERE) as usize);
+                    self.population -= 1;
+                    self.defeats.push(defeat);
+                }
             }
             next += 1;
         }
@@ -200,6 +236,7 @@ fn shuffle(order: &mut [Ant], stream: &mut Stream) {
         }
     }
     for last in last..order.len() {
+        prefetch(order, Stream::scale(stream.word_at(AHEAD as u64), last + AHEAD + 1));
         order.swap(last, stream.below(last + 1));
     }
 }

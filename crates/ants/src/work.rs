@@ -81,7 +81,7 @@ impl Anthill {
     /// Does some of the work.
     pub fn proceed(&mut self, work: &mut Work) -> Pause {
         let pause = match work.task {
-            Task::Ticks { until, survivors } => return self.run_ticks(until, survivors, work),
+            Task::Ticks { until, survivors } => Some(self.run_ticks(until, survivors, work)),
             Task::Move(ant) => {
                 self.state.calm = Calm::default();
                 self.take_move(ant)
@@ -89,6 +89,8 @@ impl Anthill {
             Task::Play(ant) => self.take_fights(ant, work),
             Task::Nothing => None,
         };
+        self.record_loners();
+        self.record_defeats();
         pause.unwrap_or(Pause::Done)
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use virants_ants::{Ant, Anthill, Hooks, Pause, Settings, Work};
+use virants_ants::{Ant, Anthill, Hooks, Pause, Settings, Throw, Work};
 
 fn hills() -> impl Strategy<Value = Anthill> {
     let side = || prop_oneof![1..4i64, 1..60i64];
@@ -16,6 +16,47 @@ fn hills() -> impl Strategy<Value = Anthill> {
         hill.populate(ants.min(rows * cols) as u64).unwrap();
         hill
     })
+}
+
+/// Big maps, from too dense for loners to too few ants.
+fn colonies() -> impl Strategy<Value = Anthill> {
+    let fights = prop::sample::select(&["pair", "group"]);
+    let options = (32..600i64, prop::sample::select(&[4, 8]), any::<bool>(), fights);
+    let ants = prop_oneof![60..80i64, 80..20_000i64];
+    (options, ants, any::<u64>()).prop_map(|((rows, near, torus, fights), ants, seed)| {
+        let size = (rows, 270_000 / rows);
+        let settings = Settings::from_values(size, near, torus, fights, 30_000).unwrap();
+        Anthill::populated(settings, ants as u64, seed, &Default::default()).unwrap()
+    })
+}
+
+/// Takes a tick, in which no ant may jump, and after which no two may be left side by side.
+fn step(hill: &mut Anthill) {
+    let Settings { rows, cols, torus, neighbors, .. } = hill.settings();
+    let before: Vec<_> = hill.living().map(|ant| (ant, hill.position(ant).unwrap())).collect();
+    assert_eq!(hill.proceed(&mut Work::step(hill)), Pause::Done);
+    let gap = |a: u32, b, size| a.abs_diff(b).min(if torus { size - a.abs_diff(b) } else { size });
+    for (ant, from) in before {
+        let to = hill.position(ant).unwrap_or(from);
+        let (down, across) = (gap(from.0, to.0, rows), gap(from.1, to.1, cols));
+        assert!(down.max(across) <= 1 && down + across <= neighbors as u32 / 4);
+        assert_eq!(hill.neighbors(ant), []);
+    }
+}
+
+/// Runs with every scripted throw left to the hill's own stream.
+fn run_scripted(hill: &mut Anthill, ticks: u64) {
+    let mut work = Work::run(hill, Some(ticks));
+    loop {
+        match hill.proceed(&mut work) {
+            Pause::Done => return,
+            Pause::Throw(..) => {
+                let throw = Throw::from_number(hill.draw(3) as i64 + 1).unwrap();
+                hill.answer_throw(&mut work, throw);
+            }
+            pause => assert_eq!(pause, Pause::Breath),
+        }
+    }
 }
 
 fn check(hill: &mut Anthill) {
@@ -88,17 +129,78 @@ proptest! {
     fn stepping_equals_running_and_no_ant_jumps(mut hill in hills()) {
         let mut whole = hill.clone();
         whole.run(Some(1500));
-        let Settings { rows, cols, torus, neighbors, .. } = hill.settings();
         while hill.population() > 1 && hill.tick() < 1500 {
-            let before: Vec<_> = hill.living().map(|ant| (ant, hill.position(ant).unwrap())).collect();
-            prop_assert_eq!(hill.proceed(&mut Work::step(&hill)), Pause::Done);
-            for (ant, from) in before {
-                let to = hill.position(ant).unwrap_or(from);
-                let gap = |a: u32, b, size| if torus { a.abs_diff(b).min(size - a.abs_diff(b)) } else { a.abs_diff(b) };
-                let (down, across) = (gap(from.0, to.0, rows), gap(from.1, to.1, cols));
-                prop_assert!(down.max(across) <= 1 && down + across <= neighbors as u32 / 4);
-            }
+            step(&mut hill);
         }
         prop_assert_eq!(hill, whole);
+    }
+
+    #[test]
+    fn a_quick_duel_equals_the_general_fight(mut hill in hills()) {
+        let mut scripted = Anthill::new(hill.settings(), hill.seed()).unwrap();
+        for _ in 0..hill.population() {
+            scripted.add(None, None, Hooks { moves: false, throws: true }).unwrap();
+        }
+        // Fewer native ants would take the shortcut for calms.
+        while hill.population() > 12 {
+            hill.run(Some(1));
+            run_scripted(&mut scripted, 1);
+        }
+        prop_assert_eq!((hill.log(), hill.map()), (scripted.log(), scripted.map()));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 24,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_colony_goes_the_same_way_stepped_run_or_reloaded(mut hill in colonies()) {
+        let mut whole = hill.clone();
+        for (ticks, throws) in [(20, false), (130, false), (3, true)] {
+            whole.run(Some(ticks));
+            (0..ticks).for_each(|_| step(&mut hill));
+            check(&mut whole);
+            prop_assert!(hill == whole);
+            hill = Anthill::from_bytes(&hill.to_bytes(&[])).unwrap().0;
+            // Every ant must be known on its cell: one that is put beside it meets it.
+            for hill in [&mut hill, &mut whole] {
+                for ant in hill.living().take(10).collect::<Vec<_>>() {
+                    let (row, col) = hill.position(ant).unwrap();
+                    let beside = Some((row, col.checked_sub(1).unwrap_or(1)));
+                    if let Ok(new) = hill.add(None, beside, Hooks { moves: false, throws }) {
+                        prop_assert!(hill.neighbors(new).contains(&ant));
+                    }
+                }
+            }
+        }
+        run_scripted(&mut hill, 50);
+        run_scripted(&mut whole, 50);
+        check(&mut whole);
+        prop_assert!(hill == whole);
+    }
+}
+
+#[test]
+fn loners_leave_as_many_survivors_as_ordinary_ticks() {
+    for (near, torus) in [(4, true), (8, false)] {
+        let settings = Settings::from_values((512, 512), near, torus, "pair", 10_000).unwrap();
+        // While a scripted ant lives, every ant takes an ordinary turn.
+        let [quick, ordinary] = [false, true].map(|throws| {
+            let left = std::array::from_fn::<_, 40, _>(|run| {
+                let mut hill = Anthill::new(settings, 2 * run as u64 + u64::from(throws)).unwrap();
+                (0..8000).for_each(|_| _ = hill.add(None, None, Hooks { moves: false, throws }));
+                run_scripted(&mut hill, 40);
+                hill.population() as f64
+            });
+            let mean = left.iter().sum::<f64>() / 40.0;
+            (mean, (left.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / 39.0 / 40.0).sqrt())
+        });
+        let allowed = 4.0 * quick.1.hypot(ordinary.1);
+        assert!((quick.0 - ordinary.0).abs() < allowed, "{quick:?} {ordinary:?}");
     }
 }

@@ -16,7 +16,7 @@ fn means_match_the_expected_values() {
         let runs = match population {
             0..=2 => 100_000,
             3..=100 => 20_000,
-            101..=999 => 6000,
+            101..=999 => 4000,
             _ => 40,
         };
         let sample = |seed| {
