@@ -53,8 +53,8 @@ census: build
 
 TRAIN := cargo run --quiet --release -p virants-engine --features training --example train --
 weights:
-	$(TRAIN) adjacent 400 crates/engine/src/estimate/adjacent.weights
-	$(TRAIN) connected 200 crates/engine/src/estimate/connected.weights
+	$(TRAIN) adjacent 1500 crates/engine/src/estimate/adjacent.weights
+	$(TRAIN) connected 400 crates/engine/src/estimate/connected.weights
 
 .venv/base: pyproject.toml
 	test -x "$(BIN)/python" || $(PYTHON) -m venv .venv

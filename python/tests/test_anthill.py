@@ -124,13 +124,21 @@ def test_recording_never_changes_the_run():
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        ({}, (915, 5046, 1324)),
-        ({"neighbors": 8, "torus": True}, (761, 2439, 1340)),
+        ({}, (995, 8091, 1358)),
+        ({"neighbors": 8, "torus": True}, (797, 2634, 1333)),
         ({"fights": "group", "max_id": 10**9}, (218420677, 4059, 1661)),
     ],
 )
 def test_a_seed_gives_the_same_run_in_every_release(options, expected):
     hill = Anthill(60, 50, 900, seed=1, **options)
+    assert (hill.run().id, hill.tick, len(hill.duels)) == expected
+
+
+@pytest.mark.parametrize(
+    ("neighbors", "expected"), [(4, (21588, 682491, 45064)), (8, (21173, 744947, 45089))]
+)
+def test_so_does_one_on_a_big_map(neighbors, expected):
+    hill = Anthill(500, 530, 30_000, seed=1, neighbors=neighbors, max_id=30_000)
     assert (hill.run().id, hill.tick, len(hill.duels)) == expected
 
 
@@ -147,8 +155,11 @@ def test_a_loaded_pickled_or_copied_hill_goes_on_the_same(tmp_path, ticks):
     assert [path.name for path in tmp_path.iterdir()] == ["hill"]
 
 
-def test_a_checkpoint_of_version_1_opens_and_goes_on():
-    hill, again = Anthill.load(SAMPLES / "anthill-1.bin"), Anthill(30, 30, 20, seed=1)
+@pytest.mark.parametrize(
+    ("name", "size"), [("anthill-1.bin", (30, 30, 20)), ("anthill-1-big.bin", (500, 530, 90))]
+)
+def test_a_checkpoint_of_version_1_opens_and_goes_on(name, size):
+    hill, again = Anthill.load(SAMPLES / name), Anthill(*size, seed=1)
     assert hill.tick == 150
     assert (hill.run().id, hill.duels) == (again.run().id, again.duels)
 

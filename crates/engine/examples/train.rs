@@ -6,10 +6,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Err("usage: train CAPTURE GENERATIONS FILE".into());
     };
     let weights =
-        virants_engine::train(capture.parse()?, generations.parse()?, |generation, lead| {
-            if generation % 50 == 49 {
-                eprintln!("{capture}, generation {}: off by {lead:.2} cells", generation + 1);
-            }
+        virants_engine::train(capture.parse()?, generations.parse()?, |generation, errors| {
+            eprintln!("{capture}, generation {generation}: off by {errors:.2?} cells");
         });
     Ok(std::fs::write(file, weights)?)
 }

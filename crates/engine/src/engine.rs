@@ -1,7 +1,7 @@
 use virants_virus::{Color, Game};
 
 use crate::clock::Clock;
-use crate::lookahead::{Guess, look_ahead};
+use crate::lookahead::{Guess, guess};
 use crate::proof::{Known, Plan, Prover, expected_nodes};
 use crate::solve::Aim;
 use crate::{Analysis, Bounds, EngineError, Limit, Resources, Watcher};
@@ -65,8 +65,9 @@ impl Engine {
         }
         // A plan that the game has left must not keep its library from being replaced.
         let seat = game.to_move().index();
-        if self.held_plan(seat, game).is_none() {
-            self.plans[seat].take_if(|held| held.in_retired);
+        let in_retired = self.plans[seat].as_ref().is_some_and(|held| held.in_retired);
+        if in_retired && self.held_plan(seat, game).is_none() {
+            self.plans[seat] = None;
         }
         let analysis = self.think(game, seat, &mut clock)?;
         self.plans[PONDERED] = None;
@@ -113,10 +114,9 @@ impl Engine {
         let held_lead = known.floors[mover];
 
         let guess = estimate(game, clock);
-        let prover = self.prover(game)?;
-        prover.favorite = Some(guess.best);
+        let (prover, hint) = (self.prover(game)?, (guess.lead, Some(guess.best)));
         // Running out of time is the usual end, and leaves what was proved in `known`.
-        let _ = prover.narrow(game, Aim::Margin, guess.lead, &mut known, clock);
+        let _ = prover.narrow(game, Aim::Margin, hint, &mut known, clock);
         if let Some(plan) = known.plan.clone().filter(|plan| plan.lead > held_lead) {
             self.plans[slot] = Some(HeldPlan { plan, in_retired: false });
         }
@@ -170,10 +170,6 @@ fn estimate(game: &Game, clock: &mut Clock) -> Guess {
     let (spent, expected) = (clock.nodes - start, f64::from(expected_nodes(game, first.lead)));
     let hopeless = spent < most && expected > REACH * spent as f64 / FIRST_SHARE;
     guess(game, if hopeless { 1.0 } else { ESTIMATE_SHARE }, ESTIMATE_NODES, clock)
-}
-
-fn guess(game: &Game, share: f64, nodes: u64, clock: &mut Clock) -> Guess {
-    clock.within_share(share, |clock| clock.within(nodes, |clock| look_ahead(game, clock)))
 }
 
 /// Joins the estimate and the proof.

@@ -19,7 +19,6 @@ mod flood;
 mod key;
 mod limits;
 mod lookahead;
-mod patches;
 mod proof;
 mod review;
 mod solve;

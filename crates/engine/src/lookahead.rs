@@ -33,8 +33,13 @@ struct Entry {
     open_ended: bool,
 }
 
+/// Looks ahead for a share of what is left on the clock, and at most some nodes.
+pub(crate) fn guess(game: &Game, share: f64, nodes: u64, clock: &mut Clock) -> Guess {
+    clock.within_share(share, |clock| clock.within(nodes, |clock| look_ahead(game, clock)))
+}
+
 /// Looks ahead until the clock stops. One ply is always finished, so there is always a move.
-pub(crate) fn look_ahead(game: &Game, clock: &mut Clock) -> Guess {
+fn look_ahead(game: &Game, clock: &mut Clock) -> Guess {
     dispatch!(simd => {
         let (mut estimator, position) = (Estimator::new(simd, game.grid(simd)), game.position(simd));
         let limited = i32::from(game.plies_left())

@@ -3,7 +3,7 @@
 use virants_virus::{Color, Game, Player};
 
 use crate::clock::Clock;
-use crate::lookahead::look_ahead;
+use crate::lookahead::guess;
 use crate::proof::{Known, Prover};
 use crate::solve::Aim;
 use crate::{Bounds, EngineError, Limit, Resources, Watcher};
@@ -38,9 +38,8 @@ pub fn review(
     let mut prover = Prover::new(game, resources, None)?;
     let mut study = |position: &Game, known: &mut Known| {
         let mut clock = Clock::limited(Some(limit), resources.threads, watcher);
-        let guess = clock
-            .within_share(0.1, |clock| clock.within(20_000, |clock| look_ahead(position, clock)));
-        let _ = prover.narrow(position, Aim::Margin, guess.lead, known, &mut clock);
+        let guess = guess(position, 0.1, 20_000, &mut clock);
+        let _ = prover.narrow(position, Aim::Margin, (guess.lead, None), known, &mut clock);
         clock.finish(guess)
     };
     let mut after = Known::new(game);

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use virants_virus::{Color, Game, Player};
 
 use crate::clock::{Clock, Stopped};
-use crate::lookahead::look_ahead;
-use crate::proof::{Known, Prover};
+use crate::lookahead::guess;
+use crate::proof::{Known, Prover, Question};
 use crate::{Bounds, EngineError, Limit, Resources, Watcher};
 
 /// What to solve for, and with what.
@@ -56,9 +56,10 @@ pub fn solve(
     let (mut known, mut best) = (Known::new(game), None);
     if !game.is_over() {
         let mut prover = Prover::new(game, options.resources, None)?;
-        let guess = clock.within(GUESS_NODES, |clock| look_ahead(game, clock));
+        let guess = guess(game, 1.0, GUESS_NODES, &mut clock);
         let aim = if options.margin { Aim::Margin } else { Aim::Winner };
-        let narrow = |clock: &mut Clock| prover.narrow(game, aim, guess.lead, &mut known, clock);
+        let narrow =
+            |clock: &mut Clock| prover.narrow(game, aim, (guess.lead, None), &mut known, clock);
         if clock.within_share(AIM_SHARE, narrow).is_err() {
             for (player, share) in Player::BOTH.into_iter().zip([0.5, 1.0]) {
                 let _ = clock.within_share(share, |clock| {
@@ -74,19 +75,20 @@ pub fn solve(
 }
 
 impl Prover {
-    /// Asks questions until the aim is met. `guess` is the first player's expected lead.
+    /// Asks questions until the aim is met. `guess` is the first player's expected lead, and the
+    /// mover's proofs begin with `favorite` unless another color is far cheaper.
     pub(crate) fn narrow(
         &mut self,
         game: &Game,
         aim: Aim,
-        guess: f64,
+        (guess, favorite): (f64, Option<Color>),
         known: &mut Known,
         clock: &mut Clock,
     ) -> Result<(), Stopped> {
-        let favorite = if guess >= 0.0 { Player::First } else { Player::Second };
+        let leader = if guess >= 0.0 { Player::First } else { Player::Second };
         while !known.is_decided() {
-            let player = if known.bounds(favorite).1 > 0 { favorite } else { !favorite };
-            self.ask(game, (player, 1), known, clock)?;
+            let player = if known.bounds(leader).1 > 0 { leader } else { !leader };
+            self.ask(Question { game, player, goal: 1, favorite }, known, clock)?;
         }
         // A proof costs more the nearer its goal is to the truth, so the mover's floor rises from
         // below: it is then as high as it could be whenever time runs out.
@@ -95,7 +97,7 @@ impl Prover {
         while aim == Aim::Margin && !known.is_exact() {
             let (low, high) = known.bounds(mover);
             let goal = low + ((target.min(high) - low) / 2).max(1);
-            self.ask(game, (mover, goal), known, clock)?;
+            self.ask(Question { game, player: mover, goal, favorite }, known, clock)?;
             if known.floors[mover] > target {
                 // The guess was too low: look further ahead each time.
                 (target, stride) = (known.floors[mover] + stride, stride + 2);
@@ -119,7 +121,7 @@ impl Prover {
             if gap < 6 {
                 return Ok(());
             }
-            self.ask(game, (player, low + gap / 3), known, clock)?;
+            self.ask(Question { game, player, goal: low + gap / 3, favorite: None }, known, clock)?;
         }
     }
 }

@@ -27,6 +27,12 @@ impl<S: Simd> Grid<S> {
         Self { colored, shifted, capture: rules.capture }
     }
 
+    /// The rows that sit half a cell to the right.
+    #[inline(always)]
+    pub fn shifted(&self) -> Bits<S> {
+        self.shifted
+    }
+
     /// The cells next to these. It may spill past the board's edge: callers mask it.
     #[inline(always)]
     pub fn around(&self, cells: Bits<S>) -> Bits<S> {

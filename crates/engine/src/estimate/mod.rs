@@ -8,12 +8,12 @@ mod network;
 #[cfg(feature = "training")]
 pub mod training;
 
-use fearless_simd::prelude::*;
+use virants_virus::vector::Simd;
 use virants_virus::{Capture, Color, Grid, Position};
 
-use crate::flood::Flood;
-use features::Race;
-pub(crate) use network::Network;
+use crate::flood::{Flood, Quad};
+use features::POSITION_QUADS;
+use network::{Network, Networks, phase};
 
 /// Estimates are in sixteenths of a cell.
 pub(crate) const CELL: i32 = 16;
@@ -29,7 +29,7 @@ pub(crate) struct Estimator<'a, S: Simd> {
     pub glanced: u64,
     /// `glance` does not look into a move that seems this far from mattering.
     margin: i32,
-    network: &'a Network,
+    networks: &'a Networks,
 }
 
 /// Each single color, as a set.
@@ -38,46 +38,49 @@ pub(crate) const SINGLES: [u8; 5] = [1, 2, 4, 8, 16];
 impl<'a, S: Simd> Estimator<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, grid: Grid<S>) -> Self {
-        let margin = if grid.capture == Capture::Adjacent { 3 * CELL } else { 12 * CELL };
-        Self { margin, ..Self::with_network(simd, grid, Network::shipped(grid.capture)) }
+        Self::with_networks(simd, grid, Network::shipped(grid.capture))
     }
 
     #[inline(always)]
-    fn with_network(simd: S, grid: Grid<S>, network: &'a Network) -> Self {
-        Self {
-            simd,
-            grid,
-            flood: Flood::new(simd, &grid),
-            glanced: 0,
-            margin: 2 * INFINITY,
-            network,
-        }
+    fn with_networks(simd: S, grid: Grid<S>, networks: &'a Networks) -> Self {
+        let margin = if grid.capture == Capture::Adjacent { 3 * CELL } else { 12 * CELL };
+        Self { simd, grid, flood: Flood::new(simd, &grid), glanced: 0, margin, networks }
     }
 
     /// Drops the pockets. The other methods estimate the position that was settled last.
-    #[inline(always)]
     pub fn settle(&mut self, position: &Position<S>) -> Position<S> {
-        self.flood.settle(&self.grid, position)
+        self.simd.vectorize(
+            #[inline(always)]
+            || self.flood.settle(&self.grid, position),
+        )
     }
 
     /// For each of `sets`, the mover's lead in the open cells if it takes all those colors now.
     #[inline(always)]
-    pub fn leads(&self, open: &Position<S>, sets: &[u8]) -> [i32; 32] {
-        let race = Race::new(&self.grid, &self.flood, open);
-        let context = self.network.context(self.simd, &race.describe(&self.flood));
-        let mut leads = [0; 32];
-        for (leads, sets) in leads.chunks_exact_mut(8).zip(sets.chunks(8)) {
-            let units = self.network.units(self.simd, context, &race.describe_moves(sets));
-            self.network.leads(self.simd, &units).store_slice(leads);
+    pub fn leads(&self, sets: &[u8]) -> [i32; 32] {
+        let mut moves = [0; 32];
+        let position = self.describe(sets, &mut moves);
+        self.networks[phase(self.flood.open_cells)].leads(
+            self.simd,
+            &position,
+            &moves[..sets.len()],
+        )
+    }
+
+    /// The network's inputs for the position, and for each of `sets`.
+    #[inline(always)]
+    fn describe(&self, sets: &[u8], moves: &mut [Quad; 32]) -> [Quad; POSITION_QUADS] {
+        match self.flood.is_rolled {
+            true => features::describe(self.simd, &self.flood.rolled, sets, moves),
+            false => features::describe(self.simd, &self.flood.flat, sets, moves),
         }
-        leads
     }
 
     /// The capturing colors with the mover's final lead after each, best first, and their number.
     #[inline(always)]
     pub fn ranked(&self, open: &Position<S>) -> ([(i32, Color); 5], usize) {
-        let (leads, colors) = (self.leads(open, &SINGLES), self.grid.colors_in(open.mine));
-        let most = open.healthy.count() * CELL;
+        let (leads, colors) = (self.leads(&SINGLES), self.grid.colors_in(open.mine));
+        let most = self.flood.open_cells * CELL;
         let mut keys = [0; 5];
         for (color, key) in keys.iter_mut().enumerate() {
             let lead = open.lead * CELL + leads[color].clamp(-most, most);
@@ -95,7 +98,7 @@ impl<'a, S: Simd> Estimator<'a, S> {
             || {
                 self.glanced += 1;
                 let open = self.settle(position);
-                if !open.healthy.any() {
+                if self.flood.open_cells == 0 {
                     return open.lead * CELL;
                 }
                 let (moves, count) = self.ranked(&open);

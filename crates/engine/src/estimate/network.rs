@@ -1,23 +1,25 @@
 //! A small network in fixed point.
 //!
-//! A position's counts go through a hidden layer to a context of 32 sums. Each move adds its own
+//! Each phase of a game has its own. A position's counts go through a hidden layer to a context of 32 sums. Each move adds its own
 //! counts to the context, and the rectified sums are weighed into a lead. The first two units of
 //! each layer are not rectified, so a plain weighted count passes through whole.
 
+use std::array::from_fn;
 use std::sync::LazyLock;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x32, i32x8, i32x16, u32x16};
+use fearless_simd::{i16x32, i32x16, u32x16};
 use virants_virus::Capture;
 
-use super::features::{MOVE_QUADS, POSITION_QUADS, Quad, fold};
+use super::features::POSITION_QUADS;
+use crate::flood::Quad;
 
 pub(super) const INPUTS: usize = 4 * POSITION_QUADS;
-pub(super) const MOVE_INPUTS: usize = 4 * MOVE_QUADS;
+pub(super) const MOVE_INPUTS: usize = 4;
 pub(super) const HIDDEN: usize = 32;
 pub(super) const CONTEXT: usize = 32;
 pub(super) const LINEAR_UNITS: usize = 2;
-/// Weights have this many bits after the point; hidden values and leads have 4.
+/// Weights have this many bits after the point; biases have 7, and units and leads 4.
 pub(super) const WEIGHT_BITS: u32 = 11;
 
 /// The weights from two inputs to 16 units, interleaved as the multiply-add instruction wants.
@@ -25,8 +27,19 @@ pub(super) const WEIGHT_BITS: u32 = 11;
 #[repr(align(64))]
 struct Block([i16; 32]);
 
-/// One capture's weights.
-pub(crate) struct Network {
+/// The most open cells in each phase, from the last to the second.
+const PHASE_ENDS: [i32; PHASES - 1] = [30, 70, 150];
+pub(super) const PHASES: usize = 4;
+
+#[inline(always)]
+pub(super) fn phase(open_cells: i32) -> usize {
+    PHASE_ENDS.iter().filter(|&&end| open_cells > end).count()
+}
+
+/// One capture's networks.
+pub(super) type Networks = [Network; PHASES];
+
+pub(super) struct Network {
     hidden: [[Block; HIDDEN / 16]; INPUTS / 2],
     hidden_bias: [i32; HIDDEN],
     context: [[Block; PARTS]; HIDDEN / 2],
@@ -60,41 +73,60 @@ const FLOORS: [i32; HIDDEN] = {
 
 impl Network {
     /// The weights that `make weights` wrote.
-    pub fn shipped(capture: Capture) -> &'static Self {
-        static ADJACENT: LazyLock<Network> =
-            LazyLock::new(|| Network::new(include_bytes!("adjacent.weights")));
-        static CONNECTED: LazyLock<Network> =
-            LazyLock::new(|| Network::new(include_bytes!("connected.weights")));
+    pub fn shipped(capture: Capture) -> &'static Networks {
+        static ADJACENT: LazyLock<Networks> =
+            LazyLock::new(|| Network::read(include_bytes!("adjacent.weights")));
+        static CONNECTED: LazyLock<Networks> =
+            LazyLock::new(|| Network::read(include_bytes!("connected.weights")));
         if capture == Capture::Adjacent { &ADJACENT } else { &CONNECTED }
     }
 
-    /// Reads weights as little-endian 16-bit numbers, in the order of [`layout`].
-    pub(super) fn new(bytes: &[u8]) -> Self {
-        use std::array::from_fn;
-        assert_eq!(bytes.len(), 2 * layout::END, "the weights are for another shape of network");
+    /// Reads each phase's weights as little-endian 16-bit numbers, in the order of [`layout`].
+    pub fn read(bytes: &[u8]) -> Networks {
+        let each = 2 * layout::END;
+        assert_eq!(bytes.len(), PHASES * each, "the weights are for another shape of network");
+        from_fn(|phase| Self::new(&bytes[phase * each..]))
+    }
+
+    fn new(bytes: &[u8]) -> Self {
         let weight = |at: usize| i16::from_le_bytes([bytes[2 * at], bytes[2 * at + 1]]);
         let block = |start: usize, units: usize, pair: usize| {
             Block(from_fn(|lane| weight(start + (2 * pair + lane % 2) * units + lane / 2)))
         };
         Self {
             hidden: from_fn(|pair| from_fn(|part| block(16 * part, HIDDEN, pair))),
-            hidden_bias: from_fn(|unit| weight(layout::HIDDEN_BIAS + unit).into()),
+            hidden_bias: from_fn(|unit| i32::from(weight(layout::HIDDEN_BIAS + unit)) << 4),
             context: from_fn(|pair| {
                 from_fn(|part| block(layout::TO_CONTEXT + 16 * part, CONTEXT, pair))
             }),
-            context_bias: from_fn(|unit| i32::from(weight(layout::CONTEXT_BIAS + unit)) << 4),
+            context_bias: from_fn(|unit| i32::from(weight(layout::CONTEXT_BIAS + unit)) << 8),
             moves: from_fn(|pair| from_fn(|part| block(layout::MOVES + 16 * part, CONTEXT, pair))),
             output: Block(from_fn(|unit| weight(layout::OUTPUT + unit))),
         }
     }
 
-    /// What all the moves of a position share.
-    #[inline(always)]
-    pub(super) fn context<S: Simd>(
+    /// The lead after each of up to 32 moves.
+    pub(super) fn leads<S: Simd>(
         &self,
         simd: S,
-        quads: &[Quad; POSITION_QUADS],
-    ) -> [i32x16<S>; PARTS] {
+        position: &[Quad; POSITION_QUADS],
+        moves: &[Quad],
+    ) -> [i32; 32] {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let (context, mut leads) = (self.context(simd, position), [0; 32]);
+                for (lead, &quad) in leads.iter_mut().zip(moves) {
+                    *lead = self.lead(simd, context, quad);
+                }
+                leads
+            },
+        )
+    }
+
+    /// What all the moves of a position share.
+    #[inline(always)]
+    fn context<S: Simd>(&self, simd: S, quads: &[Quad; POSITION_QUADS]) -> [i32x16<S>; PARTS] {
         // Two sums for each vector of units, so that the additions do not wait for each other.
         let mut sums = [[i32x16::splat(simd, 0); 2]; HIDDEN / 16];
         for (&quad, blocks) in quads.iter().zip(self.hidden.as_chunks::<2>().0) {
@@ -125,43 +157,26 @@ impl Network {
                 }
             }
         }
+        // A move's counts are whole numbers, where the hidden values were sixteenths.
+        for sums in &mut context {
+            *sums >>= 4;
+        }
         context
     }
 
-    /// The last layer's units for eight moves.
     #[inline(always)]
-    pub(super) fn units<S: Simd>(
-        &self,
-        simd: S,
-        context: [i32x16<S>; PARTS],
-        quads: &[[Quad; 8]; MOVE_QUADS],
-    ) -> [i16x32<S>; 8] {
-        let mut units = [i16x32::splat(simd, 0); 8];
-        for (at, units) in units.iter_mut().enumerate() {
-            let mut sums = context;
-            for (part, sum) in sums.iter_mut().enumerate() {
-                for pair in 0..MOVE_INPUTS / 2 {
-                    let inputs = (quads[pair / 2][at] >> (32 * (pair % 2))) as u32;
-                    *sum += weigh(simd, inputs, &self.moves[pair][part]);
-                }
-                *sum = sum.max(i32x16::from_slice(simd, &FLOORS[16 * part..][..16])) >> WEIGHT_BITS;
+    fn lead<S: Simd>(&self, simd: S, mut sums: [i32x16<S>; PARTS], quad: Quad) -> i32 {
+        let pairs = [quad as u32, (quad >> 32) as u32];
+        for (part, sum) in sums.iter_mut().enumerate() {
+            for (&pair, blocks) in pairs.iter().zip(&self.moves) {
+                *sum += weigh(simd, pair, &blocks[part]);
             }
-            *units = simd.saturating_narrow_i32x16(sums[0], sums[1]);
+            *sum =
+                sum.max(i32x16::from_slice(simd, &FLOORS[16 * part..][..16])) >> (WEIGHT_BITS - 4);
         }
-        units
-    }
-
-    /// The lead after each of eight moves.
-    #[inline(always)]
-    pub(super) fn leads<S: Simd>(&self, simd: S, units: &[i16x32<S>; 8]) -> i32x8<S> {
+        let units = simd.saturating_narrow_i32x16(sums[0], sums[1]);
         let weights = i16x32::load_array_ref(simd, &self.output.0);
-        let mut terms = [i32x16::splat(simd, 0); 8];
-        for at in 0..8 {
-            terms[at] = simd.pairwise_dot_product_i16x32(units[at], weights);
-        }
-        let [a, b, c, d, e, f, g, h] = terms;
-        let halves = fold(fold(fold(a, b), fold(c, d)), fold(fold(e, f), fold(g, h)));
-        simd.split_i32x16(fold(halves, halves)).0 >> WEIGHT_BITS
+        simd.pairwise_dot_product_i16x32(units, weights).reduce_sum() >> WEIGHT_BITS
     }
 }
 

@@ -100,13 +100,17 @@ impl Outlook {
         let doubt = tuning.doubt[0] + tuning.doubt[1] * (task.cells as f32).sqrt();
         let (height, scale) = shape(task.cells as f32, tuning);
         let (mut spares, mut costs) = ([0.0; 32], [0.0; 32]);
-        for at in 0..32 {
-            spares[at] = (sign * leads[at] - line) as f32 * (0.5 / CELL as f32);
-            let size = height * scale / (scale + spares[at].max(0.0));
-            // A smooth hinge: next to nothing when safe, and in proportion when short.
-            let shortfall = -spares[at] * (1.0 / doubt);
-            let risk = 0.5 * (shortfall + (shortfall * shortfall + tuning.risk_reach).sqrt());
-            costs[at] = exp2(size + tuning.risk * risk);
+        // Whole blocks of a fixed size become vector code.
+        for block in 0..task.sets().len().div_ceil(8).min(4) {
+            for lane in 0..8 {
+                let at = 8 * block + lane;
+                spares[at] = (sign * leads[at] - line) as f32 * (0.5 / CELL as f32);
+                let size = height * scale / (scale + spares[at].max(0.0));
+                // A smooth hinge: next to nothing when safe, and in proportion when short.
+                let shortfall = -spares[at] * (1.0 / doubt);
+                let risk = 0.5 * (shortfall + (shortfall * shortfall + tuning.risk_reach).sqrt());
+                costs[at] = exp2(size + tuning.risk * risk);
+            }
         }
         let (mut by_set, mut best, mut main_line) = ([f32::INFINITY; 32], f32::NEG_INFINITY, 0.0);
         for (at, &set) in (0..32).zip(task.sets()).filter(|&(_, set)| set & task.colors != 0) {

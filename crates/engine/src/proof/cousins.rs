@@ -74,11 +74,11 @@ impl Job for Join<'_> {
         let simd = search.estimator.simd;
         let mut lemmas = self.lemmas.to_vec();
         lemmas.sort_by(|a, b| b.1.cost.total_cmp(&a.1.cost));
-        let mut families: Vec<Family> = Vec::new();
+        let (mut families, mut silhouettes) = (Vec::<Family>::new(), Vec::new());
         for (number, one) in lemmas {
             search.clock.check()?;
             let (mut least, mut best) = (search.tuning.join_share * one.cost, None);
-            for (_, at) in candidates(simd, &families, one, 2.0 * least) {
+            for (_, at) in candidates(simd, &families, &silhouettes, one, 2.0 * least) {
                 let cover = &families[at].cover;
                 let mut joined =
                     search.appraise(&search.join(&cover.lemma, &one.lemma), self.caution);
@@ -94,10 +94,13 @@ impl Job for Join<'_> {
             }
             match best {
                 Some((at, joined)) => {
-                    families[at].cover = joined;
+                    (families[at].cover, silhouettes[at]) = (joined, joined.lemma.silhouette());
                     families[at].members.push(number);
                 }
-                None => families.push(Family { cover: *one, members: vec![number] }),
+                None => {
+                    families.push(Family { cover: *one, members: vec![number] });
+                    silhouettes.push(one.lemma.silhouette());
+                }
             }
         }
         families.retain(|family| family.members.len() > 1);
@@ -111,14 +114,19 @@ impl Job for Join<'_> {
 fn candidates<S: Simd>(
     simd: S,
     families: &[Family],
+    silhouettes: &[u128],
     one: &Appraisal,
     mut most: f32,
 ) -> ArrayVec<(f32, usize), CANDIDATES> {
-    let (mut best, far) = (ArrayVec::<(f32, usize), CANDIDATES>::new(), 8 + one.lemma.cells / 6);
-    for (at, Family { cover, .. }) in families.iter().enumerate() {
-        if cover.lemma.distance(simd, &one.lemma) > far {
-            continue;
-        }
+    let (mut best, far) = (ArrayVec::<(f32, usize), CANDIDATES>::new(), 8 + one.lemma.cells / 8);
+    // Listing those that are near first takes no branch, and reads little memory.
+    let (own, mut near, mut count) = (one.lemma.silhouette(), [0u16; LONGEST_RUN], 0);
+    for (at, other) in (0..).zip(silhouettes) {
+        near[count] = at;
+        count += usize::from((own ^ other).count_ones() as i32 <= far);
+    }
+    for at in near[..count].iter().map(|&at| usize::from(at)) {
+        let cover = &families[at].cover;
         let conceded = cover.lemma.concedes(simd, &one.lemma) as f32;
         let mut added = cover.cost * (exp2(DOUBLINGS[0] * conceded) - 1.0);
         if added >= most || (!cover.safe && conceded > 0.0) {

@@ -131,7 +131,7 @@ impl<'a, 'w> Crew<'a, 'w> {
             .time_left()
             .map_or(u64::MAX, |left| left.as_millis() as u64 * ENTRIES_PER_MS);
         store.tables[0].grow(store.room.min(affordable));
-        store.tables[1].grow(if self.real { store.room } else { store.room / 2 }.min(affordable));
+        store.tables[1].grow(if self.real { store.room } else { store.room / 4 }.min(affordable));
     }
 }
 

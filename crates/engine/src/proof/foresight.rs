@@ -11,7 +11,7 @@ use crate::estimate::{CELL, INFINITY};
 use crate::key::{Key, Topic};
 
 /// A color that seems this far behind the best is not looked into.
-const HOPELESS: i32 = 4 * CELL;
+const HOPELESS: i32 = 8 * CELL;
 /// For a color this far behind the best, a bound will do.
 const CLOSE: i32 = CELL;
 
@@ -37,7 +37,7 @@ impl<S: Simd> Search<'_, '_, S> {
             return leads;
         }
         let (estimator, open) = (&mut self.estimator, Position { lead: 0, ..*open });
-        let depth = (3 + (task.cells - self.tuning.glance_cells) / 25).min(6) as u32;
+        let depth = (3 + (task.cells - self.tuning.glance_cells) / 25).min(5) as u32;
         let mut colors = Color::ALL;
         colors.sort_by_key(|color| -guesses[color.index()]);
         // What the estimate missed for the best color, it has likely missed for all.

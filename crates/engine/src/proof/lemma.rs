@@ -66,6 +66,13 @@ impl Lemma {
         (lost | gained).count() + turned.count()
     }
 
+    /// The open cells folded onto 128 bits. Two of these differ in at most `distance` bits.
+    #[inline(always)]
+    pub fn silhouette(&self) -> u128 {
+        let blocks: [u128; 4] = zerocopy::transmute!(self.open.0);
+        blocks[0] ^ blocks[1].rotate_left(8) ^ blocks[2].rotate_left(8) ^ blocks[3].rotate_left(12)
+    }
+
     /// How many cells are open in just one of two lemmas.
     #[inline(always)]
     pub fn distance<S: Simd>(&self, simd: S, other: &Self) -> i32 {
@@ -89,7 +96,7 @@ impl<S: Simd> Search<'_, '_, S> {
             held: (*owned | pockets | prover).cells(),
             theirs: opponent.cells(),
             need: need - pockets.count(),
-            cells: open.healthy.count(),
+            cells: flood.open_cells,
             proving: *proving,
         };
         (lemma, flood.moves_to_fill(grid, position, *proving))

@@ -27,3 +27,4 @@ mod tuning;
 pub(crate) use cost::expected_nodes;
 pub(crate) use plan::Plan;
 pub(crate) use prover::{Known, Prover};
+pub(crate) use race::Question;

@@ -62,13 +62,11 @@ impl Outline {
     /// Tries to prove the root within a budget. If the clock stops it, it can go on later.
     pub fn attempt(&mut self, budget: f32, crew: &mut Crew) -> Result<Attempt, Stopped> {
         self.graph[ROOT].budget = budget.max(self.graph[ROOT].budget);
-        let mut resumed = true;
+        // The clock may have stopped it with lemmas off the queues. A review lists them all.
+        (self.layers, self.leaves) = Default::default();
         loop {
             let batch = self.layers.values().next().unwrap_or(&self.leaves).len();
-            if std::mem::take(&mut resumed)
-                || batch == 0
-                || batch * REVIEWED_PARTS >= self.graph.len()
-            {
+            if batch == 0 || batch * REVIEWED_PARTS >= self.graph.len() {
                 let open =
                     self.graph.review(&mut crew.store.writer()).ok_or_else(|| crew.clock.halt())?;
                 (self.layers, self.leaves) = Default::default();

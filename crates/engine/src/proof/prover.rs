@@ -1,6 +1,6 @@
 //! What is proved about a game, and the certificate that a proof fits the move limit.
 
-use virants_virus::{Board, ByPlayer, Color, Game, Player, Rules};
+use virants_virus::{Board, ByPlayer, Game, Player, Rules};
 
 use super::crew::{Crew, Store};
 use super::outline::Outline;
@@ -58,8 +58,6 @@ pub(crate) struct Prover {
     tuning: Tuning,
     store: Store,
     desk: Desk,
-    /// The move that the mover's proofs should begin with, unless another is far cheaper.
-    pub favorite: Option<Color>,
 }
 
 impl Prover {
@@ -79,7 +77,6 @@ impl Prover {
             tuning,
             store: Store::new(half, library_bytes)?,
             desk: Desk { lemmas: half / Outline::BYTES_PER_LEMMA, unfinished: None },
-            favorite: None,
         })
     }
 
@@ -102,28 +99,25 @@ impl Prover {
         plan.advanced(game, self.store.library.as_ref()?)
     }
 
-    /// Finds out whether `player` can force a lead of `goal`, and adds the answer to `known`.
+    /// Answers a question, and adds the answer to `known`.
     pub fn ask(
         &mut self,
-        game: &Game,
-        (player, goal): (Player, i32),
+        question @ Question { game, .. }: Question,
         known: &mut Known,
         clock: &mut Clock,
     ) -> Result<(), Stopped> {
         assert!(self.serves(game), "a table serves one board and one set of rules");
         loop {
-            let (question, real) =
-                (Question { game, player, goal, favorite: self.favorite }, known.limit_binds);
+            let real = known.limit_binds;
             let crew = &mut Crew::new(game, &self.tuning, &mut self.store, clock, real);
             let (winner, proof) = if real {
                 crew.run(&[question])?[0]
             } else {
                 question.race(&mut self.desk, crew)?
             };
-            let lead = question.goal_of(winner);
             let plan = match real {
-                true => Some(Plan::literal(game, lead, proof)),
-                false => certify(game, winner, lead, proof),
+                true => Some(Plan::literal(game, question.goal_of(winner), proof)),
+                false => certify(game, winner, question.cells_of(winner), proof),
             };
             let Some(plan) = plan else {
                 known.limit_binds = true;
@@ -142,12 +136,11 @@ impl Prover {
 
 /// Turns a proof for the game without a limit into a plan for the real one, if it fits.
 ///
-/// The proof gives the prover some number of cells for good, and so a lead of at least `goal`
+/// The proof gives the prover so many cells for good, and so the lead that it asked for,
 /// whoever gets the others. An early end by blocking takes none of them away. So it holds if the
 /// prover has the moves to infect them: for its longest line and then its pockets, or one a cell.
-fn certify(game: &Game, prover: Player, goal: i32, proof: Proof) -> Option<Plan> {
+fn certify(game: &Game, prover: Player, cells: i32, proof: Proof) -> Option<Plan> {
     let area = game.board().area() as i32;
-    let cells = (area + goal + 1).div_euclid(2);
     let moves_left = (game.plies_left() + u16::from(prover == game.to_move())) / 2;
     let spare = match cells - i32::from(game.counts()[prover]) <= moves_left.into() {
         true => u16::MAX,

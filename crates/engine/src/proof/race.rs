@@ -16,7 +16,7 @@ const CAUTIONS: u8 = 3;
 
 /// Can `player` force a lead of `goal`?
 #[derive(Clone, Copy)]
-pub(super) struct Question<'a> {
+pub(crate) struct Question<'a> {
     pub game: &'a Game,
     pub player: Player,
     pub goal: i32,
@@ -54,8 +54,17 @@ impl Question<'_> {
         if side == self.player { self.goal } else { 1 - self.goal }
     }
 
+    /// The fewest cells with which a side reaches its goal, whoever gets the others.
+    pub fn cells_of(&self, side: Player) -> i32 {
+        (self.game.board().area() as i32 + self.goal_of(side) + 1).div_euclid(2)
+    }
+
     /// The side that reaches its goal in the game without a move limit, and its proof.
-    pub fn race(&self, desk: &mut Desk, crew: &mut Crew) -> Result<(Player, Proof), Stopped> {
+    pub(super) fn race(
+        &self,
+        desk: &mut Desk,
+        crew: &mut Crew,
+    ) -> Result<(Player, Proof), Stopped> {
         let roots = crew.run(&[Pose(*self)])?[0];
         let large = roots[self.player].lemma.cells >= crew.tuning.outline_cells;
         for caution in
@@ -99,12 +108,11 @@ impl Job for Pose<'_> {
         let (Self(question @ Question { game, .. }), simd) = (self, search.estimator.simd);
         let mut roots = arrayvec::ArrayVec::<_, 2>::new();
         for side in Player::BOTH {
-            let cells = (game.board().area() as i32 + question.goal_of(side) + 1).div_euclid(2);
             let proving = side == game.to_move();
             let (lemma, fill) = search.settle_draft(&Draft {
                 position: game.position(simd),
                 owned: Bits::load(simd, &game.owned(side)),
-                need: cells - i32::from(game.counts()[side]),
+                need: question.cells_of(side) - i32::from(game.counts()[side]),
                 proving,
             });
             let advice = Advice { leads: None, favorite: question.favorite.filter(|_| proving) };

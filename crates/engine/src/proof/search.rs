@@ -153,7 +153,8 @@ impl<'a, S: Simd> Search<'a, '_, S> {
     ) -> Result<Attempt, Stopped> {
         self.clock.count_node()?;
         let open = self.estimator.settle(position);
-        let (cells, lead) = (open.healthy.count(), if proving { open.lead } else { -open.lead });
+        let (cells, lead) =
+            (self.estimator.flood.open_cells, if proving { open.lead } else { -open.lead });
         // The open cells that the prover must get; the opponent gets the rest.
         let need = (goal - lead + cells + 1).div_euclid(2);
         if need > cells {
@@ -197,7 +198,7 @@ impl<'a, S: Simd> Search<'a, '_, S> {
             (node.task, if let Arrival::Start(advice) = arrival { Some(advice) } else { None });
         let leads = match advice.and_then(|advice| advice.leads) {
             Some(leads) => singles(leads),
-            None => self.estimator.leads(&node.open, task.sets()),
+            None => self.estimator.leads(task.sets()),
         };
         let mut outlook = Outlook::new(&leads, task, self.tuning);
         if !task.proving {
@@ -290,8 +291,8 @@ impl<'a, S: Simd> Search<'a, '_, S> {
             (1..=5).for_each(|number| costs[usize::from(answered.colors(number))] = 0.0);
         }
         let (mut left, mut answers) = (node.task.colors, Answers::default());
+        let mut split = Split::cheapest(costs, left);
         while left != 0 {
-            let split = Split::cheapest(costs, left);
             if split.cost > node.budget || split.cost == f32::INFINITY {
                 *answered = answers.groups;
                 return Ok(Attempt::Costs(split.cost));
@@ -314,11 +315,13 @@ impl<'a, S: Simd> Search<'a, '_, S> {
                 Attempt::Proved(proof) => {
                     answers.add(group, proof);
                     left &= !group;
+                    split.remove(group, costs);
                 }
                 Attempt::Costs(cost) => {
                     for set in subsets(left & !group).map(|more| usize::from(group | more)) {
                         costs[set] = costs[set].max(cost);
                     }
+                    split = Split::cheapest(costs, left);
                 }
             }
         }

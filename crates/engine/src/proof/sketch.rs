@@ -175,7 +175,7 @@ impl<S: Simd> Search<'_, '_, S> {
                     Some(&(_, leads)) => singles(leads),
                     None => {
                         self.clock.nodes += 1;
-                        self.estimator.leads(&open, task.sets())
+                        self.estimator.leads(task.sets())
                     }
                 };
                 let outlook = Outlook::new(&leads, task, self.tuning);

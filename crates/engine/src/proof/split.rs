@@ -78,6 +78,15 @@ impl Split {
     pub fn groups(&self) -> &[u8] {
         &self.groups[..self.count]
     }
+
+    /// The rest of a cheapest partition is the cheapest of the colors that it has.
+    #[inline(always)]
+    pub fn remove(&mut self, group: u8, costs: &Costs) {
+        let at = self.groups.iter().position(|&other| other == group).expect("it is a group");
+        self.count -= 1;
+        self.groups.swap(at, self.count);
+        self.cost = self.groups().iter().map(|&group| costs[usize::from(group & 31)]).sum();
+    }
 }
 
 /// The cost of refuting a group in two parts instead; infinite for a single color.

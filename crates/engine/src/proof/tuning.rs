@@ -41,23 +41,23 @@ pub(super) struct Tuning {
 }
 
 const ADJACENT: Tuning = Tuning {
-    doubt: [0.094, 0.062],
-    height: [0.46, 0.058],
+    doubt: [0.094, 0.056],
+    height: [0.45, 0.058],
     relief: 0.82,
-    risk: 5.0,
+    risk: 4.8,
     risk_reach: 0.5,
     move_patience: 4.0,
     merge_patience: 10.0,
     side_patience: 5.0,
-    turn_shortfall: 1.4,
-    glance_cells: 180,
+    turn_shortfall: 1.5,
+    glance_cells: 190,
     outline_cells: 100,
     leaf_cells: 55,
     leaf_cost: 64.0,
-    safe_doubts: 3.0,
-    merge_toll: 1.1,
+    safe_doubts: 2.9,
+    merge_toll: 1.16,
     join_cost: 10.0,
-    join_share: 0.68,
+    join_share: 0.67,
 };
 
 const CONNECTED: Tuning = Tuning {

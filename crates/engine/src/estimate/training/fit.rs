@@ -3,17 +3,22 @@
 use virants_virus::{Random, dispatch};
 
 use super::samples::{Move, Sample};
+use super::scale::Scale;
 use crate::estimate::network::layout::*;
-use crate::estimate::network::{CONTEXT, HIDDEN, INPUTS, LINEAR_UNITS, WEIGHT_BITS};
+use crate::estimate::network::{CONTEXT, HIDDEN, INPUTS, LINEAR_UNITS, MOVE_INPUTS, WEIGHT_BITS};
 
-const BATCH: usize = 128;
-/// What 16 bits can hold.
-const MAX_WEIGHT: f32 = 15.9;
+const BATCH: usize = 256;
+/// Units are about 1 here. In fixed point they are this much larger, to keep their precision.
+const GAIN: f32 = 16.0;
+/// The cells in a unit of the output.
+const LEAD_SCALE: f32 = 4.0;
 
 pub(super) struct Model {
     weights: Vec<f32>,
     mean: Vec<f32>,
     variance: Vec<f32>,
+    inputs: Scale<INPUTS>,
+    moves: Scale<MOVE_INPUTS>,
 }
 
 #[inline(always)]
@@ -50,17 +55,42 @@ fn dot(one: &[f32], other: &[f32]) -> f32 {
 }
 
 impl Model {
-    pub fn new(random: &mut Random) -> Self {
-        let spread = |at| if at < TO_CONTEXT { 0.1 } else { 0.4 };
+    /// One with random weights, for inputs like those of these samples.
+    pub fn new(samples: &[Sample], random: &mut Random) -> Self {
+        let spread = |at| match at {
+            HIDDEN_BIAS..TO_CONTEXT | CONTEXT_BIAS..MOVES => 0.0,
+            _ => 0.6,
+        };
         let weights =
             (0..END).map(|at| spread(at) * (random.below(2001) as f32 / 2000.0 - 0.5)).collect();
-        Self { weights, mean: vec![0.0; END], variance: vec![1.0; END] }
+        let inputs = Scale::of(samples.iter().map(|sample| sample.inputs));
+        let moves = Scale::of(samples.iter().flat_map(|sample| &sample.moves).map(|it| it.inputs));
+        Self { weights, mean: vec![0.0; END], variance: vec![1.0; END], inputs, moves }
     }
 
+    /// Turns counts into the inputs that the other methods expect.
+    pub fn standardize(&self, samples: &mut [Sample]) {
+        for sample in samples {
+            self.inputs.apply(&mut sample.inputs);
+            sample.moves.iter_mut().for_each(|it| self.moves.apply(&mut it.inputs));
+        }
+    }
+
+    /// The weights in fixed point, for inputs that are plain counts.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let fixed =
-            |weight: &f32| ((weight * (1 << WEIGHT_BITS) as f32).round() as i16).to_le_bytes();
-        self.weights.iter().flat_map(fixed).collect()
+        let mut weights = self.weights.clone();
+        let (layer, rest) = weights.split_at_mut(HIDDEN_BIAS);
+        self.inputs.fold_into(layer, &mut rest[..HIDDEN]);
+        let (bias, layer) = weights[CONTEXT_BIAS..OUTPUT].split_at_mut(CONTEXT);
+        self.moves.fold_into(layer, bias);
+        let factor = |at| match at {
+            HIDDEN_BIAS..TO_CONTEXT | CONTEXT_BIAS..MOVES => GAIN / 16.0,
+            TO_CONTEXT..CONTEXT_BIAS => 1.0,
+            OUTPUT.. => LEAD_SCALE / GAIN,
+            _ => GAIN,
+        };
+        let fixed = |at| (weights[at] * factor(at) * (1 << WEIGHT_BITS) as f32).round() as i16;
+        (0..END).flat_map(|at| fixed(at).to_le_bytes()).collect()
     }
 
     /// The root of the mean squared error.
@@ -83,7 +113,7 @@ impl Model {
                 // The tiny terms keep a dead unit's moments from sinking to slow subnormal numbers.
                 *mean = 0.9 * *mean + 0.1 * slope + 1e-20;
                 *variance = 0.995 * *variance + 0.005 * slope * slope + 1e-12;
-                *weight = (*weight - rate * *mean / variance.sqrt()).clamp(-MAX_WEIGHT, MAX_WEIGHT);
+                *weight -= rate * *mean / variance.sqrt();
             }
         });
     }
@@ -100,7 +130,7 @@ impl Model {
         let (mut units, mut errors) = ([[0.0; CONTEXT]; 8], [0.0; 8]);
         for (at, Move { inputs, lead: label, .. }) in sample.moves.iter().enumerate() {
             units[at] = rectified(forward(context, inputs, &weights[MOVES..]));
-            errors[at] = dot(&units[at], &weights[OUTPUT..]) - label;
+            errors[at] = LEAD_SCALE * dot(&units[at], &weights[OUTPUT..]) - label;
         }
         let count = sample.moves.len() as f32;
         let shared = errors.iter().sum::<f32>() / count;

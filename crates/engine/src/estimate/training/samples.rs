@@ -5,12 +5,14 @@ use std::ops::Range;
 use virants_virus::vector::Simd;
 use virants_virus::{Board, Capture, Game, Layout, Position, Random, Rules, dispatch};
 
-use crate::estimate::features::{Quad, Race};
-use crate::estimate::network::{INPUTS, MOVE_INPUTS};
-use crate::estimate::{CELL, Estimator, INFINITY, Network, SINGLES};
+use crate::estimate::network::{INPUTS, MOVE_INPUTS, Networks, PHASES, phase};
+use crate::estimate::{CELL, Estimator, INFINITY, SINGLES};
+use crate::flood::Quad;
 
 /// Merged moves labeled in each position, beside the single colors.
 const MERGES: usize = 3;
+/// A search is mostly in late positions, so with this many open cells a line may fork.
+const FORKING_CELLS: Range<i32> = 40..200;
 
 pub(super) struct Sample {
     pub inputs: [f32; INPUTS],
@@ -30,11 +32,11 @@ fn unpack<const N: usize>(quads: &[Quad]) -> [f32; N] {
 
 pub(super) fn gather(
     capture: Capture,
-    network: &Network,
+    networks: &Networks,
     seeds: Range<u64>,
     depth: u32,
-) -> Vec<Sample> {
-    let mut samples = Vec::new();
+) -> [Vec<Sample>; PHASES] {
+    let mut samples = Default::default();
     for seed in seeds {
         let random = &mut Random::new(!seed);
         let (rows, cols) = match random.below(5) {
@@ -45,29 +47,32 @@ pub(super) fn gather(
         let rules = Rules::new(capture, layout, 100).expect("the limit is valid");
         let game = Game::new(Board::random(seed, rows, cols).expect("the size is valid"), rules);
         dispatch!(simd => {
-            let mut estimator = Estimator::with_network(simd, game.grid(simd), network);
-            walk(&mut estimator, game.position(simd), depth, random, &mut samples)
+            let mut estimator = Estimator::with_networks(simd, game.grid(simd), networks);
+            let mut starts = vec![(game.position(simd), random.below(2) == 0)];
+            while let Some(start) = starts.pop() {
+                starts.extend(walk(&mut estimator, start, depth, random, &mut samples));
+            }
         });
     }
     samples
 }
 
 /// One line of a proof: the prover mostly plays its best, and the opponent plays any move, merged
-/// or not, that is not much better than its best single color.
+/// or not, that is not much better than its best single color. Returns where more lines begin.
 #[inline(always)]
 fn walk<S: Simd>(
     estimator: &mut Estimator<S>,
-    mut position: Position<S>,
+    (mut position, mut proving): (Position<S>, bool),
     depth: u32,
     random: &mut Random,
-    samples: &mut Vec<Sample>,
-) {
-    let (grid, mut proving) = (estimator.grid, random.below(2) == 0);
+    samples: &mut [Vec<Sample>; PHASES],
+) -> Vec<(Position<S>, bool)> {
+    let (grid, mut forks) = (estimator.grid, Vec::new());
     loop {
         let open = Position { lead: 0, ..estimator.settle(&position) };
-        let colors = grid.colors_in(open.mine);
+        let (colors, cells) = (grid.colors_in(open.mine), estimator.flood.open_cells);
         if colors == 0 {
-            return;
+            return forks;
         }
         let mut sets: Vec<u8> = SINGLES.into_iter().filter(|set| set & colors != 0).collect();
         let singles = sets.len();
@@ -77,20 +82,17 @@ fn walk<S: Simd>(
                 sets.push(set);
             }
         }
-        let race = Race::new(&grid, &estimator.flood, &open);
-        let (inputs, quads) =
-            (unpack(&race.describe(&estimator.flood)), race.describe_moves(&sets));
+        let mut quads = [0; 32];
+        let inputs = unpack(&estimator.describe(&sets, &mut quads));
         let mut leads = Vec::new();
         for &set in &sets {
             let next = open.after(&grid, open.merged_gain(&grid, set));
             leads.push(-estimator.glance(&next, depth, -INFINITY, INFINITY));
         }
-        let label = |at: usize| Move {
-            inputs: unpack(&quads.map(|quads| quads[at] >> 4)),
-            lead: leads[at] as f32 / CELL as f32,
-        };
+        let label =
+            |at: usize| Move { inputs: unpack(&quads[at..]), lead: leads[at] as f32 / CELL as f32 };
         let moves = (0..sets.len()).map(label).collect();
-        samples.push(Sample { inputs, open_cells: open.healthy.count() as f32, moves });
+        samples[phase(cells)].push(Sample { inputs, open_cells: cells as f32, moves });
 
         let best = (0..singles).max_by_key(|&at| leads[at]).expect("some color captures");
         let ceiling = leads[best] + random.below(4 * CELL as usize) as i32;
@@ -102,5 +104,8 @@ fn walk<S: Simd>(
         };
         position = open.after(&grid, open.merged_gain(&grid, sets[choice]));
         proving = !proving;
+        if !proving && FORKING_CELLS.contains(&cells) && random.below(5) == 0 {
+            forks.push((position, proving));
+        }
     }
 }

@@ -1,0 +1,61 @@
+//! Counting the cells of four sets at once.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u64x4, u64x8};
+
+/// Four counts of 16 bits each, the first in the low bits.
+pub(crate) type Quad = u64;
+
+/// The bits of four sets of `N` vectors each: those in the even 128-bit blocks, and in the odd.
+#[inline(always)]
+pub(super) fn tally<S: Simd, const N: usize>(sets: [[u64x8<S>; N]; 4]) -> [Quad; 2] {
+    let [a, b, c, d] = sets;
+    let lanes = match a[0].simd.level() {
+        #[cfg(target_arch = "x86_64")]
+        fearless_simd::Level::Avx2(avx2) => {
+            pack([by_bytes(avx2, a), by_bytes(avx2, b), by_bytes(avx2, c), by_bytes(avx2, d)])
+        }
+        _ => {
+            let (low, high) = pack([by_words(a), by_words(b), by_words(c), by_words(d)]).split();
+            low + high
+        }
+    };
+    let sums = (lanes + lanes.slide_within_blocks::<1>(lanes)).to_array();
+    [sums[0], sums[2]]
+}
+
+#[inline(always)]
+fn pack<S: Simd, V: SimdInt<S>>([a, b, c, d]: [V; 4]) -> V {
+    a | b << 16 | c << 32 | d << 48
+}
+
+#[inline(always)]
+fn by_words<S: Simd, const N: usize>(set: [u64x8<S>; N]) -> u64x8<S> {
+    let mut counts = set[0].count_ones();
+    for part in &set[1..] {
+        counts += part.count_ones();
+    }
+    counts
+}
+
+/// AVX2 counts the bits of each byte, and summing a word's bytes is the slow part. So it comes last.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn by_bytes<S: Simd, const N: usize>(avx2: fearless_simd::Avx2, set: [u64x8<S>; N]) -> u64x4<S> {
+    use std::arch::x86_64::{_mm256_sad_epu8, _mm256_setzero_si256};
+
+    use fearless_simd::{u8x32, u8x64};
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn sum_bytes(avx2: Avx2, bytes: [u8; 32]) -> [u64; 4] {
+            let bytes = u8x32::load_array(avx2, bytes).into();
+            u64x4::simd_from(avx2, _mm256_sad_epu8(bytes, _mm256_setzero_si256())).to_array()
+        }
+    );
+    let mut bytes = u8x32::splat(set[0].simd, 0);
+    for part in set {
+        let (low, high) = part.bitcast::<u8x64<S>>().count_ones().split();
+        bytes += low + high;
+    }
+    u64x4::load_array(bytes.simd, sum_bytes(avx2, bytes.to_array()))
+}
