@@ -135,7 +135,7 @@ def test_a_seed_gives_the_same_run_in_every_release(options, expected):
 
 
 @pytest.mark.parametrize(
-    ("neighbors", "expected"), [(4, (21588, 682491, 45064)), (8, (21173, 744947, 45089))]
+    ("neighbors", "expected"), [(4, (9735, 1596081, 45028)), (8, (2066, 609135, 45076))]
 )
 def test_so_does_one_on_a_big_map(neighbors, expected):
     hill = Anthill(500, 530, 30_000, seed=1, neighbors=neighbors, max_id=30_000)

@@ -51,6 +51,8 @@ pub(crate) struct State {
     pub order: Vec<Ant>,
     /// Empty, unless loners were left out of that order. Then it lists all, by their place on the map.
     pub roster: Vec<Ant>,
+    /// The directions that the first ants in the order drew when they were not found to be loners.
+    pub ways: Vec<u8>,
     /// Where each ant is; `NOWHERE` for the dead.
     pub spots: Vec<Spot>,
     pub lives: Vec<Life>,
@@ -102,6 +104,7 @@ impl Anthill {
             calm: Calm::default(),
             order: Vec::new(),
             roster: Vec::new(),
+            ways: Vec::new(),
             spots: Vec::new(),
             lives: Vec::new(),
             log: Vec::new(),
@@ -218,13 +221,11 @@ impl Anthill {
         Ok(())
     }
 
-    /// Puts an ant on a spot, or `NOWHERE`.
+    /// Puts a living ant on a spot, or `NOWHERE`.
     #[inline]
     pub(crate) fn relocate(&mut self, ant: Ant, to: Spot) {
         let from = std::mem::replace(&mut self.state.spots[ant.index()], to);
-        if from != NOWHERE {
-            self.field.leave(from);
-        }
+        self.field.leave(from);
         if to != NOWHERE {
             self.field.enter(to, ant);
         }

@@ -1,7 +1,7 @@
 //! Hints about memory. They change no value, and do nothing where the platform lacks them.
 
 /// How many turns of a loop ahead its memory is fetched.
-pub const AHEAD: usize = 12;
+pub const AHEAD: usize = 24;
 
 /// Starts to load a place in a slice into the cache. The index may be anything.
 #[inline(always)]

@@ -3,8 +3,9 @@
 use virants_jobs::Cancel;
 
 use crate::calm::Calm;
-use crate::field::{NOWHERE, Spot};
-use crate::memory::prefer_huge_pages;
+use crate::field::Spot;
+use crate::marks::ANT;
+use crate::memory::{AHEAD, prefer_huge_pages};
 use crate::vacancies::Vacancies;
 use crate::{Ant, Anthill, HillError, Hooks, Life, Place, Settings};
 
@@ -44,10 +45,12 @@ impl Anthill {
     }
 
     fn scatter(&mut self, count: u64) {
+        let first = self.state.spots.len();
         for _ in 0..count {
             let (id, spot) = (self.draw_id(), self.draw_spot());
             self.bear(id, spot, Hooks::default());
         }
+        self.register_from(first);
     }
 
     fn reserve(&mut self, ants: usize) {
@@ -77,7 +80,9 @@ impl Anthill {
         }
         let id = id.unwrap_or_else(|| self.draw_id());
         let spot = at.map(|place| self.field.shape.spot(place)).unwrap_or_else(|| self.draw_spot());
-        Ok(self.bear(id, spot, hooks))
+        let ant = self.bear(id, spot, hooks);
+        self.register_from(ant.index());
+        Ok(ant)
     }
 
     /// Checks that an ant could have this number.
@@ -103,17 +108,30 @@ impl Anthill {
         self.holder(id).is_none_or(|ant| !self.is_alive(ant))
     }
 
+    /// Notes the newest ants on their cells. In a loop of their own, the far writes overlap.
+    fn register_from(&mut self, first: usize) {
+        let (spots, marks) = (&self.state.spots, &mut self.field.marks);
+        for at in first..spots.len() {
+            spots.get(at + AHEAD).inspect(|&&later| marks.prefetch(later as usize));
+            marks.register(spots[at] as usize, Ant(at as u32));
+        }
+    }
+
+    /// Adds an ant, but for registering it.
     #[inline(always)]
     fn bear(&mut self, id: u32, spot: Spot, hooks: Hooks) -> Ant {
         let ant = Ant(self.state.lives.len() as u32);
         self.state.lives.push(Life { id, born: self.state.tick, death: None, wins: 0, hooks });
-        self.state.spots.push(NOWHERE);
+        self.state.spots.push(spot);
         self.state.order.push(ant);
         if !self.state.roster.is_empty() {
             self.state.roster.push(ant);
         }
         self.state.calm = Calm::default();
-        self.relocate(ant, spot);
+        self.field.marks.flip(spot as usize, ANT);
+        if let Some(free) = &mut self.free_spots {
+            free.flip(spot as usize);
+        }
         self.holders.insert(id, ant);
         self.population += 1;
         self.scripted += usize::from(hooks.any());

@@ -3,6 +3,7 @@
 //! A row of a strip is then a byte of marks, and a cell's surroundings are in two words.
 
 use std::array::from_fn;
+use std::hint::select_unpredictable;
 
 use crate::field::{STEPS, Shape, Spot};
 use crate::{Neighbors, Place};
@@ -43,22 +44,19 @@ impl Strips {
     }
 }
 
-/// The cells within some steps of a spot.
-#[derive(Clone, Copy, Debug)]
-struct Window {
-    /// Those in its own strip and in the nearer of the two beside it, from three rows above.
-    masks: [u64; 2],
-    /// The bytes to that other strip.
-    beside: i32,
-}
+/// Some cells near a spot, from three rows above it: those in its own strip, and those in the
+/// nearer of the two beside that. They share no column, so each cell has a bit of its own.
+type Window = [u64; 2];
 
 /// What the inner loops look up by a spot's column in its strip.
 #[derive(Clone, Debug)]
 pub(crate) struct Columns {
+    height: u32,
     /// What a step in each direction adds to a spot, with wrapping arithmetic.
     offsets: [[Spot; 8]; 16],
-    /// For one step, and for three.
-    windows: [[Window; 8]; 2],
+    neighbors: [Window; 8],
+    /// For each direction, the cells within two steps of either end of the move.
+    paths: [[Window; 8]; 8],
 }
 
 impl Columns {
@@ -66,29 +64,33 @@ impl Columns {
     pub const STAY: u8 = 8;
 
     pub fn new(shape: &Shape, strips: Strips) -> Self {
-        let offset = |col: u32, (down, right): (i32, i32)| {
-            let next = (down as u32, col.wrapping_add_signed(right));
-            strips.spot(next).wrapping_sub(strips.spot((0, col)))
+        let offset = |col: usize, (down, right): (i32, i32)| {
+            let next = (down as u32, (col as u32).wrapping_add_signed(right));
+            strips.spot(next).wrapping_sub(strips.spot((0, col as u32)))
         };
-        let window = |col: u32, reach: u32| {
+        let steps = |down: i32, right: i32| match shape.neighbors {
+            Neighbors::Four => down.abs() + right.abs(),
+            Neighbors::Eight => down.abs().max(right.abs()),
+        };
+        let window = |col: usize, reach: i32, end: (i32, i32)| {
             let mut masks = [0; 2];
-            for (row, near) in (0..7).flat_map(|row| (0..24).map(move |near| (row, near))) {
-                let (down, across) = (3u32.abs_diff(row), (col + 8).abs_diff(near));
-                let steps = if shape.neighbors == Neighbors::Four {
-                    down + across
-                } else {
-                    down.max(across)
-                };
-                let inside = u64::from((1..=reach).contains(&steps));
-                masks[usize::from(near / 8 != 1)] |= inside << (8 * row + near % 8);
+            for (down, right) in (-3..=3).flat_map(|down| (-3..=3).map(move |right| (down, right)))
+            {
+                let near = steps(down, right).min(steps(down - end.0, right - end.1)) <= reach;
+                let (inside, col) =
+                    (u64::from(near && (down, right) != (0, 0)), col as i32 + right);
+                masks[usize::from(!(0..8).contains(&col))] |=
+                    inside << (8 * (down + 3) + (col & 7));
             }
-            Window { masks, beside: strips.height as i32 * if col < 4 { -1 } else { 1 } }
+            masks
         };
         Self {
+            height: strips.height,
             offsets: from_fn(|way| {
-                from_fn(|col| STEPS.get(way).map_or(0, |&step| offset(col as u32, step)))
+                from_fn(|col| STEPS.get(way).map_or(0, |&step| offset(col, step)))
             }),
-            windows: [1, 3].map(|reach| from_fn(|col| window(col as u32, reach))),
+            neighbors: from_fn(|col| window(col, 1, (0, 0))),
+            paths: STEPS.map(|step| from_fn(|col| window(col, 2, step))),
         }
     }
 
@@ -100,39 +102,35 @@ impl Columns {
     /// The byte of marks that is level with a spot, in the nearer strip beside it.
     #[inline(always)]
     pub fn beside(&self, spot: usize) -> usize {
-        (spot / 8).wrapping_add_signed(self.windows[0][spot % 8].beside as isize)
+        let across = select_unpredictable(spot % 8 < 4, self.height.wrapping_neg(), self.height);
+        (spot as u32 / 8).wrapping_add(across) as usize
     }
 
     /// The same, in a strip that a pass from left to right will soon reach.
     #[inline(always)]
     pub fn ahead(&self, spot: usize) -> usize {
-        spot / 8 + 3 * self.windows[0][7].beside as usize
+        spot / 8 + 3 * self.height as usize
     }
 
     /// A bit for each marked neighbor of a cell.
     #[inline(always)]
     pub fn neighbors(&self, marks: &[u8], spot: usize) -> u64 {
-        self.windows[0][spot % 8].look(marks, spot)
+        self.look(marks, spot, self.neighbors[spot % 8])
     }
 
-    /// Whether a spot is a cell with no other mark within three steps.
+    /// Whether a spot is a cell with no other mark within two steps, before a move or after it.
     #[inline(always)]
-    pub fn is_alone(&self, marks: &[u8], spot: usize) -> bool {
-        self.windows[1][spot % 8].look(marks, spot) == 0
+    pub fn is_alone(&self, marks: &[u8], spot: usize, way: usize) -> bool {
+        self.look(marks, spot, self.paths[way][spot % 8]) == 0
     }
-}
 
-impl Window {
-    /// The two masks share no column, so each cell keeps a bit of its own.
     #[inline(always)]
-    fn look(&self, marks: &[u8], spot: usize) -> u64 {
-        let word = |first: u32| marks.get(first as usize..first as usize + 8)?.try_into().ok();
-        let top = (spot as u32 / 8).wrapping_sub(3);
-        let (Some(own), Some(other)) = (word(top), word(top.wrapping_add_signed(self.beside)))
-        else {
-            return u64::MAX;
+    fn look(&self, marks: &[u8], spot: usize, [own, other]: Window) -> u64 {
+        let word = |middle: usize| {
+            let first = (middle as u32).wrapping_sub(3) as usize;
+            marks.get(first..first + 8)?.try_into().ok().map(u64::from_le_bytes)
         };
-        u64::from_le_bytes(own) & self.masks[0] | u64::from_le_bytes(other) & self.masks[1]
+        word(spot / 8).zip(word(self.beside(spot))).map_or(u64::MAX, |(a, b)| a & own | b & other)
     }
 }
 
@@ -151,19 +149,27 @@ fn a_big_map_agrees_with_plain_distances() {
         let taken: Vec<Place> = cells.clone().filter(|_| stream.below(50) == 0).collect();
         taken.iter().for_each(|&place| field.enter(shape.spot(place), Ant(0)));
         let (columns, marks) = (field.columns.as_ref().unwrap(), field.marks.bytes());
-        for place @ (row, col) in cells {
+        for place in cells {
             let spot = shape.spot(place) as usize;
             assert_eq!(shape.place(spot as Spot), place);
-            let within = |steps| {
-                taken.iter().filter(|&&at| (1..=steps).contains(&shape.distance(place, at))).count()
+            let within = |steps, end| {
+                taken.iter().filter(|&&at| at != place && shape.distance(end, at) <= steps).count()
             };
-            let inside = row.min(col).min(7999 - row).min(cols - 1 - col) >= 3;
-            assert_eq!(columns.is_alone(marks, spot), inside && within(3) == 0);
             let walls = neighbors as usize - shape.around(place).count();
-            assert_eq!(columns.neighbors(marks, spot).count_ones() as usize, within(1) + walls);
-            for way in 0..8 {
-                let next = shape.step(place, way).map(|next| shape.spot(next) as usize);
-                assert!(next.is_none_or(|next| next == columns.step(spot, way)));
+            assert_eq!(
+                columns.neighbors(marks, spot).count_ones() as usize,
+                within(1, place) + walls
+            );
+            let is_clear = |end @ (row, col): Place| {
+                row.min(col).min(7999 - row).min(cols - 1 - col) >= 2 && within(2, end) == 0
+            };
+            for way in 0..neighbors as usize {
+                let next = shape.step(place, way);
+                let alone = is_clear(place) && next.is_some_and(is_clear);
+                assert_eq!(columns.is_alone(marks, spot, way), alone);
+                assert!(
+                    next.is_none_or(|next| shape.spot(next) as usize == columns.step(spot, way))
+                );
             }
         }
     }

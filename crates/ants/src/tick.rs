@@ -1,7 +1,5 @@
 //! A tick: every living ant moves and fights, in a fresh random order.
 
-use std::mem::replace;
-
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 use virants_jobs::Stream;
@@ -10,7 +8,7 @@ use crate::field::{NOWHERE, Shape};
 use crate::fight::duel;
 use crate::marks::{ANT, BORDER, FREE, Marks};
 use crate::memory::{AHEAD, prefetch};
-use crate::{Ant, Anthill, Neighbors, Pause, Work};
+use crate::{Anthill, Neighbors, Pause, Work};
 
 /// Turns between two breaths: about a millisecond of free walking, or 30 ms of fighting.
 const TURNS_PER_BREATH: u64 = 1 << 18;
@@ -75,6 +73,7 @@ impl Anthill {
                     if self.walk_calmly(until - self.state.tick) {
                         continue;
                     }
+                    shuffle(&mut self.state.order, &mut self.state.stream);
                 }
                 self.begin_tick();
             }
@@ -91,17 +90,21 @@ impl Anthill {
             self.drop_roster();
         }
         if self.state.order.len() > self.population {
-            let spots = &self.state.spots;
-            self.state.order.retain(|ant| spots[ant.index()] != NOWHERE);
+            // With no branch, the loads for many ants overlap.
+            let (spots, order, mut kept) = (&self.state.spots, &mut self.state.order, 0);
+            for at in 0..order.len() {
+                order[kept] = order[at];
+                kept += usize::from(spots[order[at].index()] != NOWHERE);
+            }
+            order.truncate(kept);
         }
     }
 
     #[inline(always)]
     fn begin_tick(&mut self) {
-        let (mut stream, state) = (self.state.stream, &mut self.state);
-        shuffle(&mut state.order, &mut stream);
-        let directions = Stream::new(stream.word());
-        (state.stream, state.tick) = (stream, state.tick + 1);
+        let state = &mut self.state;
+        let directions = Stream::new(state.stream.word());
+        state.tick += 1;
         state.cursor = Some(Cursor { next: 0, stage: Stage::Begin, directions });
     }
 
@@ -164,7 +167,8 @@ impl Anthill {
             if next % BLOCK == 0 {
                 word = cursor.word(next);
             }
-            let way = word as usize % WAYS;
+            let drawn = state.ways.get(next).filter(|_| BIG);
+            let way = drawn.map_or(word as usize, |&way| way.into()) % WAYS;
             word >>= 4;
             if let Some(columns) = columns
                 && let Some(&[soon, .., later]) = order.get(next + AHEAD..=next + 2 * AHEAD)
@@ -204,15 +208,16 @@ impl Anthill {
                 let near = (0..WAYS).map(|way| u8::from(marks.get(step(to, way)) & alarm != 0));
                 let ways = near.rfold(0u8, |ways, taken| ways << 1 | taken);
                 let there = step(to, ways.trailing_zeros() as usize % WAYS);
-                // Nobody is ever on the border, so this also tells an ant from that.
+                // The border seems to hold the first ant, so only that one needs checking.
                 let other = marks.last_tenant(there);
-                let is_duel = ways.is_power_of_two() && spots[other.index()] as usize == there;
+                let is_duel = ways.is_power_of_two() && (other.0 > 0 || spots[0] as usize == there);
                 if !is_duel || scripted || self.population <= 2 {
                     stage = Stage::Fight;
                     break;
                 }
                 if let Some(defeat) = duel([ant, other], state.tick, &mut stream, &mut state.log) {
-                    marks.leave(replace(&mut spots[defeat.loser.index()], NOWHERE) as usize);
+                    marks.leave(if defeat.loser == ant { to } else { there });
+                    spots[defeat.loser.index()] = NOWHERE;
                     self.population -= 1;
                     self.defeats.push(defeat);
                 }
@@ -227,8 +232,9 @@ impl Anthill {
 
 /// Fisher and Yates's shuffle. While the bounds are small, one word gives three places.
 #[inline(always)]
-fn shuffle(order: &mut [Ant], stream: &mut Stream) {
-    let mut last = 1;
+pub(crate) fn shuffle<T>(order: &mut [T], source: &mut Stream) {
+    // A copy of the stream can stay in a register.
+    let (mut stream, mut last) = (*source, 1);
     while last + 3 <= order.len().min(1 << 16) {
         for other in stream.below_each([last + 1, last + 2, last + 3]) {
             order.swap(last, other);
@@ -239,6 +245,7 @@ fn shuffle(order: &mut [Ant], stream: &mut Stream) {
         prefetch(order, Stream::scale(stream.word_at(AHEAD as u64), last + AHEAD + 1));
         order.swap(last, stream.below(last + 1));
     }
+    *source = stream;
 }
 
 /// Where an ant goes whose first choice was the border or a taken cell. It gets a word, not the

@@ -26,5 +26,5 @@ fn node_counts() {
         };
         games.map(nodes).sum::<u64>()
     });
-    assert_eq!(counts, [590586, 19377, 35476, 30374]);
+    assert_eq!(counts, [554879, 19759, 33280, 30374]);
 }
