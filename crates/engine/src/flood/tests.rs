@@ -19,7 +19,7 @@ fn scattered(game: &Game, random: &mut Random) -> [Cells; 3] {
 
 /// How many moves it takes to reach all that a front can, and those cells.
 fn plain_reach<S: Simd>(grid: &Grid<S>, mut front: Bits<S>, healthy: Bits<S>) -> (u16, Bits<S>) {
-    let (mut moves, mut reach) = (0, healthy - healthy);
+    let (mut moves, mut reach) = (0, Bits::none(healthy.0.simd));
     while front.any() {
         (moves, reach) = (moves + 1, reach | grid.within_a_move(front, healthy));
         front = grid.around(reach) & (healthy - reach);
