@@ -195,6 +195,7 @@ impl Anthill {
             }
             let meets = if let Some(columns) = columns {
                 // The ant counts itself: a word is slow to read just after a byte of it is written.
+                // After a step across the edge, the border stands in for it.
                 let near = columns.neighbors(marks.bytes(), to);
                 marks.leave(from);
                 near & near.wrapping_sub(1) != 0

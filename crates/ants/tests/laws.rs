@@ -1,5 +1,7 @@
 //! Means against exact solutions and an independent simulation.
 
+use std::ops::Range;
+
 use serde_json::Value;
 use virants_ants::{Anthill, Settings};
 
@@ -25,7 +27,10 @@ fn means_match_the_expected_values() {
             hill.run(max_ticks);
             if max_ticks.is_some() { hill.population() as f64 } else { hill.tick() as f64 }
         };
-        let samples: Vec<f64> = (0..runs).map(sample).collect();
+        let samples = std::thread::scope(|scope| {
+            let half = |seeds: Range<u64>| scope.spawn(|| seeds.map(sample).collect::<Vec<f64>>());
+            [0..runs / 2, runs / 2..runs].map(half).map(|half| half.join().unwrap()).concat()
+        });
         let count = runs as f64;
         let mean = samples.iter().sum::<f64>() / count;
         let error = (samples.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / count).sqrt()
