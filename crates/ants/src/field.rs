@@ -109,6 +109,12 @@ impl Shape {
         let along = |gap: u32, size: u32, wraps| if wraps { gap.min(size - gap) } else { gap };
         let down = along(from.0.abs_diff(to.0), self.rows, self.wraps_rows);
         let across = along(from.1.abs_diff(to.1), self.cols, self.wraps_cols);
+        self.steps(down, across)
+    }
+
+    /// The fewest steps that cover so many rows and columns.
+    #[inline(always)]
+    pub fn steps(&self, down: u32, across: u32) -> u32 {
         if self.neighbors == Neighbors::Four { down + across } else { down.max(across) }
     }
 }

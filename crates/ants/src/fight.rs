@@ -32,12 +32,8 @@ impl Throw {
         Self::ALL[stream.below(3)]
     }
 
-    #[inline(always)]
-    fn beats(self, other: Self) -> bool {
-        self as u8 % 3 + 1 == other as u8
-    }
-
     /// The sign that wins a round: there is one when exactly two signs show.
+    #[inline(always)]
     fn winning(throws: &[Self]) -> Option<Self> {
         match throws.iter().fold(0, |shown, &throw| shown | 1 << (throw as u8 - 1)) {
             0b011 => Some(Self::Rock),
@@ -60,8 +56,8 @@ pub(crate) fn duel(
     (0..MAX_TIES).find_map(|_| {
         let throws = [Throw::draw(stream), Throw::draw(stream)];
         log.push(Round { tick, ants, throws });
-        (throws[0] != throws[1]).then(|| {
-            let winner = usize::from(throws[1].beats(throws[0]));
+        Throw::winning(&throws).map(|sign| {
+            let winner = usize::from(throws[1] == sign);
             Defeat { tick, winner: ants[winner], loser: ants[1 - winner] }
         })
     })

@@ -5,8 +5,8 @@
 use std::array::from_fn;
 use std::hint::select_unpredictable;
 
+use crate::Place;
 use crate::field::{STEPS, Shape, Spot};
-use crate::{Neighbors, Place};
 
 /// The border's rows at each end. With a strip at each side, every window lies within it.
 const MARGIN: u32 = 4;
@@ -68,11 +68,8 @@ impl Columns {
             let next = (down as u32, (col as u32).wrapping_add_signed(right));
             strips.spot(next).wrapping_sub(strips.spot((0, col as u32)))
         };
-        let steps = |down: i32, right: i32| match shape.neighbors {
-            Neighbors::Four => down.abs() + right.abs(),
-            Neighbors::Eight => down.abs().max(right.abs()),
-        };
-        let window = |col: usize, reach: i32, end: (i32, i32)| {
+        let steps = |down: i32, right: i32| shape.steps(down.unsigned_abs(), right.unsigned_abs());
+        let window = |col: usize, reach: u32, end: (i32, i32)| {
             let mut masks = [0; 2];
             for (down, right) in (-3..=3).flat_map(|down| (-3..=3).map(move |right| (down, right)))
             {
@@ -137,7 +134,7 @@ impl Columns {
 #[test]
 fn a_big_map_agrees_with_plain_distances() {
     use crate::field::Field;
-    use crate::{Ant, Settings};
+    use crate::{Ant, Neighbors, Settings};
     for (neighbors, cols) in [(Neighbors::Four, 37), (Neighbors::Eight, 40)] {
         let mut field = Field::new(&Settings { neighbors, ..Settings::new(8000, cols) });
         let (shape, mut stream) = (field.shape, virants_jobs::Stream::new(1));
