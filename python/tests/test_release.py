@@ -1,0 +1,126 @@
+"""The promises of release 0.1. Its samples in `testdata` are never made again."""
+
+import dataclasses
+import json
+import pickle
+import shutil
+import sys
+
+import pytest
+import released
+from helpers import ROOT, SAMPLES, run_json
+
+from virants import ants, virus
+
+RELEASE = ROOT / "testdata" / "release-0.1"
+
+
+def stored(name):
+    return json.loads((RELEASE / f"{name}.json").read_text())
+
+
+def test_every_name_keeps_its_parameters_and_new_ones_are_optional():
+    now = released.public_names()
+    for name, before in stored("names").items():
+        assert name in now
+        if before is not None:
+            by_name = [one for one in before if one[1] in ("KEYWORD_ONLY", "VAR_KEYWORD")]
+            in_order = before[: len(before) - len(by_name)]
+            assert now[name][: len(in_order)] == in_order, name
+            assert all(one in now[name] for one in by_name), name
+            assert all(one in before or one[2] is not None for one in now[name]), name
+
+
+def test_every_command_keeps_its_flags():
+    now = released.flags()
+    assert all(set(flags) <= set(now[command]) for command, flags in stored("flags").items())
+
+
+def test_every_table_keeps_its_columns_first():
+    now, before = released.columns(), stored("columns")
+    assert {name: now[name][: len(columns)] for name, columns in before.items()} == before
+
+
+def test_seeds_give_the_same_boards_games_and_hills():
+    assert json.loads(json.dumps(released.seeded_results())) == stored("seeds")
+
+
+def test_results_stay_plain_dataclasses():
+    board = virus.Board.random(1, 4, 5)
+    fault = virus.Record.load(SAMPLES / "record-1.json").fault
+    outcome = virus.play("greedy", "random", board, seed=1).outcome
+    for value, word in (virus.solve(board), "result"), (outcome, "reason"), (fault, "kind"):
+        assert type(getattr(value, word)) is str
+        assert word in json.loads(json.dumps(dataclasses.asdict(value)))
+        assert pickle.loads(pickle.dumps(value)) == value
+    analysis = dataclasses.asdict(virus.Engine(nodes=99).analyze(virus.Game(board)))
+    assert [type(analysis[name]) for name in ("result", "move", "line")] == [
+        str,
+        virus.Color,
+        tuple,
+    ]
+
+
+def test_pickles_open():
+    before, now = pickle.loads((RELEASE / "objects.pickle").read_bytes()), released.objects()
+    assert repr(before.pop("engine")) == repr(now.pop("engine"))
+    for objects in before, now:
+        objects["batch"].step([0, 1, 2])
+        objects["batch"] = list(objects["batch"])
+        objects["random"] = [objects["random"](virus.Game(now["board"])) for _ in range(20)]
+        objects["hill"].run(50)
+        objects["text"] = repr(objects["record"]), objects["match"].records.table()
+    assert before == now
+
+
+def test_a_board_opens():
+    assert virus.Board.load(SAMPLES / "board.txt") == virus.Board.random(1)
+
+
+def test_a_checkpoint_of_scripted_ants_opens_and_goes_on():
+    hill = ants.Anthill.load(SAMPLES / "anthill-1-scripted.bin", allow_pickle=True)
+    again = released.scripted_hill()
+    assert list(map(repr, hill.ants.values())) == list(map(repr, again.ants.values()))
+    hill.run(200)
+    again.run(200)
+    assert hill == again
+
+
+@pytest.mark.parametrize(
+    ("sample", "bot"),
+    [
+        pytest.param(
+            "match-1-function.jsonl",
+            released.highest,
+            marks=pytest.mark.skipif(sys.version_info >= (3, 12), reason="it digests bytecode"),
+        ),
+        ("match-1-program.jsonl", virus.Program(["sh", "-c", released.SHELL_BOT], cwd="/")),
+    ],
+    ids=["function", "program"],
+)
+def test_a_journal_of_a_match_resumes_and_extends(tmp_path, sample, bot):
+    journal = tmp_path / sample
+    shutil.copy(SAMPLES / sample, journal)
+    result = virus.match(bot, "random", 3, out=journal, **released.SMALL)
+    assert result == virus.match(bot, "random", 3, **released.SMALL)
+    assert journal.read_bytes().startswith((SAMPLES / sample).read_bytes())
+
+
+def test_a_journal_of_a_function_in_a_file_resumes_and_extends(tmp_path):
+    # Version 1 knows a program by its folder and interpreter, so the copy must name those here.
+    text = (SAMPLES / "match-1-file.jsonl").read_text()
+    text = text.replace("/tmp/sample", str(tmp_path)).replace("python3", sys.executable)
+    (tmp_path / "games.jsonl").write_text(text)
+    (tmp_path / "bot.py").write_text(released.FILE_BOT)
+    command = "match bot.py:move random --pairs 3 --rows 4 --cols 5 --out games.jsonl"
+    result = run_json(*command.split(), cwd=tmp_path)
+    whole = virus.match(lambda game: min(game.gains()), "random", 3, **released.SMALL)
+    assert (result["wins"], result["lead"]["value"]) == (whole.wins, whole.lead)
+    assert (tmp_path / "games.jsonl").read_text().startswith(text)
+
+
+def test_a_journal_of_engines_resumes_and_extends(tmp_path):
+    sample = SAMPLES / "tournament-1-engine.jsonl"
+    bots = [virus.Engine(nodes=1000, memory_mb=8), "engine", "random"]
+    result = virus.tournament(bots, 2, out=shutil.copy(sample, tmp_path), **released.SMALL)
+    assert (len(result.records), result.records[:6]) == (12, list(virus.Records.load(sample)))
