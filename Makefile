@@ -10,21 +10,35 @@ export VIRTUAL_ENV := $(CURDIR)/.venv
 export PYO3_PYTHON := $(BIN)/python
 unexport CONDA_PREFIX
 
-.PHONY: demo build lab test test-browser lint bench compare census weights
+NATIVE_SOURCES := Cargo.toml Cargo.lock .cargo/config.toml $(wildcard crates/*/Cargo.toml) \
+  $(shell find crates/*/src)
+# All of Cargo's work is in the package's own profile, so that nothing is compiled twice.
+CARGO_FLAGS := --quiet --locked --workspace --release
+
+.PHONY: demo build lab test test-rust test-python test-checked test-browser lint lint-rust \
+  lint-python bench compare census weights
 
 demo: build
 	"$(BIN)/virants" play --watch --seconds 0.2
 	"$(BIN)/virants" ants --watch
 
-build: .venv/base
-	"$(BIN)/maturin" develop --quiet >/dev/null
+build: .venv/native
 
-test: .venv/dev build
-	cargo test --quiet --locked --workspace
+test: test-rust test-python
+
+test-rust: build
+	cargo test $(CARGO_FLAGS)
 	for level in avx2 portable; do \
-	  VIRANTS_SIMD=$$level cargo test --quiet --locked --workspace --test 'simd_*' || exit; \
+	  VIRANTS_SIMD=$$level cargo test $(CARGO_FLAGS) --test all simd_ || exit; \
 	done
-	"$(BIN)/pytest" --quiet --nbmake python/tests notebooks
+
+# Many of these wait on other processes, so they run on more workers than there are cores.
+test-python: .venv/dev build
+	"$(BIN)/pytest" --quiet --numprocesses 3 --dist worksteal --nbmake python/tests notebooks
+
+# The Rust tests with assertions and overflow checks, which takes a build of its own.
+test-checked: .venv/base
+	cargo test --quiet --locked --workspace
 
 # Needs Chromium or Chrome on PATH.
 test-browser: .venv/dev build
@@ -33,9 +47,13 @@ test-browser: .venv/dev build
 lab: .venv/notebook build
 	"$(BIN)/jupyter" lab notebooks
 
-lint: .venv/dev build
+lint: lint-rust lint-python
+
+lint-rust: build
 	cargo fmt --check
-	cargo clippy --quiet --locked --workspace --all-targets --all-features -- -D warnings
+	cargo clippy $(CARGO_FLAGS) --all-targets --all-features -- -D warnings
+
+lint-python: .venv/dev build
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
@@ -56,13 +74,20 @@ weights:
 	$(TRAIN) adjacent 1500 crates/engine/src/estimate/adjacent.weights
 	$(TRAIN) connected 400 crates/engine/src/estimate/connected.weights
 
+INSTALL := "$(BIN)/uv" pip install --quiet --requirements pyproject.toml
+
 .venv/base: pyproject.toml
 	test -x "$(BIN)/python" || $(PYTHON) -m venv .venv
-	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check "maturin>=1.9.4,<2"
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check "maturin>=1.9.4,<2" uv
+	touch $@
+
+# The package is installed in place, so an edit to its Python needs no build.
+.venv/native: .venv/base $(NATIVE_SOURCES)
+	"$(BIN)/maturin" develop --quiet >/dev/null
 	touch $@
 
 # One stamp for each extra of pyproject.toml. The tests use those of the product too.
-DEV_EXTRAS := dev,notebook,rl,cluster
+DEV_EXTRAS := dev notebook rl cluster
 .venv/%: .venv/base
-	"$(BIN)/maturin" develop --quiet --extras $(if $(filter dev,$*),$(DEV_EXTRAS),$*) >/dev/null
+	$(INSTALL) $(addprefix --extra ,$(if $(filter dev,$*),$(DEV_EXTRAS),$*))
 	touch $@

@@ -14,9 +14,9 @@ import json, sys, time
 from virants import _core, vector_level, virus
 game = virus.Game(virus.Board.parse(sys.stdin.read()))
 start = time.perf_counter()
-leaves, leads = _core.perft(game, 14)
+count = _core.perft(game, 14)
 seconds = time.perf_counter() - start
-print(json.dumps({"leaves": leaves, "leads": leads, "seconds": seconds, "level": vector_level()}))
+print(json.dumps({**count, "seconds": seconds, "level": vector_level()}))
 """
 
 

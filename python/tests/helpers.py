@@ -1,8 +1,10 @@
+import faulthandler
 import json
 import os
 import signal
 import subprocess
 import sys
+import textwrap
 import threading
 import time
 from pathlib import Path
@@ -15,6 +17,10 @@ ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "testdata" / "formats"
 VIRANTS = str(Path(sys.executable).with_name("virants"))
 VIRUS_BOT = str(Path(sys.executable).with_name("virus-bot"))
+SMALL = {"seed": 1, "rows": 4, "cols": 5}
+SHELL_BOT = """while read row && [ ${#row} -gt 1 ]; do :; done
+[ "$row" = 0 ] || read move
+while echo $((n % 5 + 1)) && read move; do n=$((n + 1)); done"""
 
 
 def vectors(name):
@@ -46,17 +52,40 @@ def assert_refused(done, cause):
     assert len(done.stderr.splitlines()) == 1
 
 
-def assert_stops_on_ctrl_c(endless, after=0.2):
-    """The timer's thread runs only if the call releases the interpreter."""
+def assert_stops_on_ctrl_c(long_call, after=0.2, deadline=2):
+    """The call must outlast the deadline if it is left alone, or this proves nothing.
+
+    The timer's thread runs only if the call releases the interpreter.
+    """
     timer = threading.Timer(after, os.kill, (os.getpid(), signal.SIGINT))
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Nothing else can end a call that never looks up.
+    faulthandler.dump_traceback_later(after + 10 * deadline, exit=True, file=sys.__stderr__)
+    started = time.monotonic()
     timer.start()
     try:
         with pytest.raises(KeyboardInterrupt):
-            endless()
+            long_call()
+        assert time.monotonic() - started < after + deadline
     finally:
+        faulthandler.cancel_dump_traceback_later()
         timer.cancel()
         signal.signal(signal.SIGINT, previous)
+
+
+def run_python(code, folder, *arguments, **options):
+    """Runs a script that must succeed with no panic, and returns what it prints."""
+    (folder / "main.py").write_text(textwrap.dedent(code))
+    done = run(sys.executable, "main.py", *arguments, cwd=folder, **options)
+    assert (done.returncode, "panicked" in done.stderr) == (0, False), done.stderr
+    return done.stdout
+
+
+def write_program(path, body=SHELL_BOT):
+    """A quick executable, by default one that plays the colors in turn."""
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+    return path
 
 
 def wait_until(condition):

@@ -54,29 +54,6 @@ def test_one_seed_gives_the_same_games_however_they_are_shared_out():
     assert alone.bots == ("Jealous", "Jealous (2)")
 
 
-def test_dask_with_a_bot_from_main(tmp_path):
-    (tmp_path / "main.py").write_text("""
-from distributed import Client, LocalCluster
-from virants import ants, virus
-def smallest(game):
-    return min(game.gains())
-if __name__ == "__main__":
-    boards = [virus.Board.random(seed, 5, 6) for seed in range(9)]
-    grid = {"rows": [5, 9], "cols": 9, "population": 12}
-    jobs = [
-        lambda **how: virus.match(smallest, virus.bots.random, 30, seed=1, **how),
-        lambda **how: virus.tournament([smallest, virus.Engine(nodes=99), "random"], 2, 1, **how),
-        lambda **how: virus.solve_many(boards, margin=True, **how)["low"].tolist(),
-        lambda **how: ants.sweep(grid, 100, seed=1, **how),
-    ]
-    options = dict(n_workers=2, processes=True, host="127.0.0.1", dashboard_address="127.0.0.1:0")
-    with LocalCluster(**options) as cluster, Client(cluster) as client:
-        print([job(executor=client.get_executor()) == job() for job in jobs])
-""")
-    done = run(sys.executable, tmp_path / "main.py")
-    assert done.stdout == "[True, True, True, True]\n", done.stderr
-
-
 def test_the_native_bots_rank_in_order():
     result = virus.tournament(["random", "greedy", "counter", "territory"], 40, seed=1)
     assert list(result.ratings) == ["territory", "counter", "greedy", "random"]
@@ -103,6 +80,21 @@ def test_own_boards_and_names_that_stay_text():
     assert [record.game.board for record in result.records][::2] == boards
     assert "<b>" not in result._repr_html_() + result.records._repr_html_()
     assert "\x1b" not in repr(result) + repr(result.records[0])
+
+
+def test_a_huge_name_and_a_change_of_direction_do_not_reach_the_terminal():
+    bots = {"x" * 65_536: "greedy", "a\u202eb": lambda game: None}
+    with pytest.warns(ForfeitWarning) as caught:
+        result = virus.tournament(bots, 1, seed=1)
+    assert list(result.ratings) == list(bots)
+    assert len(repr(result)) < 1000
+    texts = [repr(result), repr(result.standings), result._repr_html_(), str(caught[0].message)]
+    texts += [
+        repr(result.records[0]),
+        repr(result.records.table()),
+        result.records[0].picture().svg,
+    ]
+    assert not any("\u202e" in text for text in texts)
 
 
 @pytest.mark.parametrize(
@@ -136,7 +128,11 @@ def test_a_journal_from_other_settings_is_left_untouched(tmp_path):
     journal = tmp_path / "games.jsonl"
     virus.match(lambda game: 1, "greedy", 2, seed=1, out=journal)
     before = journal.read_bytes()
-    for bot, seed, cause in (lambda game: 1, 2, "seed was 1"), (lambda game: 2, 1, "bots was"):
+    for bot, seed, cause in (
+        (lambda game: 1, 2, "seed was 1"),
+        (lambda game: 2, 1, "<lambda> has changed"),
+        ("random", 1, "bot 1 was <lambda>, not random"),
+    ):
         with pytest.raises(FileError, match=cause):
             virus.match(bot, "greedy", 2, seed, out=journal)
     assert journal.read_bytes() == before

@@ -1,7 +1,9 @@
 import pickle
+import threading
 
 import numpy as np
 import pytest
+from helpers import assert_stops_on_ctrl_c
 
 from virants import rl, virus
 from virants.errors import VirantsError
@@ -66,6 +68,36 @@ def test_bad_actions_change_nothing(actions):
     with pytest.raises(VirantsError, match="actions"):
         batch.step(actions)
     assert list(batch) == list(Batch(2, seed=1))
+
+
+def test_a_game_can_be_read_while_another_thread_steps():
+    batch = Batch(5000, seed=1, opponent="territory", observations=False)
+    stepper = threading.Thread(target=lambda: [batch.step([at % 5] * 5000) for at in range(10)])
+    stepper.start()
+    plies = []
+    while stepper.is_alive():
+        plies.append(batch[4999].ply)
+    assert plies == sorted(plies)
+    assert batch[4999].ply == 20
+
+
+def test_ctrl_c_takes_a_step_back():
+    count = 25_000
+    batch = Batch(count, 1, Rules("connected", move_limit=2), "counter", observations=False)
+    batch.step(actions := np.arange(count) % 5)
+    watched = range(0, count, 997)
+    before = [batch[at] for at in watched]
+    assert_stops_on_ctrl_c(lambda: batch.step(actions), after=0.05)
+    assert [batch[at] for at in watched] == before
+
+    # The boards that replace the ended games are those that would have come.
+    twin = Batch(count, 1, Rules("connected", move_limit=2), "greedy", observations=False)
+    for one in twin, twin, batch:
+        one.step(actions)
+    assert all(
+        batch[at].board == twin[at].board != was.board
+        for at, was in zip(watched, before, strict=True)
+    )
 
 
 # Its test advises on style by warnings, and exempts its own board games by name.

@@ -1,3 +1,4 @@
+import shlex
 import subprocess
 import sys
 
@@ -10,9 +11,16 @@ def run_module(name, *flags):
     return subprocess.check_output(command, cwd=ROOT / "python", text=True, encoding="utf-8")
 
 
-def test_the_workbench_finds_a_build_equal_to_itself_in_nodes():
-    flags = ["--against", VIRANTS, "--rows", 7, "--cols", 8, "--ply", 2, "--boards", 3]
-    assert "other over build, nodes: 1.00x (1.00 to 1.00)" in run_module("workbench", *flags)
+def test_the_workbench_divides_the_other_by_the_build(tmp_path):
+    wasteful = tmp_path / "wasteful.py"
+    wasteful.write_text(
+        "import json, subprocess, sys\n"
+        f"answer = json.loads(subprocess.check_output([{VIRANTS!r}, *sys.argv[1:]]))\n"
+        "print(json.dumps({**answer, 'nodes': 3 * answer['nodes']}))\n"
+    )
+    other = shlex.join([sys.executable, str(wasteful)])
+    flags = ["--against", other, "--rows", 7, "--cols", 8, "--ply", 2, "--boards", 2]
+    assert "other over build, nodes: 3.00x (3.00 to 3.00)" in run_module("workbench", *flags)
 
 
 def test_the_census_lets_an_unproved_board_go_any_open_way(monkeypatch):

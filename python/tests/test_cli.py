@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 from helpers import VIRANTS, assert_refused, run, run_json
@@ -22,10 +23,19 @@ def test_play_takes_digits_and_names_and_asks_again():
 
 
 def test_play_is_the_same_text_with_color_and_without():
-    plain = run(VIRANTS, "play", "--seed", 1, input="q\n").stdout
+    def play(**variables):
+        moves, env = "1\nq\n", {**os.environ, "NO_COLOR": "", **variables}
+        return run(VIRANTS, "play", "greedy", "--seed", 1, input=moves, env=env).stdout
+
+    plain, colored = play(), play(CLICOLOR_FORCE="1")
     assert str(virus.Game(virus.Board.random(1))) in plain
-    forced = {**os.environ, "CLICOLOR_FORCE": "1", "NO_COLOR": ""}
-    assert "\x1b[48;2;204;51;17" in run(VIRANTS, "play", "--seed", 1, env=forced).stdout
+    assert "\x1b[48;2;204;51;17" in colored
+    assert re.sub(r"\x1b\[[\d;]*m", "", colored).split() == plain.split()
+
+
+def test_play_says_why_a_program_failed():
+    done = run(VIRANTS, "play", "sh -c 'echo oops >&2; exit 3'", "--seat", 1)
+    assert_refused(done, "the bot exited with status 3 when its move was due (stderr: oops)")
 
 
 def test_ants_gives_what_python_gives():

@@ -105,7 +105,7 @@ def test_playouts_are_seeded():
     assert_stops_on_ctrl_c(lambda: game.playouts(10**8))
 
 
-@pytest.mark.parametrize("move", [0, 6, -1, 3.0, True, None, "pink", 2**70])
+@pytest.mark.parametrize("move", [0, 6, -1, 3.5, True, None, "pink", 2**70])
 def test_a_bad_move_changes_nothing(move):
     game = Game(SMALL)
     with pytest.raises(MoveError, match="is not a color"):

@@ -32,7 +32,9 @@ def test_a_game_shows_each_healthy_digit_the_score_and_the_mover():
 def test_cells_that_touch_are_drawn_side_by_side(layout):
     game = virus.Game(GAME.board, virus.Rules(layout=layout))
     cells = map(tuple, np.argwhere(game.owners < 0))
-    centers = {cell: target[:2] for cell, target in zip(cells, _core.targets(game), strict=True)}
+    centers = {
+        cell: (at["x"], at["y"]) for cell, at in zip(cells, _core.targets(game), strict=True)
+    }
     for cell, (x, y) in centers.items():
         near = {other for other, (u, v) in centers.items() if 0 < np.hypot(u - x, v - y) < 30}
         assert near == set(game.neighbors(cell)) & centers.keys()

@@ -11,6 +11,7 @@ import released
 from helpers import ROOT, SAMPLES, run_json
 
 from virants import ants, virus
+from virants.errors import FileError, JournalWarning
 
 RELEASE = ROOT / "testdata" / "release-0.1"
 
@@ -101,7 +102,10 @@ def test_a_checkpoint_of_scripted_ants_opens_and_goes_on():
 def test_a_journal_of_a_match_resumes_and_extends(tmp_path, sample, bot):
     journal = tmp_path / sample
     shutil.copy(SAMPLES / sample, journal)
-    result = virus.match(bot, "random", 3, out=journal, **released.SMALL)
+    with pytest.warns(JournalWarning, match="version 1 cannot see edits"):
+        result = virus.match(bot, "random", 3, out=journal, **released.SMALL)
+    assert result.played == 2
+    assert b"crc" not in journal.read_bytes()
     assert result == virus.match(bot, "random", 3, **released.SMALL)
     assert journal.read_bytes().startswith((SAMPLES / sample).read_bytes())
 
@@ -122,5 +126,11 @@ def test_a_journal_of_a_function_in_a_file_resumes_and_extends(tmp_path):
 def test_a_journal_of_engines_resumes_and_extends(tmp_path):
     sample = SAMPLES / "tournament-1-engine.jsonl"
     bots = [virus.Engine(nodes=1000, memory_mb=8), "engine", "random"]
-    result = virus.tournament(bots, 2, out=shutil.copy(sample, tmp_path), **released.SMALL)
+    journal = shutil.copy(sample, tmp_path)
+    with pytest.raises(
+        FileError, match=r"engine was Engine\(nodes=1000, memory_mb=8\), and is now"
+    ):
+        virus.tournament([virus.Engine(nodes=1000), *bots[1:]], 2, out=journal, **released.SMALL)
+    with pytest.warns(JournalWarning, match="engine are from another release"):
+        result = virus.tournament(bots, 2, out=journal, **released.SMALL)
     assert (len(result.records), result.records[:6]) == (12, list(virus.Records.load(sample)))

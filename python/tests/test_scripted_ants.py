@@ -1,3 +1,4 @@
+import copy
 import pickle
 
 import pytest
@@ -101,3 +102,33 @@ def test_scripted_ants_are_copied_pickled_and_saved_with_their_state(tmp_path):
     for one in hill, *clones:
         one.run(300)
     assert all(clone == hill and type(clone.winner) is type(hill.winner) for clone in clones)
+
+
+class Follower(Ant):
+    __slots__ = ("rank",)
+
+
+def test_a_long_chain_of_ants_is_copied_pickled_and_saved(tmp_path):
+    hill = Anthill(60, 60, seed=1, max_id=9999)
+    chain = [Follower(hill) for _ in range(3000)]
+    for rank, ant in enumerate(chain):
+        ant.rank, ant.leader = rank, chain[(rank + 1) % len(chain)]
+    hill.save(path := tmp_path / "hill")
+    hills = hill.copy(), pickle.loads(pickle.dumps(hill)), Anthill.load(path, allow_pickle=True)
+    heads = [one.ants[chain[0].id] for one in hills]
+    for ant in *heads, copy.deepcopy(chain[0]), pickle.loads(pickle.dumps(chain[0])):
+        assert ant.hill is not hill
+        own = ant.hill.ants
+        for original in chain:
+            assert (ant is own[original.id], ant.rank) == (True, original.rank)
+            ant = ant.leader
+    assert copy.copy(chain[0]).leader is chain[1]
+
+
+def test_a_forgotten_super_init_is_named():
+    class Hasty(Ant):
+        def __init__(self, hill):
+            self.energy = 5
+
+    with pytest.raises(HillError, match=r"Hasty.__init__ must first call super\(\)"):
+        Hasty(Anthill(3, 3)).move()

@@ -10,6 +10,8 @@ from virants.errors import FileError, VirantsError
 from virants.virus import Board, Engine, Game
 
 HARD = Game(Board.random(1, 16, 32))
+# Nearly all passes, so that a review has many moves and each is quick.
+STALLED = Game(HARD.board, virus.Rules(move_limit=2000), [1] * 3000)
 BOARDS = [Board.random(seed, 6, 7) for seed in range(12)]
 
 
@@ -85,6 +87,7 @@ def test_solve_many_is_the_same_on_workers_an_executor_and_a_stored_journal(tmp_
         lambda: virus.solve(HARD, margin=True, threads=2),
         lambda: Engine(1000)(HARD),
         lambda: virus.review(HARD, 1000),
+        lambda: virus.review(STALLED, seconds=0.005),
         lambda: virus.solve_many([HARD] * 3, margin=True),
         lambda: virus.match(Engine(1000), "greedy", rows=16, cols=32),
     ],

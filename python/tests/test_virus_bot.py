@@ -32,8 +32,42 @@ def test_plays_a_whole_game_and_exits_by_itself(seat, flags, end, encoding):
             else:
                 game.play(move := min(game.gains()))
                 bot.stdin.write(f"{move}{end}".encode(encoding))
+        if game.frontier(seat).any():  # only the opponent is blocked, so the jury has the last word
+            if game.to_move == seat:
+                assert int(bot.stdout.readline()) in game.colors[game.frontier(seat)]
+            bot.stdin.close()
         assert (bot.wait(30), bot.stdout.read(), bot.stderr.read()) == (0, b"", b"")
     assert game.outcome.winner == seat
+
+
+SERVE = [sys.executable, "-c", "from virants import virus; virus.serve(lambda g: min(g.gains()))"]
+
+
+@pytest.mark.parametrize("command", [[VIRUS_BOT], SERVE], ids=["virus-bot", "serve"])
+def test_it_answers_while_it_can_capture_though_the_opponent_is_blocked(command):
+    assert run(*command, input="2110\n0111\n0\n1\n").stdout == "1\n2\n"
+
+
+def test_a_jury_that_sees_a_block_only_on_that_players_turn_gets_every_move():
+    late_blocks = 0
+    for seed in range(12):
+        board, seat = virus.Board.random(seed, 5, 6), seed % 2
+        game = virus.Game(board)
+        with start() as bot:
+            bot.stdin.write(f"{board}{seat}\n".encode())
+            while not game.is_over:
+                if game.to_move == seat:
+                    game.play(int(bot.stdout.readline()))
+                else:
+                    game.play(move := min(game.gains()))
+                    bot.stdin.write(f"{move}\n".encode())
+            if not game.frontier(seat).any():
+                assert bot.wait(30) == 0
+            elif game.to_move == seat:
+                late_blocks += 1
+                assert int(bot.stdout.readline()) in game.colors[game.frontier(seat)]
+            assert bot.communicate(timeout=30) == (b"", b"")
+    assert late_blocks > 0
 
 
 def test_exits_after_its_last_move_without_waiting():
@@ -56,6 +90,7 @@ def test_the_end_of_input_after_the_seat_is_no_error():
         (f"{BOARD}1\n6\n", 'line 18: a move is one digit from 1 to 5, not "6"'),
         (f"{BOARD}1\n12\n", '"12"'),
         (str(BOARD)[:30] + "x" + str(BOARD)[31:], "line 2, column 10"),
+        pytest.param(f"{BOARD}1" + "\n" * 2**21, "1 MiB long with no move", id="blank lines"),
     ],
 )
 def test_bad_input_gets_one_line(text, cause):

@@ -3,6 +3,7 @@
 from importlib import import_module
 from types import ModuleType
 
+from virants import errors as errors  # it lends its classes to the native module
 from virants._core import VERSION as __version__
 from virants._core import vector_level
 
@@ -11,6 +12,6 @@ __all__ = ["__version__", "vector_level"]
 
 def __getattr__(name: str) -> ModuleType:
     # Loaded on first use, so that the programs start without numpy.
-    if name in {"ants", "errors", "plots", "rl", "virus", "widgets"}:
+    if name in {"ants", "plots", "rl", "virus", "widgets"}:
         return import_module(f"virants.{name}")
     raise AttributeError(f"module 'virants' has no attribute {name!r}")

@@ -1,11 +1,16 @@
 """Arrays from users, and arrays for them."""
 
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from virants.errors import VirantsError
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
 
 
 def whole_numbers(
@@ -18,6 +23,9 @@ def whole_numbers(
         raise error(f"{name} must have rows of one length") from None
     if array.ndim != ndim:
         raise error(f"{name} must be a {ndim}-D array, but its shape is {array.shape}")
+    if array.dtype == object and all(map(_is_number, array.flat)):
+        # As from pandas' nullable columns. Only what is too large for a number stays an object.
+        array = np.array(array.tolist()).reshape(array.shape)
     if array.dtype.kind not in "iuf":
         raise error(f"{name} must hold whole numbers, not {array.dtype}")
     if np.ma.is_masked(values):

@@ -1,80 +1,125 @@
 """Runs a native job here, or on any `concurrent.futures.Executor`."""
 
+import atexit
 import os
+import tempfile
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, wait
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-from virants._core import Bulk, natural
-from virants._files import StrPath
+from virants._core import Bulk, Chunk, message, natural
 from virants._progress import Progress
-from virants.errors import ArgumentError
+from virants.errors import ArgumentError, JournalWarning
 
 # A chunk this long hides a scheduler's overhead, and little is lost with it in a crash.
 _CHUNK_SECONDS = 0.2
+# Near the end chunks shrink, so that the workers finish together, but not below this.
+_SHORTEST_CHUNK_SECONDS = 0.04
 _MAX_CHUNK = 20_000
 
 
 def run_job(
-    open_job: Callable[..., Bulk],
-    arguments: tuple[Any, ...],
+    open_job: Callable[[], Bulk],
     *,
     unit: str,
     workers: int | None,
-    out: StrPath | None,
     executor: Executor | None,
     progress: bool | None,
+    stacklevel: int = 2,
 ) -> Any:
-    """Returns the report of `open_job(*arguments, out)`. With an executor, both must pickle."""
-    if workers is not None and natural(workers) == 0:
+    """Returns the job's report. `stacklevel` places warnings, counting from the caller as 1."""
+    if workers is not None and (workers := natural(workers)) == 0:
         raise ArgumentError("workers must be at least 1")
     # Dask's Client has a `submit` of its own, but its futures are not the standard ones.
     executor = getattr(executor, "get_executor", lambda: executor)()
     if executor is not None and not isinstance(executor, Executor):
         raise ArgumentError(f"expected a concurrent.futures.Executor, not {executor!r}")
-    job = open_job(*arguments, out)
+    job = open_job()
     try:
-        with Progress(unit, job.remaining()[1], progress) as bar:
+        for warning in job.warnings:
+            warnings.warn(message(warning), JournalWarning, stacklevel + 1)
+        with Progress(unit, job.total, progress) as bar:
             if executor is None:
                 job.run(workers, bar)
             else:
-                width = workers or 4 * max(os.cpu_count() or 1, 8)
-                _distribute(job, (open_job, arguments), executor, width, bar)
+                _distribute(job, executor, workers or 4 * max(os.cpu_count() or 1, 8), bar)
         return job.report()
     finally:
         job.close()
 
 
-def _distribute(
-    job: Bulk, recipe: tuple[Any, Any], executor: Executor, width: int, bar: Progress
-) -> None:
-    (done, end), size = job.remaining(), 1
-    sent = done
-    pending: deque[Future[tuple[bytes, float]]] = deque()
+def _token() -> str:
+    return os.urandom(16).hex()
+
+
+@dataclass(frozen=True)
+class _Errand:
+    """A chunk, and the file by which its job is called off wherever that file can be seen."""
+
+    chunk: Chunk
+    count: int
+    stop: Path
+    token: str = field(default_factory=_token)
+
+    def __dask_tokenize__(self) -> str:
+        # Dask would otherwise hash the chunk, and run two that look alike only once.
+        return self.token
+
+
+@dataclass(frozen=True)
+class _Delivery:
+    results: bytes | None
+    """None if the job was called off."""
+    seconds_each: float
+
+
+def _run_errand(errand: _Errand) -> _Delivery:
+    began = time.perf_counter()
     try:
-        while done < end:
-            while len(pending) < width and sent < end:
-                stop = min(sent + size, end)
-                pending.append(executor.submit(_run_chunk, *recipe, sent, stop))
-                sent = stop
+        results = errand.chunk.run(errand.stop)
+    except KeyboardInterrupt:
+        # Ctrl-C reaches a pool's processes too, and this one is about to take its next chunk.
+        _call_off(errand.stop)
+        raise
+    return _Delivery(results, (time.perf_counter() - began + 1e-6) / errand.count)
+
+
+def _call_off(stop: Path) -> None:
+    with suppress(OSError):
+        stop.touch()
+
+
+def _distribute(job: Bulk, executor: Executor, width: int, bar: Progress) -> None:
+    stop = Path(tempfile.gettempdir(), f"virants-stop-{_token()}")
+    pending: deque[Future[_Delivery]] = deque()
+    sent = job.done
+    size = 1
+    try:
+        while job.done < job.total:
+            while len(pending) < width and sent < job.total:
+                count = min(size, job.total - sent)
+                errand = _Errand(job.chunk(sent, sent + count), count, stop)
+                pending.append(executor.submit(_run_errand, errand))
+                sent += count
             if wait([pending[0]], timeout=0.05).done:
-                lines, seconds_each = pending.popleft().result()
-                job.accept(lines)
-                done, end = job.remaining()
-                fitting = min(_CHUNK_SECONDS / seconds_each, (end - sent) / width)
-                size = max(1, int(min(fitting, 2 * size, _MAX_CHUNK)))
-            bar(done)
+                delivery = pending.popleft().result()
+                if delivery.results is None:
+                    raise KeyboardInterrupt
+                job.accept(delivery.results)
+                fair_share = (job.total - sent) / width * delivery.seconds_each
+                seconds = min(max(fair_share, _SHORTEST_CHUNK_SECONDS), _CHUNK_SECONDS)
+                size = max(1, int(min(seconds / delivery.seconds_each, 2 * size, _MAX_CHUNK)))
+            bar(job.done)
     finally:
+        if job.done < job.total or pending:
+            # A pool cannot take back what it has begun or queued, and may be slow to get to it.
+            _call_off(stop)
+            atexit.register(stop.unlink, missing_ok=True)
         for future in pending:
             future.cancel()
-
-
-def _run_chunk(
-    open_job: Callable[..., Bulk], arguments: tuple[Any, ...], start: int, stop: int
-) -> tuple[bytes, float]:
-    job = open_job(*arguments, None)
-    began = time.perf_counter()
-    lines = job.run_for_another(start, stop)
-    return lines, (time.perf_counter() - began + 1e-6) / (stop - start)

@@ -17,6 +17,9 @@ def write_atomically(path: StrPath, content: bytes) -> None:
         with open(path, "wb") as file:
             file.write(content)
         return
+    if mode is not None:
+        # Replacing a file needs only the right to its folder, which would undo a `chmod 444`.
+        os.close(os.open(path, os.O_WRONLY))
     draft = os.path.join(os.path.dirname(target), f".virants-{os.urandom(8).hex()}.tmp")
     try:
         with open(draft, "xb") as file:

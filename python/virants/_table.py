@@ -1,6 +1,6 @@
 """A small table of numpy columns, so that results need no pandas."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from html import escape
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, overload
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from virants._arrays import read_only
+from virants._core import printable
 from virants._extras import needs_extra
 
 if TYPE_CHECKING:
@@ -84,7 +85,7 @@ class Table:
 
     def _cells(self) -> list[list[str]]:
         def text(value: object) -> str:
-            return f"{value:.4g}" if isinstance(value, float) else str(value)
+            return f"{value:.4g}" if isinstance(value, float) else printable(str(value))
 
         def rows(indices: range) -> list[list[str]]:
             return [[text(value) for value in vars(self[index]).values()] for index in indices]
@@ -104,21 +105,29 @@ class Table:
         return html_table(self.columns, self._cells(), f"{len(self)} rows")
 
 
-def table_of_rows(kinds: Mapping[str, type], rows: Sequence[Sequence[object]]) -> Table:
-    """A table from rows, given each column's name and type."""
-    named = enumerate(kinds.items())
-    return Table({name: np.array([row[at] for row in rows], kind) for at, (name, kind) in named})
+def table_of(columns: Mapping[str, Any], text: type = object) -> Table:
+    """A table from native columns: arrays, and lists of strings that become arrays of `text`."""
+    return Table(
+        {
+            name: np.array(values, text) if isinstance(values, list) else values
+            for name, values in columns.items()
+        }
+    )
 
 
 def html_table(header: list[str], rows: list[list[str]], note: str) -> str:
     """A table in which all text stays text, for the browser and for MathJax."""
 
     def line(tag: str, cells: list[str]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+        return (
+            "<tr>"
+            + "".join(f"<{tag}>{escape(printable(cell))}</{tag}>" for cell in cells)
+            + "</tr>"
+        )
 
     body = "".join(line("td", row) for row in rows)
     return (
         '<div class="tex2jax_ignore mathjax_ignore">'
         f"<table><thead>{line('th', header)}</thead><tbody>{body}</tbody></table>"
-        f"<p>{escape(note)}</p></div>"
+        f"<p>{escape(printable(note))}</p></div>"
     )

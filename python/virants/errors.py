@@ -1,11 +1,15 @@
 """What bad values raise. The call that raises one of these has changed nothing."""
 
+from virants._core import message as _message
+from virants._core import register as _register
+
 __all__ = [
     "ArgumentError",
     "BoardError",
     "FileError",
     "ForfeitWarning",
     "HillError",
+    "JournalWarning",
     "MoveError",
     "RulesError",
     "VirantsError",
@@ -14,6 +18,10 @@ __all__ = [
 
 class VirantsError(ValueError):
     """The base of every error here."""
+
+    def __init__(self, *args: object) -> None:
+        # A message may repeat the user's input, which can be huge or hold a terminal's codes.
+        super().__init__(*(_message(arg) if isinstance(arg, str) else arg for arg in args))
 
 
 class ArgumentError(VirantsError):
@@ -42,3 +50,10 @@ class FileError(VirantsError):
 
 class ForfeitWarning(UserWarning):
     """A bot lost a game by a fault, so the result may say little of its strength."""
+
+
+class JournalWarning(UserWarning):
+    """A journal was read, but its results may not be all that they seem."""
+
+
+_register(ArgumentError, BoardError, FileError, HillError, MoveError, RulesError)

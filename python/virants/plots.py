@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from virants import _core, ants, virus
+from virants._checks import expect
 from virants._extras import needs_extra
 from virants._files import StrPath, write_atomically
 from virants._pictures import Overlay, Picture
@@ -19,10 +20,12 @@ with needs_extra("notebook"):
 
 __all__ = ["animate", "board", "lead", "population", "ratings", "sweep"]
 
-_RED, _GREEN, _BLUE = (fill for fill, _ in _core.swatches()[:3])
+_RED, _GREEN, _BLUE = (swatch["fill"] for swatch in _core.swatches()[:3])
 
 
 def _axes(ax: Axes | None) -> Axes:
+    if ax is not None:
+        expect(ax, "ax", Axes)
     return ax or pyplot.subplots(figsize=(6.4, 3.6), layout="constrained")[1]
 
 
@@ -36,6 +39,8 @@ def board(
     ax: Axes | None = None,
 ) -> Axes:
     """The picture of a board, game, record or analysis."""
+    if not hasattr(subject, "picture"):
+        expect(subject, "subject", virus.Board, virus.Game, virus.Record, virus.Analysis)
     image, ax = _image(subject.picture(overlay)), _axes(ax)
     ax.imshow(image)
     ax.set_axis_off()
@@ -46,6 +51,7 @@ def lead(
     game: virus.Game | virus.Record | Table, blunder: float = 4, ax: Axes | None = None
 ) -> Axes:
     """The lead over a game, or its `review`. Moves that lost `blunder` cells or more are marked."""
+    expect(game, "game", virus.Game, virus.Record, Table, virus.Board)
     game = game.game if isinstance(game, virus.Record) else game
     table = game if isinstance(game, Table) else virus.review(game, nodes=100_000)
     plies, leads, ax = table["ply"], table["lead"], _axes(ax)
@@ -63,6 +69,7 @@ def lead(
 
 def ratings(result: virus.TournamentResult, ax: Axes | None = None) -> Axes:
     """Each bot's rating with its 95% interval; an arrow marks an end that is open."""
+    expect(result, "result", virus.TournamentResult)
     table, ax = result.standings[::-1], _axes(ax)
     for place, row in enumerate(table):
         reach = min(row.elo - row.low, row.high - row.elo)
@@ -70,13 +77,16 @@ def ratings(result: virus.TournamentResult, ax: Axes | None = None) -> Axes:
         for end, marker, sign in (row.low, "<", -1), (row.high, ">", 1):
             ax.plot(row.elo + sign * reach, place, marker if np.isinf(end) else "|", color=_BLUE)
     ax.plot(table["elo"], range(len(table)), "o", color=_BLUE)
-    ax.set_yticks(range(len(table)), table["bot"], parse_math=False)
+    ax.set_yticks(
+        range(len(table)), [_core.message(name) for name in table["bot"]], parse_math=False
+    )
     ax.set(xlabel="Elo", ylim=(-0.5, len(table) - 0.5))
     return ax
 
 
 def population(hill: ants.Anthill, ax: Axes | None = None) -> Axes:
     """The living ants over time, on logarithmic axes."""
+    expect(hill, "hill", ants.Anthill)
     history, ax = hill.history, _axes(ax)
     # Only the ticks of a change are drawn, so a long run stays light.
     changes = np.diff(history["population"], prepend=-1) != 0
@@ -91,6 +101,8 @@ def sweep(
     table: Table, x: str, y: str = "ticks", by: str | None = None, ax: Axes | None = None
 ) -> Axes:
     """The mean of `y` against `x`, with two standard errors; a line for each value of `by`."""
+    if not hasattr(table, "__getitem__") or isinstance(table, str):  # a DataFrame serves too
+        expect(table, "table", Table)
     groups = {"": table} if by is None else {}
     if by is not None:
         groups = {f"{by} = {key}": table[table[by] == key] for key in np.unique(table[by])}
@@ -116,6 +128,8 @@ def animate(
 
     A hill is shown for at most `frames` frames, faster as its ants thin out.
     """
+    expect(subject, "subject", virus.Game, virus.Record, ants.Anthill)
+    frames = _core.natural(frames)
     if not 0 < fps <= 50 or frames < 1:
         raise ArgumentError(
             f"fps is above 0 and at most 50, and frames at least 1: {fps}, {frames}"

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from virants import virus
+from virants._core import ending_for
 from virants._extras import needs_extra
 from virants.errors import ArgumentError, MoveError
 
@@ -77,13 +78,13 @@ class _VirusAttack(AECEnv):  # type: ignore[misc]
             raise MoveError(f"an action is a whole number from 0 to 4, not {action!r}")
         self.game.play(int(action) + 1)
         self.agent_selection = self.possible_agents[self.game.to_move]
-        if outcome := self.game.outcome:
-            ended = self.truncations if outcome.reason == "move-limit" else self.terminations
-            for player, agent in enumerate(self.agents):
-                lead = outcome.lead_for(player)
-                self.rewards[agent], self.infos[agent] = float(np.sign(lead)), {"final_lead": lead}
-                ended[agent] = True
-            self._accumulate_rewards()
+        for player, agent in enumerate(self.agents):
+            if ending := ending_for(self.game, player):
+                self.rewards[agent] = ending["reward"]
+                self.terminations[agent] = ending["terminated"]
+                self.truncations[agent] = ending["truncated"]
+                self.infos[agent] = {"final_lead": ending["lead"]}
+        self._accumulate_rewards()
         if self.render_mode == "human":
             self.render()
 

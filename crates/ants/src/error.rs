@@ -1,3 +1,5 @@
+use virants_jobs::memory::OutOfMemory;
+
 use crate::{Place, Settings};
 
 /// Something that cannot be done to a hill. The hill is unchanged.
@@ -35,4 +37,6 @@ pub enum HillError {
     Throw(i64),
     #[error("a sweep has from 1 to 2^48 runs in all")]
     SweepSize,
+    #[error(transparent)]
+    Memory(#[from] OutOfMemory),
 }

@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use virants_jobs::Stream;
+use virants_jobs::{Stream, memory};
 
 use crate::calm::Calm;
 use crate::field::{Field, NOWHERE, Spot};
@@ -94,6 +94,9 @@ impl Anthill {
     /// An empty hill.
     pub fn new(settings: Settings, seed: u64) -> Result<Self, HillError> {
         settings.check(0)?;
+        // A mark and a tenant for each cell, with the border.
+        let spots = (settings.rows as usize + 2) * (settings.cols as usize + 2);
+        memory::claim_for::<[u8; 5]>(spots, "so large a map")?;
         let state = State {
             settings,
             seed,

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use virants_jobs::memory::OutOfMemory;
 
 use crate::{Ant, Anthill, Hooks, Throw};
 
@@ -74,13 +75,15 @@ impl Anthill {
     }
 
     /// `GAME[who][whom]`: the last throw of one number's latest holder against the other's.
-    pub fn last_throw(&mut self, who: u32, whom: u32) -> Option<Throw> {
+    pub fn last_throw(&mut self, who: u32, whom: u32) -> Result<Option<Throw>, OutOfMemory> {
         let index = &mut self.last_throws;
         for &Round { ants: [one, other], throws, .. } in &self.state.log[index.rounds_read..] {
+            index.throws.try_reserve(2).map_err(|_| OutOfMemory("GAME"))?;
             index.throws.extend([((one, other), throws[0]), ((other, one), throws[1])]);
         }
         index.rounds_read = self.state.log.len();
-        self.last_throws.throws.get(&(self.holder(who)?, self.holder(whom)?)).copied()
+        let ants = self.holder(who).zip(self.holder(whom));
+        Ok(ants.and_then(|ants| self.last_throws.throws.get(&ants).copied()))
     }
 
     /// The population at the end of each tick, from tick 0 to now.

@@ -5,7 +5,7 @@
 //!
 //! let mut hill = Anthill::new(Settings::new(20, 30), 1)?;
 //! hill.populate(40)?;
-//! hill.run(None);
+//! hill.run(None)?;
 //! assert_eq!(hill.population(), 1);
 //! # Ok::<(), virants_ants::HillError>(())
 //! ```
@@ -35,5 +35,5 @@ pub use fight::Throw;
 pub use hill::{Ant, Anthill, Hooks};
 pub use history::{Death, Life, Round};
 pub use settings::{Fights, Neighbors, Place, Settings};
-pub use sweep::{Axes, RunResult, Sweep};
+pub use sweep::{Axes, Run, RunResult, Sweep};
 pub use work::{Pause, Work};

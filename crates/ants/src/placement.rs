@@ -1,6 +1,7 @@
 //! The ant's constructor: a free number, on a free cell.
 
 use virants_jobs::Cancel;
+use virants_jobs::memory::{self, OutOfMemory};
 
 use crate::calm::Calm;
 use crate::field::Spot;
@@ -11,6 +12,8 @@ use crate::{Ant, Anthill, HillError, Hooks, Life, Place, Settings};
 
 /// Ants placed between two looks at a request to stop.
 const BROOD: u64 = 1 << 14;
+/// About the most that an ant takes: its life, its rounds, and its place in each list of a run.
+const BYTES_PER_ANT: usize = 160;
 
 impl Anthill {
     /// A hill with native ants at random; fewer of them, if it is cancelled.
@@ -22,7 +25,7 @@ impl Anthill {
     ) -> Result<Self, HillError> {
         settings.check(ants)?;
         let mut hill = Self::new(settings, seed)?;
-        hill.reserve(ants as usize);
+        hill.reserve(ants as usize)?;
         while (hill.population as u64) < ants && !cancel.is_set() {
             hill.scatter(BROOD.min(ants - hill.population as u64));
         }
@@ -39,7 +42,7 @@ impl Anthill {
     /// Adds native ants at random. Adding them in several calls gives the same hill.
     pub fn populate(&mut self, count: u64) -> Result<(), HillError> {
         self.check_room(count)?;
-        self.reserve(count as usize);
+        self.reserve(count as usize)?;
         self.scatter(count);
         Ok(())
     }
@@ -53,7 +56,8 @@ impl Anthill {
         self.register_from(first);
     }
 
-    fn reserve(&mut self, ants: usize) {
+    fn reserve(&mut self, ants: usize) -> Result<(), OutOfMemory> {
+        memory::claim_for::<[u8; BYTES_PER_ANT]>(ants, "so many ants")?;
         self.holders.reserve(ants, self.state.settings.max_id);
         self.field.marks.expect(ants);
         self.state.lives.reserve(ants);
@@ -61,6 +65,7 @@ impl Anthill {
         // A duel takes one and a half rounds on average.
         let _ = self.state.log.try_reserve(ants / 8 * 13);
         prefer_huge_pages(&mut self.state.log);
+        Ok(())
     }
 
     /// Adds one ant. Its number and its cell are drawn at random unless given.
@@ -72,6 +77,8 @@ impl Anthill {
     ) -> Result<Ant, HillError> {
         let id = id.map(|id| self.unused_id(id)).transpose()?;
         self.check_room(1)?;
+        memory::claim(BYTES_PER_ANT, "so many ants")?;
+        memory::reserve(&mut self.state.lives, 1, "so many ants")?;
         if let Some((row, col)) = at {
             let place = self.settings().place(row.into(), col.into())?;
             if let Some(other) = self.field.ant_at(place) {

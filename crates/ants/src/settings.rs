@@ -45,10 +45,19 @@ impl Settings {
     /// The largest map.
     pub const MAX_CELLS: u64 = 100_000_000;
 
+    /// The default rules, on the smallest map.
+    pub const DEFAULT: Self = Self {
+        rows: 1,
+        cols: 1,
+        neighbors: Neighbors::Four,
+        torus: false,
+        fights: Fights::Pair,
+        max_id: 999,
+    };
+
     /// The default rules on a map of this size.
     pub fn new(rows: u32, cols: u32) -> Self {
-        let (neighbors, fights) = (Neighbors::Four, Fights::Pair);
-        Self { rows, cols, neighbors, torus: false, fights, max_id: 999 }
+        Self { rows, cols, ..Self::DEFAULT }
     }
 
     /// Settings from the plain values that users give.

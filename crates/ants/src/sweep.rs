@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
-use virants_jobs::{Cancel, Job, JobError, Stream};
+use virants_jobs::{Cancel, Job, JobError, Stream, Task, memory};
 
 use crate::{Anthill, HillError, Pause, Settings, Work};
 
@@ -31,6 +31,19 @@ pub struct Sweep {
     seed: u64,
     #[serde(skip)]
     tasks: u64,
+}
+
+/// One run of a sweep.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Run {
+    index: u64,
+    /// Its number among the runs of its combination.
+    pub repeat: u64,
+    pub settings: Settings,
+    pub population: u64,
+    pub max_ticks: Option<u64>,
+    seed: u64,
 }
 
 /// A line of the journal: how one run ended.
@@ -91,25 +104,6 @@ impl Sweep {
         Ok(Self { axes, runs, seed, tasks })
     }
 
-    fn parameters(&self, index: u64) -> Result<(Settings, u64, Option<u64>), HillError> {
-        fn pick<'a, T>(rest: &mut u64, values: &'a [T]) -> &'a T {
-            let at = *rest % values.len() as u64;
-            *rest /= values.len() as u64;
-            &values[at as usize]
-        }
-        let (axes, rest) = (&self.axes, &mut (index / self.runs));
-        let (max_ticks, max_id, fights) =
-            (*pick(rest, &axes.max_ticks), *pick(rest, &axes.max_id), pick(rest, &axes.fights));
-        let (torus, neighbors, population) =
-            (*pick(rest, &axes.torus), *pick(rest, &axes.neighbors), *pick(rest, &axes.population));
-        let (cols, rows) = (*pick(rest, &axes.cols), *pick(rest, &axes.rows));
-        Ok((
-            Settings::from_values((rows, cols), neighbors, torus, fights, max_id)?,
-            population,
-            max_ticks,
-        ))
-    }
-
     fn seed_of(&self, index: u64) -> u64 {
         Stream::new(self.seed).seed_for(index)
     }
@@ -117,8 +111,8 @@ impl Sweep {
 
 impl Job for Sweep {
     const KIND: &'static str = "sweep";
+    type Task<'a> = Run;
     type Output = RunResult;
-    type Worker = ();
     type Tally = Vec<RunResult>;
 
     fn tasks(&self) -> u64 {
@@ -129,26 +123,26 @@ impl Job for Sweep {
         serde_json::json!(self)
     }
 
-    fn run(&self, (): &mut (), index: u64, cancel: &Cancel) -> Result<RunResult, JobError> {
-        let (settings, population, max_ticks) =
-            self.parameters(index).map_err(JobError::invalid)?;
-        let mut hill = Anthill::populated(settings, population, self.seed_of(index), cancel)
-            .map_err(JobError::invalid)?;
-        let mut work = Work::run(&hill, max_ticks);
-        while !cancel.is_set() {
-            if hill.proceed(&mut work) == Pause::Done {
-                return Ok(RunResult {
-                    index,
-                    seed: hill.seed(),
-                    ticks: hill.tick(),
-                    left: hill.population() as u64,
-                    winner: hill.winner().map_or(0, |ant| hill.id(ant).into()),
-                    rounds: hill.log().len() as u64,
-                    moves: hill.turns(),
-                });
-            }
+    fn task(&self, index: u64) -> Run {
+        fn pick<'a, T>(rest: &mut u64, values: &'a [T]) -> &'a T {
+            let at = *rest % values.len() as u64;
+            *rest /= values.len() as u64;
+            &values[at as usize]
         }
-        Err(JobError::Cancelled)
+        let axes = &self.axes;
+        let rest = &mut (index / self.runs);
+        let max_ticks = *pick(rest, &axes.max_ticks);
+        let max_id = *pick(rest, &axes.max_id);
+        let fights = pick(rest, &axes.fights);
+        let torus = *pick(rest, &axes.torus);
+        let neighbors = *pick(rest, &axes.neighbors);
+        let population = *pick(rest, &axes.population);
+        let cols = *pick(rest, &axes.cols);
+        let rows = *pick(rest, &axes.rows);
+        let settings = Settings::from_values((rows, cols), neighbors, torus, fights, max_id)
+            .expect("every combination was checked");
+        let repeat = index % self.runs;
+        Run { index, repeat, settings, population, max_ticks, seed: self.seed_of(index) }
     }
 
     fn is_output_of(&self, index: u64, output: &RunResult) -> bool {
@@ -159,8 +153,40 @@ impl Job for Sweep {
         Vec::new()
     }
 
-    fn count(&self, tally: &mut Vec<RunResult>, output: RunResult) -> ControlFlow<()> {
-        tally.push(output);
-        ControlFlow::Continue(())
+    fn count(
+        &self,
+        tally: &mut Vec<RunResult>,
+        output: RunResult,
+    ) -> Result<ControlFlow<()>, JobError> {
+        memory::push(tally, output, "the results of so many runs")?;
+        Ok(ControlFlow::Continue(()))
+    }
+}
+
+impl Task for Run {
+    type Output = RunResult;
+    type Worker = ();
+
+    fn run(self, (): &mut (), cancel: &Cancel) -> Result<RunResult, JobError> {
+        let built = Anthill::populated(self.settings, self.population, self.seed, cancel);
+        let mut hill = built.map_err(|error| match error {
+            HillError::Memory(error) => error.into(),
+            other => JobError::invalid(other),
+        })?;
+        let mut work = Work::run(&hill, self.max_ticks);
+        while !cancel.is_set() {
+            if hill.proceed(&mut work)? == Pause::Done {
+                return Ok(RunResult {
+                    index: self.index,
+                    seed: self.seed,
+                    ticks: hill.tick(),
+                    left: hill.population() as u64,
+                    winner: hill.winner().map_or(0, |ant| hill.id(ant).into()),
+                    rounds: hill.log().len() as u64,
+                    moves: hill.turns(),
+                });
+            }
+        }
+        Err(JobError::Cancelled)
     }
 }

@@ -1,9 +1,14 @@
 //! Running a hill in pieces, so that a caller can answer for scripted ants, or stop, between them.
 
+use virants_jobs::memory::{self, OutOfMemory};
+
 use crate::calm::Calm;
 use crate::fight::Fight;
 use crate::tick::Stage;
 use crate::{Ant, Anthill, HillError, Place, Throw};
+
+/// More rounds than are fought between two pauses. A log shorter than this is too small to matter.
+const LOG_ROOM: usize = 1 << 20;
 
 /// Why [`Anthill::proceed`] returned. The hill is whole at each of these.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,11 +72,11 @@ impl Anthill {
     ///
     /// # Panics
     /// If a scripted ant must choose: such a hill needs [`proceed`](Self::proceed).
-    pub fn run(&mut self, max_ticks: Option<u64>) {
+    pub fn run(&mut self, max_ticks: Option<u64>) -> Result<(), OutOfMemory> {
         let mut work = Work::run(self, max_ticks);
         loop {
-            match self.proceed(&mut work) {
-                Pause::Done => return,
+            match self.proceed(&mut work)? {
+                Pause::Done => return Ok(()),
                 Pause::Breath => {}
                 question => panic!("nobody is here to answer {question:?}"),
             }
@@ -79,7 +84,10 @@ impl Anthill {
     }
 
     /// Does some of the work.
-    pub fn proceed(&mut self, work: &mut Work) -> Pause {
+    pub fn proceed(&mut self, work: &mut Work) -> Result<Pause, OutOfMemory> {
+        if self.state.log.len() >= LOG_ROOM {
+            memory::reserve(&mut self.state.log, LOG_ROOM, "so long a log of rounds")?;
+        }
         let pause = match work.task {
             Task::Ticks { until, survivors } => Some(self.run_ticks(until, survivors, work)),
             Task::Move(ant) => {
@@ -91,7 +99,7 @@ impl Anthill {
         };
         self.record_loners();
         self.record_defeats();
-        pause.unwrap_or(Pause::Done)
+        Ok(pause.unwrap_or(Pause::Done))
     }
 
     /// Answers [`Pause::Move`].

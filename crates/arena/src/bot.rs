@@ -1,9 +1,9 @@
 use std::time::Duration;
 
-use virants_jobs::Cancel;
+use virants_jobs::JobError;
 use virants_virus::{Color, Game, Player};
 
-use crate::Fault;
+use crate::{Fault, Turn};
 
 /// What a bot is told before a game.
 #[derive(Clone, Copy, Debug)]
@@ -17,12 +17,14 @@ pub struct Briefing {
 }
 
 /// Why a bot gave no move.
-#[derive(Clone, Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum Failure {
     /// The bot is to blame, and loses.
+    #[error("the bot {}", .0.detail)]
     Fault(Fault),
-    /// The job was cancelled, and the game does not count.
-    Cancelled,
+    /// It is not to blame, and the game does not count.
+    #[error(transparent)]
+    Referee(Box<JobError>),
 }
 
 impl From<Fault> for Failure {
@@ -31,18 +33,28 @@ impl From<Fault> for Failure {
     }
 }
 
+impl From<JobError> for Failure {
+    fn from(error: JobError) -> Self {
+        Self::Referee(Box::new(error))
+    }
+}
+
 /// A player of Virus Attack. One value plays one game at a time.
 pub trait Bot: Send {
     /// Called before each game.
-    fn new_game(&mut self, game: &Game, briefing: Briefing, cancel: &Cancel)
-    -> Result<(), Failure>;
+    fn new_game(&mut self, game: &Game, briefing: Briefing, turn: &Turn) -> Result<(), Failure>;
 
     /// The move in a game that is not over.
-    fn choose(&mut self, game: &Game, cancel: &Cancel) -> Result<Color, Failure>;
+    fn choose(&mut self, game: &Game, turn: &mut Turn) -> Result<Color, Failure>;
 
-    /// Time beyond the limit that the coming move may take, for starting up.
-    fn allowance(&self) -> Duration {
+    /// Time beyond the limit that a turn may take, for starting up.
+    fn allowance(&self, _turn: &Turn) -> Duration {
         Duration::ZERO
+    }
+
+    /// Whether it runs in the host language, and so must stay on the thread that asks it.
+    fn calls_host(&self) -> bool {
+        false
     }
 
     /// Called once the game has ended, by the rules or not.

@@ -1,10 +1,9 @@
 //! Simple native bots, from weakest to strongest. None of them looks at a clock.
 
-use virants_jobs::Cancel;
 use virants_virus::vector::Simd;
 use virants_virus::{Color, Game, Grid, Opponent, Position, Random, dispatch};
 
-use crate::{Bot, Briefing, Failure};
+use crate::{Bot, Briefing, Failure, Turn};
 
 /// A simple native bot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,17 +85,12 @@ fn counted_lead<S: Simd>(grid: &Grid<S>, position: &Position<S>, depth: u32) -> 
 pub(crate) struct BuiltinBot(pub Builtin, pub Random);
 
 impl Bot for BuiltinBot {
-    fn new_game(&mut self, _: &Game, briefing: Briefing, _: &Cancel) -> Result<(), Failure> {
+    fn new_game(&mut self, _: &Game, briefing: Briefing, _: &Turn) -> Result<(), Failure> {
         self.1 = Random::new(briefing.seed);
         Ok(())
     }
 
-    fn choose(&mut self, game: &Game, _: &Cancel) -> Result<Color, Failure> {
+    fn choose(&mut self, game: &Game, _: &mut Turn) -> Result<Color, Failure> {
         Ok(self.0.choose(game, &mut self.1))
-    }
-
-    /// It takes microseconds, so only a stalled machine could make it late.
-    fn allowance(&self) -> std::time::Duration {
-        std::time::Duration::MAX
     }
 }

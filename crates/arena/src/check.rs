@@ -2,10 +2,10 @@ use std::time::Duration;
 
 use serde::Serialize;
 use virants_jobs::{Cancel, JobError, Stream};
+use virants_virus::text::printable;
 use virants_virus::{Game, Player};
 
-use crate::referee::Table;
-use crate::{Builtin, Entrant, Forfeit, Kind, printable};
+use crate::{Builtin, Entrant, Forfeit, Kind, Referee, Venue};
 
 /// How a bot behaved in one seat.
 #[derive(Clone, Debug, Serialize)]
@@ -30,31 +30,23 @@ pub fn check(
     cancel: &Cancel,
 ) -> Result<Vec<Checkup>, JobError> {
     let greedy = Entrant::new(Kind::Builtin(Builtin::Greedy));
-    let examine = |seat: Player| {
-        let mut bot = match &entrant.kind {
-            Kind::Program(program) => program.bot(true),
-            _ => entrant.bot(),
-        };
-        let (mut rival, seat) = (greedy.bot(), seat.index());
+    let venue = &mut Venue::default();
+    let examine = |player: Player| {
+        let seat = player.index();
+        let mut seats = [entrant.seat(Some(time_limit), venue)?, greedy.seat(None, venue)?];
+        if let Kind::Program(program) = &entrant.kind {
+            seats[0].bot = Some(program.bot(true, venue)?);
+        }
+        seats.rotate_left(seat);
         let seed = Stream::new(0).seed_for(seat as u64);
-        let mut table = Table {
-            entrants: [entrant, &greedy],
-            bots: [&mut *bot, &mut *rival],
-            seed,
-            time_limit: Some(time_limit),
-        };
-        table.entrants.rotate_left(seat);
-        table.bots.rotate_left(seat);
-        let (record, farewells) = table.play(game.clone(), cancel)?;
+        let mut referee = Referee::begin(seats, game.clone(), seed, venue, cancel)?;
+        referee.play_out(cancel)?;
+        let remark = referee.remark(player);
+        let record = referee.into_record(0);
         let times = record.times.iter().skip(seat).step_by(2);
-        let (moves, slowest) = (times.len(), times.copied().fold(0.0, f32::max));
-        Ok(Checkup {
-            seat,
-            moves,
-            slowest,
-            fault: record.fault.map(|fault| *fault),
-            remark: farewells[seat].remark.clone(),
-        })
+        let moves = times.len();
+        let slowest = times.copied().fold(0.0, f32::max);
+        Ok(Checkup { seat, moves, slowest, fault: record.fault.map(|fault| *fault), remark })
     };
     Player::BOTH.into_iter().map(examine).collect()
 }

@@ -2,11 +2,11 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use virants_engine::{Engine, EngineError, Limit};
-use virants_jobs::Cancel;
+use virants_jobs::JobError;
 use virants_virus::{Color, Game};
 
 use crate::pondering::Pondering;
-use crate::{Bot, Briefing, Failure, Farewell, Fault, FaultKind};
+use crate::{Bot, Briefing, Failure, Farewell, Turn};
 
 /// The engine as a player that fits itself inside a time limit.
 #[derive(Debug)]
@@ -42,8 +42,16 @@ fn safe_share(limit: Duration) -> Duration {
     limit - (limit / 10).max(Duration::from_millis(50)).min(limit * 3 / 4)
 }
 
+/// Nothing that keeps the engine from answering is its own fault.
+pub(crate) fn job_error(error: EngineError) -> JobError {
+    match error {
+        EngineError::Interrupted => JobError::Cancelled,
+        other => JobError::invalid(other),
+    }
+}
+
 impl Bot for EngineBot {
-    fn new_game(&mut self, _: &Game, briefing: Briefing, _: &Cancel) -> Result<(), Failure> {
+    fn new_game(&mut self, _: &Game, briefing: Briefing, _: &Turn) -> Result<(), Failure> {
         self.engine().limit = match (self.wanted, briefing.time_limit) {
             (Limit::Time(time), Some(limit)) => Limit::Time(time.min(safe_share(limit))),
             (wanted, _) => wanted,
@@ -51,7 +59,7 @@ impl Bot for EngineBot {
         Ok(())
     }
 
-    fn choose(&mut self, game: &Game, cancel: &Cancel) -> Result<Color, Failure> {
+    fn choose(&mut self, game: &Game, turn: &mut Turn) -> Result<Color, Failure> {
         let (start, start_up) = (Instant::now(), std::mem::take(&mut self.start_up));
         let mut engine = self.engine();
         let usual = engine.limit;
@@ -59,7 +67,7 @@ impl Bot for EngineBot {
             // Getting the engine back from pondering takes time too.
             *time = time.saturating_sub(start_up.min(*time / 2) + start.elapsed());
         }
-        let analysis = engine.analyze(game, &mut |_| cancel.flow());
+        let analysis = engine.analyze(game, &mut |_| turn.cancel.flow());
         engine.limit = usual;
         drop(engine);
         if self.ponders
@@ -68,10 +76,7 @@ impl Bot for EngineBot {
         {
             self.pondering = Some(Pondering::start(self.engine.clone(), next));
         }
-        analysis.map(|analysis| analysis.best).map_err(|error| match error {
-            EngineError::Interrupted => Failure::Cancelled,
-            other => Fault::new(FaultKind::Crash, format!("failed: {other}")).into(),
-        })
+        Ok(analysis.map_err(job_error)?.best)
     }
 
     fn end_game(&mut self, _: &Game) -> Farewell {

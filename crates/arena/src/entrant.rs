@@ -6,9 +6,11 @@ use std::time::Duration;
 use virants_engine::{Engine, Limit, Resources};
 use virants_jobs::JobError;
 use virants_virus::Random;
+use virants_virus::text::{printable, quoted, shortened};
 
 use crate::builtin::BuiltinBot;
-use crate::{Bot, Builtin, EngineBot, Program};
+use crate::protocol::TIME_LIMIT;
+use crate::{Bot, Builtin, Content, EngineBot, Program, Seat, Venue, variables};
 
 /// A bot that lives in the host language. There is just one of it, however many workers there are.
 pub trait Foreign: Send + Sync {
@@ -16,8 +18,10 @@ pub trait Foreign: Send + Sync {
     fn bot(&self) -> Box<dyn Bot>;
     /// The same for entrants that are one object, which must not play two games at once.
     fn identity(&self) -> usize;
-    /// What it is, in words that change when its code does.
-    fn description(&self) -> String;
+    /// What a journal knows it by, as it is now.
+    fn content(&self) -> Result<Content, JobError>;
+    /// What a journal of version 1 knows it by.
+    fn description_in_version_1(&self) -> Result<String, JobError>;
 }
 
 /// The kinds of bot.
@@ -46,19 +50,17 @@ impl Entrant {
             Kind::Builtin(bot) => bot.name().to_owned(),
             Kind::Engine(..) => "engine".to_owned(),
             Kind::Program(program) => program.name(),
-            Kind::Foreign(bot) => bot.description(),
+            Kind::Foreign(_) => "bot".to_owned(),
         };
         Self { name: name.into(), kind }
     }
 
     /// Reads a BOT of the command line: `engine`, a built-in's name, `file.py:function`, a path,
-    /// or a command line. Paths count from `folder`, where programs also run.
+    /// or a command line. Paths count from `folder`, where programs also run. `python` runs a
+    /// function, unless [`variables::PYTHON`] names another interpreter.
     pub fn parse(text: &str, folder: Option<&Path>, python: &OsStr) -> Result<Self, JobError> {
         if text == "engine" {
-            return Ok(Self::new(Kind::Engine(
-                Limit::Time(Duration::from_millis(900)),
-                Resources::default(),
-            )));
+            return Ok(Self::new(Kind::Engine(Limit::DEFAULT, Resources::default())));
         } else if let Some(bot) = Builtin::named(text) {
             return Ok(Self::new(Kind::Builtin(bot)));
         }
@@ -68,8 +70,9 @@ impl Entrant {
             || text.rsplit_once(".py:").is_some_and(|(stem, _)| is_file(&format!("{stem}.py")))
         {
             true => vec![text.to_owned()],
-            false => shlex::split(text)
-                .ok_or_else(|| JobError::invalid(format!("{text:?} has an unclosed quote")))?,
+            false => shlex::split(text).ok_or_else(|| {
+                JobError::invalid(format!("{} has an unclosed quote", quoted(text)))
+            })?,
         };
         let mut command: Vec<OsString> = words.iter().map(OsString::from).collect();
         let mut name = None;
@@ -81,10 +84,7 @@ impl Entrant {
                 if !is_file(file) {
                     return Err(JobError::invalid(format!("there is no file {file:?}")));
                 }
-                command = vec![python.into()];
-                command.extend(
-                    ["-P", "-m", "virants.virus._serve_file", file, function].map(OsString::from),
-                );
+                command = Program::python_command(&variables::python(python), file, function);
                 name = Some(word.rsplit('/').next().unwrap_or(word));
             } else if is_file(word) {
                 // A bare name would be looked for on PATH.
@@ -96,30 +96,35 @@ impl Entrant {
         Ok(Self { name: name.map_or(entrant.name, Into::into), ..entrant })
     }
 
-    /// A player of its own for one worker.
-    pub fn bot(&self) -> Box<dyn Bot> {
-        match &self.kind {
+    /// A player of its own, for one game.
+    pub fn bot(&self, venue: &mut Venue) -> Result<Box<dyn Bot>, JobError> {
+        Ok(match &self.kind {
             Kind::Builtin(bot) => Box::new(BuiltinBot(*bot, Random::new(0))),
             Kind::Engine(limit, resources) => {
                 Box::new(EngineBot::new(Engine::new(*limit, *resources), Duration::ZERO))
             }
-            Kind::Program(program) => program.bot(false),
+            Kind::Program(program) => program.bot(false, venue)?,
             Kind::Foreign(bot) => bot.bot(),
-        }
+        })
     }
 
-    /// All that decides how it plays, as far as can be told.
-    pub(crate) fn description(&self) -> String {
-        match &self.kind {
-            Kind::Builtin(bot) => bot.name().to_owned(),
-            Kind::Engine(limit, resources) => Engine::new(*limit, *resources).to_string(),
-            Kind::Program(program) => program.description(),
-            Kind::Foreign(bot) => bot.description(),
-        }
+    /// Its place at a referee's game. A program has the contest's second unless a limit is given.
+    pub fn seat(&self, time_limit: Option<Duration>, venue: &mut Venue) -> Result<Seat, JobError> {
+        let time_limit = match self.kind {
+            // It takes microseconds, so only a stalled machine could make it late.
+            Kind::Builtin(_) => None,
+            Kind::Program(_) => time_limit.or(Some(TIME_LIMIT)),
+            Kind::Engine(..) | Kind::Foreign(_) => time_limit,
+        };
+        Ok(Seat { name: self.name.clone(), bot: Some(self.bot(venue)?), time_limit })
     }
 
-    /// The time for a move: a program has the contest's second unless another limit is set.
-    pub fn time_limit(&self, set: Option<Duration>) -> Option<Duration> {
-        set.or(matches!(self.kind, Kind::Program(_)).then_some(Duration::from_secs(1)))
+    pub(crate) fn is_foreign(&self) -> bool {
+        matches!(self.kind, Kind::Foreign(_))
     }
+}
+
+/// A name as it goes into a sentence or a table.
+pub fn shown_name(name: &str) -> String {
+    printable(&shortened(name, 100))
 }

@@ -2,12 +2,22 @@
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
+use virants_jobs::fork::PerProcess;
 use virants_jobs::{Cancel, JobError, POLL_EVERY};
 
 use crate::{Entrant, Kind};
 
-static PLAYING: Mutex<Vec<usize>> = Mutex::new(Vec::new());
-static FREED: Condvar = Condvar::new();
+#[derive(Default)]
+struct Playing {
+    bots: Mutex<Vec<usize>>,
+    freed: Condvar,
+}
+
+/// In a forked child, the parent's games are not being played.
+fn playing() -> &'static Playing {
+    static PLAYING: PerProcess<Playing> = PerProcess::new();
+    PLAYING.get(Playing::default)
+}
 
 /// Holds the foreign bots of one game until it is dropped.
 pub(crate) struct Reservation(Vec<usize>);
@@ -21,12 +31,12 @@ impl Reservation {
         };
         let wanted: Vec<usize> = entrants.into_iter().filter_map(identity).collect();
         while !wanted.is_empty() {
-            let mut playing = PLAYING.lock().unwrap_or_else(PoisonError::into_inner);
-            if !wanted.iter().any(|bot| playing.contains(bot)) {
-                playing.extend(&wanted);
+            let mut bots = playing().bots.lock().unwrap_or_else(PoisonError::into_inner);
+            if !wanted.iter().any(|bot| bots.contains(bot)) {
+                bots.extend(&wanted);
                 break;
             }
-            drop(FREED.wait_timeout(playing, POLL_EVERY));
+            drop(playing().freed.wait_timeout(bots, POLL_EVERY));
             if cancel.is_set() {
                 return Err(JobError::Cancelled);
             }
@@ -38,11 +48,9 @@ impl Reservation {
 impl Drop for Reservation {
     fn drop(&mut self) {
         if !self.0.is_empty() {
-            PLAYING
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .retain(|bot| !self.0.contains(bot));
-            FREED.notify_all();
+            let Playing { bots, freed } = playing();
+            bots.lock().unwrap_or_else(PoisonError::into_inner).retain(|bot| !self.0.contains(bot));
+            freed.notify_all();
         }
     }
 }

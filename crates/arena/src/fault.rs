@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use virants_virus::text::{printable, shortened};
 
 /// The ways to forfeit a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,13 +40,32 @@ impl FaultKind {
     }
 }
 
-impl std::fmt::Display for crate::Failure {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Fault(fault) => write!(out, "the bot {}", fault.detail),
-            Self::Cancelled => write!(out, "interrupted"),
-        }
-    }
+/// A fault, and whose it was.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Forfeit {
+    /// The seat of the bot that is to blame.
+    pub player: usize,
+    /// What it did.
+    #[serde(flatten)]
+    pub fault: Fault,
+    /// The tail of its standard error.
+    pub stderr: String,
 }
 
-impl std::error::Error for crate::Failure {}
+impl Forfeit {
+    /// The last line of its standard error, unless the fault's own words have that already.
+    pub fn last_words(&self) -> Option<String> {
+        let line = self.stderr.lines().map(str::trim).rfind(|line| !line.is_empty())?;
+        let is_repeated = self.fault.detail.ends_with(&format!("raised {line}"));
+        (!is_repeated).then(|| printable(&shortened(line, 200)))
+    }
+
+    /// What the bot did, in words that follow its name, with the game's number if it has one.
+    pub fn account(&self, game: Option<u64>) -> String {
+        let game = game.map(|index| format!("game {index}"));
+        let stderr = self.last_words().map(|line| format!("stderr: {line}"));
+        let asides: Vec<String> = game.into_iter().chain(stderr).collect();
+        let detail = printable(&shortened(&self.fault.detail, 400));
+        if asides.is_empty() { detail } else { format!("{detail} ({})", asides.join("; ")) }
+    }
+}

@@ -1,13 +1,15 @@
 //! Bots, the contest protocol, the referee, and ratings.
 //!
 //! ```
-//! use virants_arena::{Builtin, Entrant, Kind, play};
-//! use virants_jobs::Cancel;
-//! use virants_virus::{Board, Game, Rules};
+//! use virants_arena::{Builtin, Entrant, Fixture, Kind, Terms, Venue};
+//! use virants_jobs::{Cancel, Task};
+//! use virants_virus::{Board, Rules};
 //!
 //! let [greedy, random] = [Builtin::Greedy, Builtin::Random].map(|bot| Entrant::new(Kind::Builtin(bot)));
-//! let game = Game::new(Board::random(1, 16, 20)?, Rules::default());
-//! let record = play([&greedy, &random], game, 0, None, &Cancel::default())?;
+//! let board = Board::random(1, 16, 20)?;
+//! let terms = Terms { index: 0, board, rules: Rules::default(), seed: 0, time_limit: None };
+//! let fixture = Fixture { entrants: [&greedy, &random], terms };
+//! let record = fixture.run(&mut Venue::default(), &Cancel::default())?;
 //! assert_eq!(record.outcome.winner, Some(0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -15,31 +17,42 @@
 mod bot;
 mod builtin;
 mod check;
+mod clock;
 mod contest;
 mod engine_bot;
 mod entrant;
 mod exclusive;
 mod fault;
+mod fixture;
+mod identity;
 mod pondering;
 mod program;
 pub mod protocol;
 pub mod ratings;
 mod record;
+mod record_file;
 mod referee;
 mod report;
 mod roster;
 mod solve_many;
+pub mod variables;
+mod venue;
 
 pub use bot::{Bot, Briefing, Failure, Farewell};
 pub use builtin::Builtin;
 pub use check::{Checkup, check};
-pub use contest::{Boards, Contest, Standings};
+pub use clock::Turn;
+pub use contest::{Boards, Contest, Format, Standings};
 pub use engine_bot::EngineBot;
-pub use entrant::{Entrant, Foreign, Kind};
-pub use fault::{Fault, FaultKind};
+pub use entrant::{Entrant, Foreign, Kind, shown_name};
+pub use fault::{Fault, FaultKind, Forfeit};
+pub use fixture::{Fixture, Terms};
+pub use identity::{Content, Parts};
 pub use program::Program;
-pub use record::{Forfeit, Record, Verdict, printable, read_records};
-pub use referee::play;
-pub use report::{MatchReport, TournamentReport};
+pub use record::{Fingerprint, Reason, Record, Verdict};
+pub use record_file::read_records;
+pub use referee::{Referee, Seat};
+pub use report::{Forfeits, MatchReport, Placing, TournamentReport};
 pub use roster::read_roster;
-pub use solve_many::{SolveMany, Solved};
+pub use solve_many::{SolveMany, SolveOne, Solved};
+pub use venue::Venue;

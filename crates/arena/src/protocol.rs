@@ -4,10 +4,14 @@ use std::io::{self, BufRead, Write};
 use std::time::Duration;
 
 use virants_jobs::Cancel;
-use virants_virus::text::{Lines, TextError, quoted, read_opening};
-use virants_virus::{Color, Game, Rules};
+use virants_virus::text::{Line, Lines, TextError, quoted, read_opening};
+use virants_virus::{Color, Game, Overtime, Rules};
 
-use crate::{Bot, Briefing, Failure};
+use crate::clock::Clock;
+use crate::{Bot, Briefing, Failure, Turn};
+
+/// The contest's time for a move.
+pub const TIME_LIMIT: Duration = Duration::from_secs(1);
 
 /// Why a bot cannot go on with a game.
 #[derive(Debug, thiserror::Error)]
@@ -17,6 +21,8 @@ pub enum ProtocolError {
     Input(#[from] TextError),
     #[error("line {line}: a move is one digit from 1 to 5, not {text}")]
     Move { line: usize, text: String },
+    #[error("the input is over 1 MiB long with no move in it")]
+    NoMove,
     #[error("cannot write the move: {0}")]
     Output(io::Error),
     /// With the bot's traceback, if it has one.
@@ -29,41 +35,64 @@ pub(crate) fn parse_move(line: &str) -> Option<Color> {
     Some(line.trim()).filter(|text| text.len() == 1)?.parse().ok()
 }
 
-/// Plays one game over a pair of streams, and returns when the protocol says to exit.
+/// What a served bot knows of its game beside what the protocol tells it.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub struct Conditions {
+    pub rules: Rules,
+    pub time_limit: Option<Duration>,
+    pub seed: u64,
+}
+
+/// Plays one game over a pair of streams. It returns when the bot is blocked or has made its last
+/// move, or the input ends.
 pub fn serve(
     bot: &mut dyn Bot,
-    rules: Rules,
-    (time_limit, seed): (Option<Duration>, u64),
+    Conditions { rules, time_limit, seed }: Conditions,
     input: impl BufRead,
     mut output: impl Write,
     cancel: &Cancel,
 ) -> Result<(), ProtocolError> {
     let mut lines = Lines::new(input);
     let (board, seat) = read_opening(&mut lines)?;
-    let mut game = Game::new(board, rules);
-    let briefing = Briefing { seat, seed, time_limit };
+    let mut play = Overtime::new(Game::new(board, rules));
+    let clock = Clock::wall();
+    let mut turn = Turn::new(&clock, Duration::ZERO, cancel);
     let failed = |bot: &mut dyn Bot, game: &Game, failure| {
         ProtocolError::Bot(failure, bot.end_game(game).stderr)
     };
-    bot.new_game(&game, briefing, cancel).map_err(|failure| failed(bot, &game, failure))?;
-    // With one ply left and the opponent to move, this bot has made its last move.
-    while !game.is_over() && (game.to_move() == seat || game.plies_left() > 1) {
-        let color = if game.to_move() == seat {
-            let color = bot.choose(&game, cancel).map_err(|failure| failed(bot, &game, failure))?;
-            let sent = output.write_all(&[b'0' + color.digit(), b'\n']);
-            sent.and_then(|()| output.flush()).map_err(ProtocolError::Output)?;
-            color
-        } else {
+    let briefed = bot.new_game(play.game(), Briefing { seat, seed, time_limit }, &turn);
+    briefed.map_err(|failure| failed(bot, play.game(), failure))?;
+    while play.is_playing(seat) {
+        let game = play.game();
+        if game.to_move() != seat {
             let Some(color) = read_move(&mut lines)? else { break };
-            color
+            play.play(color);
+            continue;
+        }
+        // Once the opponent is blocked the result is fixed, and the bot is not asked.
+        let color = match game.is_over() {
+            true => play.largest_capture(),
+            false => bot.choose(game, &mut turn).map_err(|failure| failed(bot, game, failure))?,
         };
-        game.play(color).expect("the game is not over");
+        let sent = output.write_all(&[b'0' + color.digit(), b'\n']);
+        sent.and_then(|()| output.flush()).map_err(ProtocolError::Output)?;
+        play.play(color);
     }
     Ok(())
 }
 
+/// A line that should be a move. The caller [renews the limit](Lines::renew_limit) for each move.
+pub fn next_line(lines: &mut Lines<impl BufRead>) -> Result<Option<Line>, ProtocolError> {
+    lines.next_line().map_err(|error| match error {
+        TextError::TooLong => ProtocolError::NoMove,
+        other => other.into(),
+    })
+}
+
 fn read_move(lines: &mut Lines<impl BufRead>) -> Result<Option<Color>, ProtocolError> {
-    while let Some(line) = lines.next_line()? {
+    lines.renew_limit();
+    while let Some(line) = next_line(lines)? {
         if !line.text.trim().is_empty() {
             let bad = || ProtocolError::Move { line: line.number, text: quoted(&line.text) };
             return parse_move(&line.text).map(Some).ok_or_else(bad);

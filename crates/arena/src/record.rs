@@ -1,24 +1,52 @@
 //! A played game, as it is stored.
 
-use std::borrow::Cow;
-use std::path::Path;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use virants_jobs::{Header, JobError, JsonLines, open_text};
-use virants_virus::{Board, Color, Game, Outcome, Player, Rules};
+use virants_jobs::memory::{self, OutOfMemory};
+use virants_virus::{Board, Color, Ending, Game, Outcome, Player, Rules};
 
-use crate::Fault;
+use crate::Forfeit;
+use crate::entrant::shown_name;
+
+/// Why a refereed game ended: one of the rules' [endings](Ending), or a forfeit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum Reason {
+    Filled,
+    Blocked,
+    MoveLimit,
+    Forfeit,
+}
+
+impl From<Ending> for Reason {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Filled => Self::Filled,
+            Ending::Blocked => Self::Blocked,
+            Ending::MoveLimit => Self::MoveLimit,
+        }
+    }
+}
+
+impl Reason {
+    /// The name that users see.
+    pub fn name(self) -> &'static str {
+        ["filled", "blocked", "move-limit", "forfeit"][self as usize]
+    }
+}
 
 /// How a refereed game ended.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Verdict {
     /// 0, 1, or `None` for a draw.
     pub winner: Option<usize>,
     /// Each player's cells. A forfeit gives the whole board to the opponent.
     pub scores: [u16; 2],
-    /// The rules' ending, or "forfeit".
-    pub reason: Cow<'static, str>,
+    /// Why it ended.
+    pub reason: Reason,
 }
 
 impl From<Outcome> for Verdict {
@@ -26,7 +54,7 @@ impl From<Outcome> for Verdict {
         Self {
             winner: outcome.winner().map(Player::index),
             scores: outcome.scores.0,
-            reason: outcome.ending.name().into(),
+            reason: outcome.ending.into(),
         }
     }
 }
@@ -36,25 +64,13 @@ impl Verdict {
         let Some(forfeit) = forfeit else { return game.outcome().map(Self::from) };
         let (winner, mut scores) = (1usize.checked_sub(forfeit.player)?, [0; 2]);
         scores[winner] = game.board().area() as u16;
-        Some(Self { winner: Some(winner), scores, reason: "forfeit".into() })
+        Some(Self { winner: Some(winner), scores, reason: Reason::Forfeit })
     }
 
     /// The first player's cells minus the second's.
     pub fn lead(&self) -> i32 {
         i32::from(self.scores[0]) - i32::from(self.scores[1])
     }
-}
-
-/// A fault, and whose it was.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Forfeit {
-    /// The seat of the bot that is to blame.
-    pub player: usize,
-    /// What it did.
-    #[serde(flatten)]
-    pub fault: Fault,
-    /// The tail of its standard error.
-    pub stderr: String,
 }
 
 /// The version of the format. Only this one parses.
@@ -112,6 +128,19 @@ impl Record {
         agrees.then_some(game).ok_or_else(|| "the moves do not lead to the recorded outcome".into())
     }
 
+    /// What makes it the game that it is, however long the moves took.
+    pub fn essence(&self) -> impl Hash + Eq {
+        (&self.board, self.rules, &self.bots, self.seed, &self.moves, &self.outcome)
+    }
+
+    /// Adds it to a list, if there is the memory.
+    pub fn keep_in(self, list: &mut Vec<Self>, purpose: &'static str) -> Result<(), OutOfMemory> {
+        let fault = self.fault.as_ref().map_or(0, |one| one.stderr.len() + one.fault.detail.len());
+        let names = self.bots[0].len() + self.bots[1].len();
+        memory::claim(self.moves.len() + 4 * self.times.capacity() + fault + names + 256, purpose)?;
+        memory::push(list, self, purpose)
+    }
+
     /// The JSON line, with its end.
     pub fn to_line(&self) -> String {
         serde_json::to_string(self).expect("a record is plain data") + "\n"
@@ -121,48 +150,33 @@ impl Record {
 /// Who played and what happened, in a sentence.
 impl std::fmt::Display for Record {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let [first, second] = self.bots.each_ref().map(|name| printable(name));
-        write!(out, "{first} against {second}: ")?;
-        let ([a, b], plies) = (self.outcome.scores, self.moves.len());
-        match (&self.fault, self.outcome.winner.map(|seat| printable(&self.bots[seat]))) {
+        let names = self.bots.each_ref().map(|name| shown_name(name));
+        let [a, b] = self.outcome.scores;
+        let plies = self.moves.len();
+        write!(out, "{} against {}: ", names[0], names[1])?;
+        match (&self.fault, self.outcome.winner) {
             (Some(forfeit), _) => {
-                let (name, detail) =
-                    (printable(&self.bots[forfeit.player]), printable(&forfeit.fault.detail));
-                write!(out, "{name} forfeits after {plies} moves: it {detail}")
+                let name = &names[forfeit.player];
+                write!(out, "{name} forfeits after {plies} moves: it {}", forfeit.account(None))
             }
-            (None, Some(winner)) => write!(out, "{winner} wins, {a} : {b}, in {plies} moves"),
+            (None, Some(seat)) => write!(out, "{} wins, {a} : {b}, in {plies} moves", names[seat]),
             (None, None) => write!(out, "a draw, {a} : {b}, in {plies} moves"),
         }
     }
 }
 
-/// A stranger's text, with no character that a terminal would obey.
-pub fn printable(text: &str) -> String {
-    text.chars()
-        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() })
-        .collect()
-}
+/// Tells one series of games from another. It is good only within one build.
+#[derive(Clone, Debug, Default)]
+pub struct Fingerprint(DefaultHasher);
 
-/// Passes each record in a file to `take`, until that returns `false`. The file may be a journal,
-/// even one that is being written, or hold a single record spread over many lines.
-pub fn read_records(path: &Path, mut take: impl FnMut(Record) -> bool) -> Result<(), JobError> {
-    let (mut lines, mut is_journal) = (JsonLines::new(open_text(path)?, path), false);
-    while lines.advance()? {
-        if !lines.text().starts_with(b"{\"version\"") && Header::parse(lines.text()).is_some() {
-            is_journal = true;
-            continue;
-        }
-        if lines.text() == b"{" {
-            lines.join_the_rest()?;
-        }
-        let record: Record = match lines.parse() {
-            Err(_) if is_journal && !lines.is_whole() => break,
-            parsed => parsed?,
-        };
-        record.game().map_err(|problem| lines.error(problem))?;
-        if !take(record) {
-            break;
-        }
+impl Fingerprint {
+    /// Takes the next game.
+    pub fn add(&mut self, record: &Record) {
+        record.essence().hash(&mut self.0);
     }
-    Ok(())
+
+    /// Of the games so far.
+    pub fn value(&self) -> u64 {
+        self.0.finish()
+    }
 }

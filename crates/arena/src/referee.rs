@@ -1,110 +1,227 @@
-//! One game between two bots.
+//! One game, a move at a time. Matches, the terminal game and the widget all play through it.
 
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
 use virants_jobs::{Cancel, JobError, Stream};
-use virants_virus::{Color, Game, Player};
+use virants_virus::{Color, Game, GameError, Player};
 
-use crate::exclusive::Reservation;
+use crate::clock::Clock;
 use crate::record::Version;
 use crate::{
-    Bot, Briefing, Entrant, Failure, Farewell, Fault, FaultKind, Forfeit, Record, Verdict,
+    Bot, Briefing, Failure, Farewell, Fault, FaultKind, Forfeit, Record, Turn, Venue, Verdict,
 };
 
-/// Plays one game from its first move. A bot that breaks the protocol or the time limit forfeits.
-pub fn play(
-    entrants: [&Entrant; 2],
+/// Who plays one side. [`Entrant::seat`](crate::Entrant::seat) makes one for a bot.
+pub struct Seat {
+    pub(crate) name: Arc<str>,
+    /// `None` for a person.
+    pub(crate) bot: Option<Box<dyn Bot>>,
+    pub(crate) time_limit: Option<Duration>,
+}
+
+impl Seat {
+    /// Someone whose moves come through [`Referee::play`].
+    pub fn person() -> Self {
+        Self { name: "you".into(), bot: None, time_limit: None }
+    }
+}
+
+/// A game under way. A bot that breaks the protocol or the time limit forfeits. Any other trouble
+/// is an error, after which the game does not count. Dropping the referee ends its programs.
+pub struct Referee {
     game: Game,
+    seats: [Seat; 2],
     seed: u64,
-    time_limit: Option<Duration>,
-    cancel: &Cancel,
-) -> Result<Record, JobError> {
-    let [mut first, mut second] = entrants.map(Entrant::bot);
-    Table { entrants, bots: [&mut *first, &mut *second], seed, time_limit }
-        .play(game, cancel)
-        .map(|(record, _)| record)
+    clock: Clock,
+    times: Vec<f32>,
+    forfeit: Option<Box<Forfeit>>,
+    remarks: [Option<String>; 2],
 }
 
-/// Two bots, seated for a game.
-pub(crate) struct Table<'a> {
-    pub entrants: [&'a Entrant; 2],
-    pub bots: [&'a mut dyn Bot; 2],
-    pub seed: u64,
-    pub time_limit: Option<Duration>,
-}
-
-impl Table<'_> {
-    pub fn play(
-        mut self,
-        mut game: Game,
+impl Referee {
+    /// Tells the bots of the game.
+    pub fn begin(
+        seats: [Seat; 2],
+        game: Game,
+        seed: u64,
+        venue: &mut Venue,
         cancel: &Cancel,
-    ) -> Result<(Record, [Farewell; 2]), JobError> {
-        let _reserved = Reservation::wait_for(self.entrants, cancel)?;
+    ) -> Result<Self, JobError> {
+        let is_timed = seats.iter().any(|seat| seat.time_limit.is_some());
+        let clock = if is_timed { venue.clock()? } else { Clock::wall() };
         let mut times = Vec::with_capacity(96);
-        let stopped = self.run(&mut game, &mut times, cancel);
-        let farewells = self.bots.each_mut().map(|bot| bot.end_game(&game));
-        let fault = match stopped {
-            Ok(()) => None,
-            Err((_, Failure::Cancelled)) => return Err(JobError::Cancelled),
-            Err((seat, Failure::Fault(fault))) => {
-                let stderr = farewells[seat.index()].stderr.clone();
-                Some(Box::new(Forfeit { player: seat.index(), fault, stderr }))
+        times.resize(game.moves().len(), 0.0);
+        let mut referee =
+            Self { game, seats, seed, clock, times, forfeit: None, remarks: [None, None] };
+        for player in Player::BOTH {
+            if !referee.is_over() {
+                referee.brief(player, cancel)?;
             }
-        };
-        let record = Record {
-            version: Version,
-            index: 0,
-            board: game.board().clone(),
-            rules: game.rules(),
-            bots: self.entrants.map(|entrant| entrant.name.clone()),
-            seed: self.seed,
-            moves: Color::moves_text(game.moves()),
-            times,
-            outcome: Verdict::of(&game, fault.as_deref())
-                .expect("the game ended, or was forfeited"),
-            fault,
-        };
-        Ok((record, farewells))
+        }
+        Ok(referee)
     }
 
-    fn run(
-        &mut self,
-        game: &mut Game,
-        times: &mut Vec<f32>,
-        cancel: &Cancel,
-    ) -> Result<(), (Player, Failure)> {
-        let limits = self.entrants.map(|entrant| entrant.time_limit(self.time_limit));
-        for seat in Player::BOTH.into_iter().filter(|_| !game.is_over()) {
-            let seed = Stream::new(self.seed).seed_for(seat.index() as u64);
-            let briefing = Briefing { seat, seed, time_limit: limits[seat.index()] };
-            self.bots[seat.index()]
-                .new_game(game, briefing, cancel)
-                .map_err(|failure| (seat, failure))?;
+    fn brief(&mut self, player: Player, cancel: &Cancel) -> Result<(), JobError> {
+        let Seat { bot: Some(bot), time_limit, .. } = &mut self.seats[player.index()] else {
+            return Ok(());
+        };
+        let seed = Stream::new(self.seed).seed_for(player.index() as u64);
+        let briefing = Briefing { seat: player, seed, time_limit: *time_limit };
+        let turn = Turn::new(&self.clock, Duration::ZERO, cancel);
+        bot.new_game(&self.game, briefing, &turn).or_else(|failure| self.blame(player, failure))
+    }
+
+    /// The game as it stands.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// Whether the game has ended, by the rules or by a forfeit.
+    pub fn is_over(&self) -> bool {
+        self.game.is_over() || self.forfeit.is_some()
+    }
+
+    /// Whether the game waits for a person's move.
+    pub fn awaits_person(&self) -> bool {
+        !self.is_over() && self.seats[self.game.to_move().index()].bot.is_none()
+    }
+
+    /// What a bot did wrong, if one did.
+    pub fn forfeit(&self) -> Option<&Forfeit> {
+        self.forfeit.as_deref()
+    }
+
+    /// Something untidy in how a bot ended, which is no fault.
+    pub(crate) fn remark(&self, player: Player) -> Option<String> {
+        self.remarks[player.index()].clone()
+    }
+
+    /// Plays a person's move.
+    pub fn play(&mut self, color: Color) -> Result<(), GameError> {
+        self.advance(color, Duration::ZERO)
+    }
+
+    /// Goes back to an earlier ply. The protocol cannot tell a program of that.
+    pub fn take_back(&mut self, ply: usize) -> Result<(), GameError> {
+        self.game = self.game.at(ply as i64)?;
+        self.times.truncate(ply);
+        self.forfeit = None;
+        Ok(())
+    }
+
+    /// Has the bot that is to move do so. Returns its move, or `None` if it forfeited or no bot
+    /// is to move.
+    pub fn step(&mut self, cancel: &Cancel) -> Result<Option<Color>, JobError> {
+        let plies = self.game.moves().len();
+        if !self.is_over() && !self.awaits_person() {
+            self.ask(self.clock.now(), cancel)?;
         }
-        let mut began = Instant::now();
-        while !game.is_over() {
-            let seat = game.to_move();
-            let bot = &mut self.bots[seat.index()];
-            let limit =
-                limits[seat.index()].map(|limit| (limit, limit.saturating_add(bot.allowance())));
-            let color = bot.choose(game, cancel).map_err(|failure| (seat, failure))?;
-            let now = Instant::now();
-            let time = now - std::mem::replace(&mut began, now);
-            if let Some((limit, _)) = limit.filter(|&(_, allowed)| time > allowed) {
-                let (time, limit) = (time.as_secs_f64(), limit.as_secs_f64());
-                let detail = format!("answered after {time:.3} s, over the limit of {limit} s");
-                return Err((seat, Fault::new(FaultKind::Time, detail).into()));
+        Ok(self.game.moves().get(plies).copied())
+    }
+
+    /// Steps for as long as a bot is to move.
+    pub fn play_out(&mut self, cancel: &Cancel) -> Result<(), JobError> {
+        // A quick bot's move costs little more than reading the clock, so one reading serves as
+        // the end of a move and the start of the next.
+        let mut began = self.clock.now();
+        while !self.is_over() && !self.awaits_person() {
+            let ended = self.ask(began, cancel)?;
+            let was_slow = ended - began > Duration::from_micros(20);
+            if was_slow && cancel.is_set() {
+                return Err(JobError::Cancelled);
             }
-            times.push((time.as_nanos() as u64 / 1000) as f32 / 1e6);
-            game.play(color).expect("the game is not over");
-            // Slow moves are rare enough to afford a look at Ctrl-C, which is on nobody's clock.
-            if time > Duration::from_micros(20) {
-                if cancel.is_set() {
-                    return Err((seat, Failure::Cancelled));
-                }
-                began = Instant::now();
-            }
+            began = if was_slow { self.clock.now() } else { ended };
         }
         Ok(())
+    }
+
+    /// Returns the time at which the bot answered.
+    #[inline]
+    fn ask(&mut self, began: Duration, cancel: &Cancel) -> Result<Duration, JobError> {
+        let player = self.game.to_move();
+        let Seat { bot, time_limit, .. } = &mut self.seats[player.index()];
+        let bot = bot.as_deref_mut().expect("a bot is to move");
+        let mut turn = Turn::new(&self.clock, began, cancel);
+        let (answer, ended) = match *time_limit {
+            None => (bot.choose(&self.game, &mut turn), turn.now()),
+            Some(limit) if bot.calls_host() => ask_in_time(bot, &self.game, &mut turn, limit),
+            Some(limit) => cancel.aside(|| ask_in_time(bot, &self.game, &mut turn, limit)),
+        };
+        let time = ended - turn.began;
+        match answer {
+            Ok(color) => self.advance(color, time).expect("the game is not over"),
+            Err(failure) => self.blame(player, failure)?,
+        }
+        Ok(ended)
+    }
+
+    #[inline]
+    fn advance(&mut self, color: Color, time: Duration) -> Result<(), GameError> {
+        self.game.play(color)?;
+        self.times.push((time.as_nanos() as u64 / 1000) as f32 / 1e6);
+        if self.game.is_over() {
+            self.remarks = self.dismiss().map(|farewell| farewell.remark);
+        }
+        Ok(())
+    }
+
+    fn dismiss(&mut self) -> [Farewell; 2] {
+        let dismiss = |seat: &mut Seat| seat.bot.as_mut().map(|bot| bot.end_game(&self.game));
+        self.seats.each_mut().map(dismiss).map(Option::unwrap_or_default)
+    }
+
+    fn blame(&mut self, player: Player, failure: Failure) -> Result<(), JobError> {
+        let fault = match failure {
+            Failure::Fault(fault) => fault,
+            Failure::Referee(error) => return Err(*error),
+        };
+        let stderr = std::mem::take(&mut self.dismiss()[player.index()].stderr);
+        self.forfeit = Some(Box::new(Forfeit { player: player.index(), fault, stderr }));
+        Ok(())
+    }
+
+    /// The record of a game that is over.
+    pub(crate) fn into_record(self, index: u64) -> Record {
+        let outcome = Verdict::of(&self.game, self.forfeit.as_deref());
+        Record {
+            version: Version,
+            index,
+            board: self.game.board().clone(),
+            rules: self.game.rules(),
+            bots: self.seats.map(|seat| seat.name),
+            seed: self.seed,
+            moves: Color::moves_text(self.game.moves()),
+            times: self.times,
+            outcome: outcome.expect("the game ended, or was forfeited"),
+            fault: self.forfeit,
+        }
+    }
+}
+
+/// The answer, unless it was late, and the time at which it came.
+fn ask_in_time(
+    bot: &mut dyn Bot,
+    game: &Game,
+    turn: &mut Turn,
+    limit: Duration,
+) -> (Result<Color, Failure>, Duration) {
+    turn.restart();
+    let allowed = limit.saturating_add(bot.allowance(turn));
+    let answer = bot.choose(game, turn);
+    let ended = turn.now();
+    let time = ended - turn.began;
+    if answer.is_ok() && time > allowed {
+        return (Err(Fault::late(time, limit).into()), ended);
+    }
+    (answer, ended)
+}
+
+impl Fault {
+    pub(crate) fn late(time: Duration, limit: Duration) -> Self {
+        let time = time.as_secs_f64();
+        let limit = limit.as_secs_f64();
+        let detail = format!("answered after {time:.3} s, over the limit of {limit} s");
+        Self::new(FaultKind::Time, detail)
     }
 }

@@ -6,70 +6,93 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::ratings::{Estimate, Hypothesis, bradley_terry};
-use crate::{Contest, Standings, printable};
+use crate::{Contest, Standings, shown_name};
 
 /// The games that one bot forfeited.
 #[derive(Clone, Debug, Serialize)]
+#[allow(missing_docs)]
 pub struct Forfeits {
-    bot: Arc<str>,
-    games: u64,
+    pub bot: Arc<str>,
+    pub games: u64,
+    /// What it did in the first of them.
     first: String,
+    /// The number of that game.
+    game: u64,
+    /// The last line of its standard error in that game.
+    stderr: Option<String>,
+    #[serde(skip)]
+    account: String,
 }
 
 /// A match, from its first bot's side.
 #[derive(Clone, Debug, Serialize)]
+#[allow(missing_docs)]
 pub struct MatchReport {
-    bots: [Arc<str>; 2],
-    seed: u64,
-    wins: u64,
-    draws: u64,
-    losses: u64,
-    pair_counts: [u64; 5],
-    score: f64,
-    lead: Estimate,
-    lead_error: f64,
-    elo: Estimate,
-    los: f64,
-    llr: Option<f64>,
-    accepted: Option<Hypothesis>,
-    forfeits: Vec<Forfeits>,
+    pub bots: [Arc<str>; 2],
+    pub seed: u64,
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    pub pair_counts: [u64; 5],
+    pub score: f64,
+    pub lead: Estimate,
+    pub lead_error: f64,
+    pub elo: Estimate,
+    pub los: f64,
+    pub llr: Option<f64>,
+    pub accepted: Option<Hypothesis>,
+    pub forfeits: Vec<Forfeits>,
+    /// The games of this run. The others came from a journal.
+    pub played: u64,
 }
 
 /// One bot's line of a tournament.
 #[derive(Clone, Debug, Serialize)]
-struct Placing {
-    bot: Arc<str>,
-    elo: Estimate,
-    score: f64,
-    wins: u64,
-    draws: u64,
-    losses: u64,
-    lead: f64,
-    forfeits: u64,
+#[allow(missing_docs)]
+pub struct Placing {
+    pub bot: Arc<str>,
+    pub elo: Estimate,
+    pub score: f64,
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    pub lead: f64,
+    pub forfeits: u64,
     /// Its points against each bot, in the order of the placings; none against itself.
-    points: Vec<Option<f64>>,
+    pub points: Vec<Option<f64>>,
 }
 
 /// A round robin, best bot first.
 #[derive(Clone, Debug, Serialize)]
+#[allow(missing_docs)]
 pub struct TournamentReport {
-    seed: u64,
-    games: u64,
-    standings: Vec<Placing>,
-    forfeits: Vec<Forfeits>,
+    pub seed: u64,
+    pub games: u64,
+    pub standings: Vec<Placing>,
+    pub forfeits: Vec<Forfeits>,
+    /// The games of this run. The others came from a journal.
+    pub played: u64,
 }
 
 impl Contest {
     fn forfeits(&self, standings: &Standings) -> Vec<Forfeits> {
-        let all = self.entrants.iter().zip(standings.forfeits.iter().cloned());
+        let all = self.entrants.iter().zip(&standings.forfeits);
         all.filter_map(|(bot, (games, first))| {
-            Some(Forfeits { bot: bot.name.clone(), games, first: first? })
+            let (game, forfeit) = first.as_ref()?;
+            Some(Forfeits {
+                bot: bot.name.clone(),
+                games: *games,
+                first: forfeit.fault.detail.clone(),
+                game: *game,
+                stderr: forfeit.last_words(),
+                account: forfeit.account(Some(*game)),
+            })
         })
         .collect()
     }
 
     /// The results of the first two entrants against each other.
-    pub fn match_report(&self, standings: &Standings) -> MatchReport {
+    pub fn match_report(&self, standings: &Standings, played: u64) -> MatchReport {
         let pairs = &standings.pairs[0];
         let [wins, draws, losses] = pairs.games;
         MatchReport {
@@ -84,14 +107,15 @@ impl Contest {
             lead_error: pairs.lead_error(),
             elo: pairs.elo(),
             los: pairs.superiority(),
-            llr: self.sprt.map(|sprt| sprt.llr(pairs)),
-            accepted: self.sprt.and_then(|sprt| sprt.verdict(pairs)),
+            llr: self.sprt().map(|sprt| sprt.llr(pairs)),
+            accepted: self.sprt().and_then(|sprt| sprt.verdict(pairs)),
             forfeits: self.forfeits(standings),
+            played,
         }
     }
 
     /// The ratings and the cross table.
-    pub fn tournament_report(&self, standings: &Standings) -> TournamentReport {
+    pub fn tournament_report(&self, standings: &Standings, played: u64) -> TournamentReport {
         let count = self.entrants.len();
         let results: Vec<_> = self.pairings.iter().copied().zip(&standings.pairs).collect();
         let ratings = bradley_terry(count, &results);
@@ -124,25 +148,35 @@ impl Contest {
                     .collect(),
             }
         };
-        let games = standings.pairs.iter().map(|pairs| 2 * pairs.count()).sum();
         TournamentReport {
             seed: self.seed,
-            games,
+            games: standings.games(),
             standings: order.iter().map(placing).collect(),
             forfeits: self.forfeits(standings),
+            played,
         }
     }
 }
 
 impl fmt::Display for Forfeits {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { bot, games, first } = self;
-        writeln!(
-            out,
-            "{} forfeited {games} of its games; in the first it {}",
-            printable(bot),
-            printable(first)
-        )
+        let Self { bot, games, account, .. } = self;
+        write!(out, "{} forfeited {games} of its games; in the first it {account}", shown_name(bot))
+    }
+}
+
+/// The lines below a report: the forfeits, and where the games came from if not all are new.
+fn footnotes(
+    out: &mut fmt::Formatter<'_>,
+    forfeits: &[Forfeits],
+    games: u64,
+    played: u64,
+) -> fmt::Result {
+    forfeits.iter().try_for_each(|forfeits| writeln!(out, "{forfeits}"))?;
+    match (played, games - played) {
+        (_, 0) => Ok(()),
+        (0, _) => writeln!(out, "No game was played: all {games} came from the journal."),
+        (_, old) => writeln!(out, "Played {played} now; {old} came from the journal."),
     }
 }
 
@@ -153,8 +187,8 @@ impl fmt::Display for MatchReport {
         writeln!(
             out,
             "{} against {}: {games} games, seed {seed}",
-            printable(one),
-            printable(other)
+            shown_name(one),
+            shown_name(other)
         )?;
         writeln!(
             out,
@@ -176,17 +210,17 @@ impl fmt::Display for MatchReport {
         if let Some(llr) = self.llr {
             let verdict = self
                 .accepted
-                .map_or("undecided".into(), |accepted| format!("{accepted:?} accepted"));
+                .map_or("undecided".into(), |accepted| format!("{} accepted", accepted.name()));
             writeln!(out, "  SPRT {verdict}, log-likelihood ratio {llr:.2}")?;
         }
-        self.forfeits.iter().try_for_each(|forfeits| write!(out, "{forfeits}"))
+        footnotes(out, &self.forfeits, games, self.played)
     }
 }
 
 impl fmt::Display for TournamentReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names: Vec<String> =
-            self.standings.iter().map(|placing| printable(&placing.bot)).collect();
+            self.standings.iter().map(|placing| shown_name(&placing.bot)).collect();
         let wide = names.iter().map(|name| name.chars().count()).max().unwrap_or(0).max(3);
         let all_points = self.standings.iter().flat_map(|placing| placing.points.iter().flatten());
         let cell = all_points.map(|points| points.to_string().len()).max().unwrap_or(0).max(3) + 1;
@@ -205,6 +239,6 @@ impl fmt::Display for TournamentReport {
             }
         }
         writeln!(out)?;
-        self.forfeits.iter().try_for_each(|forfeits| write!(out, "{forfeits}"))
+        footnotes(out, &self.forfeits, self.games, self.played)
     }
 }

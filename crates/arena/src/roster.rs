@@ -2,16 +2,17 @@ use std::ffi::OsStr;
 use std::io::Read;
 use std::path::Path;
 
-use virants_jobs::{JobError, open_text};
-use virants_virus::text::MAX_BYTES;
+use virants_jobs::{Cancel, Input, JobError};
+use virants_virus::text::{MAX_BYTES, quoted};
 
-use crate::Entrant;
+use crate::{Contest, Entrant};
 
 /// Reads a roster: a line for each entrant, as `name = BOT` or just `BOT`. Blank lines and lines
 /// that begin with `#` are skipped. Paths count from the roster's folder.
-pub fn read_roster(path: &Path, python: &OsStr) -> Result<Vec<Entrant>, JobError> {
+pub fn read_roster(path: &Path, python: &OsStr, cancel: &Cancel) -> Result<Vec<Entrant>, JobError> {
     let mut bytes = Vec::new();
-    open_text(path)?
+    Input::open_or_stdin(path, cancel)?
+        .text()
         .take(MAX_BYTES as u64 + 1)
         .read_to_end(&mut bytes)
         .map_err(JobError::io(path))?;
@@ -27,6 +28,8 @@ pub fn read_roster(path: &Path, python: &OsStr) -> Result<Vec<Entrant>, JobError
             continue;
         } else if line.contains(['\u{fffd}', '\0']) {
             return Err(refuse("this is not UTF-8: save the file as UTF-8".into()));
+        } else if entrants.len() == Contest::MAX_ENTRANTS {
+            return Err(refuse(format!("a roster has at most {} bots", Contest::MAX_ENTRANTS)));
         }
         // The `=` of a flag such as `--depth=3` does not end a name.
         let is_name =
@@ -40,8 +43,8 @@ pub fn read_roster(path: &Path, python: &OsStr) -> Result<Vec<Entrant>, JobError
         }
         if entrants.iter().any(|other| other.name == entrant.name) {
             return Err(refuse(format!(
-                "two entrants are called {:?}: write `name = ...`",
-                entrant.name
+                "two entrants are called {}: write `name = ...`",
+                quoted(&entrant.name)
             )));
         }
         entrants.push(entrant);

@@ -1,9 +1,13 @@
 use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
-use virants_engine::{EngineError, Limit, SolveOptions, solve};
-use virants_jobs::{Cancel, Job, JobError, cores, digest};
+use serde_json::{Map, Value};
+use virants_engine::{Bounds, GameResult, Limit, SolveOptions, solve};
+use virants_jobs::{Cancel, Header, Job, JobError, Task, Version, Witness, cores, digest, memory};
 use virants_virus::{Color, Game};
+
+use crate::engine_bot::job_error;
+use crate::identity::engine_release;
 
 /// Solves many positions, one to a task.
 #[derive(Clone, Debug)]
@@ -19,7 +23,7 @@ pub struct SolveMany {
 #[allow(missing_docs)]
 pub struct Solved {
     pub index: u64,
-    pub result: String,
+    pub result: GameResult,
     /// The digit of the move, or 0 in a finished game.
     #[serde(rename = "move")]
     pub best: u8,
@@ -29,10 +33,37 @@ pub struct Solved {
     pub seconds: f64,
 }
 
-impl Job for SolveMany {
-    const KIND: &'static str = "solve";
+/// One position to solve.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SolveOne {
+    index: u64,
+    game: Game,
+    options: SolveOptions,
+}
+
+impl Task for SolveOne {
     type Output = Solved;
     type Worker = ();
+
+    fn run(self, (): &mut (), cancel: &Cancel) -> Result<Solved, JobError> {
+        let solution =
+            solve(&self.game, self.options, &mut |_| cancel.flow()).map_err(job_error)?;
+        Ok(Solved {
+            index: self.index,
+            result: solution.bounds.result(),
+            best: solution.best.map_or(0, Color::digit),
+            low: solution.bounds.low,
+            high: solution.bounds.high,
+            nodes: solution.nodes,
+            seconds: solution.time.as_secs_f64(),
+        })
+    }
+}
+
+impl Job for SolveMany {
+    const KIND: &'static str = "solve";
+    type Task<'a> = SolveOne;
+    type Output = Solved;
     type Tally = Vec<Solved>;
 
     fn tasks(&self) -> u64 {
@@ -49,33 +80,48 @@ impl Job for SolveMany {
         (cores() / self.options.resources.threads()).max(1)
     }
 
-    fn run(&self, (): &mut (), index: u64, cancel: &Cancel) -> Result<Solved, JobError> {
-        let solved = solve(&self.games[index as usize], self.options, &mut |_| cancel.flow());
-        let solution = solved.map_err(|error| match error {
-            EngineError::Interrupted => JobError::Cancelled,
-            other => JobError::invalid(other),
-        })?;
-        Ok(Solved {
-            index,
-            result: solution.bounds.result().into(),
-            best: solution.best.map_or(0, Color::digit),
-            low: solution.bounds.low,
-            high: solution.bounds.high,
-            nodes: solution.nodes,
-            seconds: solution.time.as_secs_f64(),
-        })
+    fn task(&self, index: u64) -> SolveOne {
+        SolveOne { index, game: self.games[index as usize].clone(), options: self.options }
+    }
+
+    fn witness(&self, _: &Cancel) -> Result<Option<Box<dyn Witness<Solved>>>, JobError> {
+        let is_limited = self.options.limit.is_some();
+        Ok(Some(Box::new(SolverRelease { is_limited, is_another: false })))
     }
 
     fn is_output_of(&self, index: u64, output: &Solved) -> bool {
-        output.index == index
+        let Solved { result, best, low, high, .. } = *output;
+        output.index == index && best <= 5 && low <= high && result == Bounds { low, high }.result()
     }
 
     fn empty_tally(&self, _: bool) -> Vec<Solved> {
         Vec::new()
     }
 
-    fn count(&self, tally: &mut Vec<Solved>, output: Solved) -> ControlFlow<()> {
-        tally.push(output);
-        ControlFlow::Continue(())
+    fn count(&self, tally: &mut Vec<Solved>, output: Solved) -> Result<ControlFlow<()>, JobError> {
+        memory::push(tally, output, "so many solutions")?;
+        Ok(ControlFlow::Continue(()))
+    }
+}
+
+/// What is proved holds in every release, but how much is proved within a limit does not.
+struct SolverRelease {
+    is_limited: bool,
+    is_another: bool,
+}
+
+impl Witness<Solved> for SolverRelease {
+    fn opening(&self) -> Map<String, Value> {
+        Map::from_iter([("release".into(), engine_release().into())])
+    }
+
+    fn read_header(&mut self, header: &Header, _: Version) -> Result<(), String> {
+        self.is_another = header.more != self.opening();
+        Ok(())
+    }
+
+    fn verdict(&self) -> Result<Vec<String>, String> {
+        let warning = "its results are from another release, which may prove more or less in time";
+        Ok((self.is_limited && self.is_another).then(|| warning.into()).into_iter().collect())
     }
 }

@@ -3,6 +3,10 @@
 use numpy::ndarray::{Array2, ArrayD};
 use numpy::{Element, PyArray, PyArrayDyn, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
+use virants_jobs::memory;
+
+use crate::errors::OrRaise;
+use crate::registry::registered;
 
 pub type Snapshot<'py, T> = Bound<'py, PyArrayDyn<T>>;
 
@@ -24,11 +28,19 @@ pub fn column<T: Element>(py: Python<'_>, values: impl IntoIterator<Item = T>) -
     snapshot(py, &[values.len()], values)
 }
 
-/// Anything like a 2-D array of whole numbers. `error` is the class to raise if it is not.
-pub fn whole_grid(value: &Bound<PyAny>, name: &str, error: &str) -> PyResult<Array2<i64>> {
+/// Anything like a 2-D array of whole numbers, for a board.
+pub fn whole_grid(value: &Bound<PyAny>, name: &str) -> PyResult<Array2<i64>> {
     let py = value.py();
-    let error = py.import("virants.errors")?.getattr(error)?;
     let array =
-        py.import("virants._arrays")?.call_method1("whole_numbers", (value, name, 2, error))?;
-    Ok(array.extract::<PyReadonlyArray2<i64>>()?.as_array().to_owned())
+        registered(py, "whole_numbers")?.call1((value, name, 2, registered(py, "BoardError")?));
+    let array = array?.extract::<PyReadonlyArray2<i64>>()?;
+    // What is too large for a board is refused before it is copied.
+    let (rows, cols) = array.as_array().dim();
+    virants_virus::Board::size(rows as i64, cols as i64).or_raise()?;
+    Ok(array.as_array().to_owned())
+}
+
+/// Raises `MemoryError` unless an array of so many values fits.
+pub fn claim_array<T>(values: usize) -> PyResult<()> {
+    memory::claim_for::<T>(values, "so large an array").or_raise()
 }

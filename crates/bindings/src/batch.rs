@@ -1,160 +1,269 @@
 //! The native half of `virus.Batch`.
 
-use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1};
-use pyo3::IntoPyObjectExt;
+use std::ops::Range;
+use std::sync::Mutex;
+
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray4, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 use virants_arena::Builtin;
-use virants_virus::{self as virus, Batch, Color, Ending, Openings, PLANES, Step};
+use virants_jobs::{Cancel, JobError, memory};
+use virants_virus::{self as virus, Color, Openings, PLANES, Random, Step};
 
 use crate::bots::NativeBot;
 use crate::convert::{Int, Natural, Positive, Seat};
 use crate::errors::{ArgumentError, MoveError, OrRaise};
 use crate::game::Game;
 use crate::rules::Rules;
+use crate::signals::{interruptible, wait_for};
 
 const MAX_GAMES: u64 = 1 << 20;
+/// The games between two looks at Ctrl-C.
+const SLICE: usize = 1 << 12;
+const PURPOSE: &str = "so large a batch";
 
-#[pyclass(module = "virants._core")]
+type Batch = virus::Batch<Builtin>;
+
+#[pyclass(module = "virants._core", frozen)]
 pub struct GameBatch {
-    batch: Batch<Builtin>,
+    batch: Mutex<Batch>,
+    count: usize,
+    rows: usize,
+    cols: usize,
     observations: bool,
+}
+
+/// The games after a step.
+struct View {
+    steps: Vec<Step>,
+    planes: Option<Vec<u8>>,
+    final_planes: Option<Vec<u8>>,
+}
+
+#[derive(IntoPyObject)]
+struct Arrays<'py> {
+    observations: Option<Bound<'py, PyArray4<u8>>>,
+    rewards: Bound<'py, PyArray1<f32>>,
+    terminated: Bound<'py, PyArray1<bool>>,
+    truncated: Bound<'py, PyArray1<bool>>,
+    action_mask: Bound<'py, PyArray2<bool>>,
+    to_move: Bound<'py, PyArray1<i8>>,
+    final_lead: Bound<'py, PyArray1<i16>>,
+    final_obs: Option<Bound<'py, PyArray4<u8>>>,
+}
+
+/// Passes all the games to `work`, a slice at a time.
+fn in_slices(
+    count: usize,
+    cancel: &Cancel,
+    mut work: impl FnMut(Range<usize>),
+) -> Result<(), JobError> {
+    for first in (0..count).step_by(SLICE) {
+        if first > 0 && cancel.is_set() {
+            return Err(JobError::Cancelled);
+        }
+        work(first..count.min(first + SLICE));
+    }
+    Ok(())
+}
+
+fn filled(count: usize, cancel: &Cancel, empty: impl FnOnce() -> Batch) -> Result<Batch, JobError> {
+    memory::claim(count * Batch::BYTES_PER_GAME, PURPOSE)?;
+    let mut batch = empty();
+    in_slices(count, cancel, |games| batch.fill_to(games.end)).map(|()| batch)
 }
 
 #[pymethods]
 impl GameBatch {
-    /// `shape` is (n, rows, cols, rules, seat), and is ignored if there are `games`.
+    /// With `games`, each begins at its own, and the other arguments must agree with them.
     #[new]
+    #[allow(clippy::too_many_arguments, reason = "they are named in the call")]
     fn new(
         py: Python,
-        shape: (Positive, Int, Int, Rules, Seat),
-        games: Option<Vec<Game>>,
+        n: Positive,
+        rows: Int,
+        cols: Int,
+        rules: Rules,
+        seat: Seat,
+        games: Option<Vec<PyRef<Game>>>,
         opponent: Option<PyRef<NativeBot>>,
-        seed: Natural,
         observations: bool,
+        seed: Natural,
     ) -> PyResult<Self> {
-        let (count, rows, cols, rules, seat) = shape;
-        if count.0 > MAX_GAMES {
-            return Err(ArgumentError::new_err(format!(
-                "a batch has at most {MAX_GAMES} games, not {}",
-                count.0
-            )));
+        if n.0 > MAX_GAMES {
+            let problem = format!("a batch has at most {MAX_GAMES} games, not {}", n.0);
+            return Err(ArgumentError::new_err(problem));
         }
+        let count = n.0 as usize;
         let (rows, cols) = virus::Board::size(rows.0, cols.0).or_raise()?;
         let openings = match games {
             None => Openings::Random { rows, cols, rules: rules.0, seat: seat.0 },
             Some(games) => {
-                let fits = |game: &Game| {
-                    let (game, board) = (&game.inner, game.inner.board());
-                    !game.is_over()
-                        && (board.rows(), board.cols(), game.rules()) == (rows, cols, rules.0)
+                let fits = |game: &PyRef<Game>| {
+                    let game = &game.inner;
+                    let shape = (game.board().rows(), game.board().cols(), game.rules());
+                    !game.is_over() && shape == (rows, cols, rules.0)
                 };
-                if games.len() as u64 != count.0 || !games.iter().all(fits) {
+                if games.len() != count || !games.iter().all(fits) {
                     return Err(ArgumentError::new_err(
                         "the games must be unfinished, and share a size and rules",
                     ));
                 }
-                Openings::Given(games.into_iter().map(|game| *game.inner).collect())
+                memory::claim_for::<virus::Game>(count, PURPOSE).or_raise()?;
+                Openings::Given(games.iter().map(|game| (*game.inner).clone()).collect())
             }
         };
         let opponent = opponent.map(|bot| bot.0);
-        Ok(Self {
-            batch: py.detach(|| Batch::new(count.0 as usize, openings, opponent, seed.0)),
-            observations,
+        let empty = || Batch::empty(count, openings, opponent, Random::new(seed.0));
+        let batch = interruptible(py, |cancel| filled(count, cancel, empty))?.or_raise()?;
+        Ok(Self { batch: Mutex::new(batch), count, rows, cols, observations })
+    }
+
+    fn __len__(&self) -> usize {
+        self.count
+    }
+
+    fn game(&self, py: Python, index: usize) -> PyResult<Game> {
+        self.with(py, |batch, _| Ok(batch.game(index).into()))
+    }
+
+    fn start_over(&self, py: Python) -> PyResult<()> {
+        self.with(py, |batch, cancel| {
+            *batch = filled(self.count, cancel, || batch.successor())?;
+            Ok(())
         })
     }
 
-    fn game(&self, index: usize) -> Option<Game> {
-        (index < self.batch.count()).then(|| self.batch.game(index).into())
+    /// The games and the generator, as of one moment.
+    fn state(&self, py: Python) -> PyResult<State> {
+        self.with(py, |batch, cancel| {
+            memory::claim(2 * self.count * Batch::BYTES_PER_GAME, PURPOSE)?;
+            let mut games = Vec::new();
+            let copy =
+                |slice: Range<usize>| games.extend(slice.map(|at| Game::from(batch.game(at))));
+            in_slices(self.count, cancel, copy)?;
+            let random = serde_json::to_string(&batch.random).expect("a generator is plain data");
+            Ok(State { games, random })
+        })
     }
 
-    fn start_over(&mut self, py: Python) {
-        py.detach(|| self.batch.start(self.batch.count()));
+    fn restore(&self, py: Python, games: Vec<Game>, random: &str) -> PyResult<()> {
+        self.with(py, |batch, _| {
+            batch.random = serde_json::from_str(random).map_err(JobError::invalid)?;
+            (0..self.count).zip(games).for_each(|(index, game)| batch.restore(index, &game.inner));
+            Ok(())
+        })
     }
 
-    fn random_state(&self) -> String {
-        serde_json::to_string(&self.batch.random).expect("a generator is plain data")
+    fn look<'py>(&self, py: Python<'py>) -> PyResult<Arrays<'py>> {
+        let view = self.with(py, |batch, cancel| {
+            let mut view = self.blank_view(false)?;
+            in_slices(self.count, cancel, |games| {
+                batch.look(games.clone(), &mut view.steps);
+                view.planes.iter_mut().for_each(|planes| batch.observe(games.clone(), planes));
+            })
+            .map(|()| view)
+        });
+        self.arrays(py, view?)
     }
 
-    fn restore(&mut self, games: Vec<Game>, random_state: &str) -> PyResult<()> {
-        self.batch.random = serde_json::from_str(random_state)
-            .map_err(|error| ArgumentError::new_err(error.to_string()))?;
-        (0..self.batch.count())
-            .zip(games)
-            .for_each(|(index, game)| self.batch.restore(index, &game.inner));
-        Ok(())
-    }
-
-    fn look<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        self.arrays(py, &self.batch.look(), None)
-    }
-
-    fn step<'py>(
-        &mut self,
-        py: Python<'py>,
-        actions: PyReadonlyArray1<i64>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        let (actions, count) = (actions.as_slice()?, self.batch.count());
-        if actions.len() != count {
-            return Err(MoveError::new_err(format!(
-                "there are {count} games, but {} actions",
-                actions.len()
-            )));
-        } else if let Some(at) = actions.iter().position(|action| !(0..5).contains(action)) {
-            return Err(MoveError::new_err(format!(
-                "actions[{at}] is {}, but an action is from 0 to 4",
-                actions[at]
-            )));
-        }
-        let colors: Vec<Color> =
-            actions.iter().map(|&action| Color::ALL[action as usize]).collect();
-        let mut finals = self.blank_planes();
-        let steps = py.detach(|| self.batch.step(&colors, finals.as_deref_mut()));
-        self.arrays(py, &steps, finals)
+    /// A step that is interrupted is taken back.
+    fn step<'py>(&self, py: Python<'py>, actions: PyReadonlyArray1<i64>) -> PyResult<Arrays<'py>> {
+        let colors = self.colors(actions.as_slice()?)?;
+        let view = self.with(py, |batch, cancel| {
+            let mut view = self.blank_view(true)?;
+            let mut undo = (self.count > SLICE).then(|| batch.undo_from_here());
+            let stepped = in_slices(self.count, cancel, |games| {
+                let finals = view.final_planes.as_deref_mut();
+                batch.step(&colors[games.clone()], &mut view.steps, finals, undo.as_mut());
+                view.planes.iter_mut().for_each(|planes| batch.observe(games.clone(), planes));
+            });
+            undo.filter(|_| stepped.is_err()).into_iter().for_each(|undo| batch.undo(undo));
+            stepped.map(|()| view)
+        });
+        self.arrays(py, view?)
     }
 }
 
+#[derive(IntoPyObject)]
+struct State {
+    games: Vec<Game>,
+    random: String,
+}
+
 impl GameBatch {
-    fn blank_planes(&self) -> Option<Vec<u8>> {
-        let (rows, cols, _) = self.batch.openings().shape();
-        self.observations.then(|| vec![0; self.batch.count() * PLANES * rows * cols])
+    fn with<T: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&mut Batch, &Cancel) -> Result<T, JobError> + Send,
+    ) -> PyResult<T> {
+        let result = interruptible(py, |cancel| {
+            work(&mut *wait_for(&self.batch, cancel).ok_or(JobError::Cancelled)?, cancel)
+        });
+        result?.or_raise()
     }
 
-    /// (observations, rewards, terminated, truncated, masks, to_move, leads, final observations).
-    fn arrays<'py>(
-        &self,
-        py: Python<'py>,
-        steps: &[Step],
-        finals: Option<Vec<u8>>,
-    ) -> PyResult<Bound<'py, PyAny>> {
+    fn colors(&self, actions: &[i64]) -> PyResult<Vec<Color>> {
+        if actions.len() != self.count {
+            let problem = format!("there are {} games, but {} actions", self.count, actions.len());
+            return Err(MoveError::new_err(problem));
+        } else if let Some(at) = actions.iter().position(|action| !(0..5).contains(action)) {
+            let problem = format!("actions[{at}] is {}, but an action is from 0 to 4", actions[at]);
+            return Err(MoveError::new_err(problem));
+        }
+        Ok(actions.iter().map(|&action| Color::ALL[action as usize]).collect())
+    }
+
+    fn blank_view(&self, with_finals: bool) -> Result<View, JobError> {
+        let bytes = if self.observations { self.count * PLANES * self.rows * self.cols } else { 0 };
+        let for_undo = if self.count > SLICE { self.count * Batch::BYTES_PER_GAME } else { 0 };
+        memory::claim(bytes + usize::from(with_finals) * (bytes + for_undo), PURPOSE)?;
+        let blank = |wanted: bool| (wanted && self.observations).then(|| vec![0; bytes]);
+        let steps = Vec::with_capacity(self.count);
+        Ok(View { steps, planes: blank(true), final_planes: blank(with_finals) })
+    }
+
+    fn arrays<'py>(&self, py: Python<'py>, view: View) -> PyResult<Arrays<'py>> {
         fn each<'py, T: numpy::Element>(
             py: Python<'py>,
             steps: &[Step],
-            field: impl Fn(&Step) -> T,
-        ) -> Bound<'py, PyAny> {
-            steps.iter().map(field).collect::<Vec<_>>().into_pyarray(py).into_any()
+            field: impl Fn(Step) -> T,
+        ) -> Bound<'py, PyArray1<T>> {
+            steps.iter().copied().map(field).collect::<Vec<_>>().into_pyarray(py)
         }
-        let (rows, cols, _) = self.batch.openings().shape();
-        let shaped = |planes: Option<Vec<u8>>| {
-            planes
-                .map(|planes| planes.into_pyarray(py).reshape([steps.len(), PLANES, rows, cols]))
-                .transpose()
-        };
-        let mut planes = self.blank_planes();
-        py.detach(|| planes.iter_mut().for_each(|planes| self.batch.observe(planes)));
-        let masks: Vec<[bool; 5]> = steps
-            .iter()
-            .map(|step| std::array::from_fn(|color| step.colors >> color & 1 == 1))
-            .collect();
-        (
-            shaped(planes)?,
-            each(py, steps, |step| f32::from(step.lead.signum())),
-            each(py, steps, |step| matches!(step.ending, Some(Ending::Filled | Ending::Blocked))),
-            each(py, steps, |step| step.ending == Some(Ending::MoveLimit)),
-            masks.into_flattened().into_pyarray(py).reshape([steps.len(), 5])?,
-            each(py, steps, |step| step.to_move as i8),
-            each(py, steps, |step| step.lead),
-            shaped(finals)?,
-        )
-            .into_bound_py_any(py)
+        let shape = [self.count, PLANES, self.rows, self.cols];
+        let shaped = |planes: Vec<u8>| planes.into_pyarray(py).reshape(shape);
+        let mask = |step: &Step| std::array::from_fn(|color| step.colors >> color & 1 == 1);
+        let steps = &view.steps;
+        let masks: Vec<[bool; 5]> = steps.iter().map(mask).collect();
+        Ok(Arrays {
+            observations: view.planes.map(shaped).transpose()?,
+            rewards: each(py, steps, Step::reward),
+            terminated: each(py, steps, Step::is_terminated),
+            truncated: each(py, steps, Step::is_truncated),
+            action_mask: masks.into_flattened().into_pyarray(py).reshape([self.count, 5])?,
+            to_move: each(py, steps, |step| step.to_move as i8),
+            final_lead: each(py, steps, |step| step.lead),
+            final_obs: view.final_planes.map(shaped).transpose()?,
+        })
     }
+}
+
+#[derive(IntoPyObject)]
+pub struct Ending {
+    reward: f32,
+    terminated: bool,
+    truncated: bool,
+    lead: i16,
+}
+
+/// The end of a game as a learning agent is told of it, or None while it goes on.
+#[pyfunction]
+pub fn ending_for(game: PyRef<Game>, player: Seat) -> Option<Ending> {
+    let step = Step::ending_for(game.inner.outcome()?, player.0);
+    Some(Ending {
+        reward: step.reward(),
+        terminated: step.is_terminated(),
+        truncated: step.is_truncated(),
+        lead: step.lead,
+    })
 }

@@ -1,17 +1,18 @@
-use std::fs::File;
 use std::hash::{Hash, Hasher};
 use std::io::BufReader;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
+use virants_jobs::{Input, JobError};
 use virants_virus as virus;
 use virants_virus::text::{TextError, read_board};
 
 use crate::arrays::{Snapshot, snapshot, whole_grid};
 use crate::convert::{Int, Move, Natural, Pair, seed_or_fresh};
-use crate::errors::{ArgumentError, BoardError, OrRaise, os_error};
-use crate::pictures::picture;
+use crate::errors::{ArgumentError, BoardError, OrRaise};
+use crate::registry::registered;
+use crate::signals::interruptible;
 
 /// The colors of the cells and the two starts. A board never changes.
 ///
@@ -81,9 +82,13 @@ impl Board {
     /// Reads a board from a file.
     #[staticmethod]
     fn load(py: Python, path: PathBuf) -> PyResult<Self> {
-        match py.detach(|| read_board(BufReader::new(File::open(&path)?)).map(Self::from)) {
+        let read = interruptible(py, |cancel| {
+            Input::open(&path, cancel)
+                .map(|input| read_board(BufReader::new(input)).map(Self::from))
+        });
+        match read?.or_raise()? {
             Ok(board) => Ok(board),
-            Err(TextError::Io(error)) => Err(os_error(error, &path)),
+            Err(TextError::Io(error)) => Err(JobError::io(&path)(error)).or_raise(),
             Err(error) => Err(BoardError::new_err(format!("{}: {error}", path.display()))),
         }
     }
@@ -91,7 +96,7 @@ impl Board {
     /// The board with these digits: colors 1-5, and 0 for the two starts.
     #[staticmethod]
     pub fn from_array(array: &Bound<PyAny>) -> PyResult<Self> {
-        let grid = whole_grid(array, "a board", "BoardError")?;
+        let grid = whole_grid(array, "a board")?;
         let board = virus::Board::from_digits(grid.nrows(), grid.ncols(), |cell| grid[cell]);
         board.map(Self::from).or_raise()
     }
@@ -99,7 +104,7 @@ impl Board {
     /// Writes the contest's text to a file.
     fn save(&self, py: Python, path: &Bound<PyAny>) -> PyResult<()> {
         let text = PyBytes::new(py, self.__str__().as_bytes());
-        py.import("virants._files")?.call_method1("write_atomically", (path, text)).map(drop)
+        registered(py, "write_atomically")?.call1((path, text)).map(drop)
     }
 
     #[getter]
@@ -153,7 +158,7 @@ impl Board {
         py: Python<'py>,
         overlay: Option<Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        picture(py, "of_board", self.clone(), overlay)
+        registered(py, "of_board")?.call1((self.clone(), overlay))
     }
 
     fn _repr_svg_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {

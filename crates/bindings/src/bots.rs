@@ -1,31 +1,55 @@
-//! The three kinds of bot, between Python and the arena.
+//! Native bots, and any kind of bot as an entrant.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
-use pyo3::types::PyString;
-use virants_arena::{
-    self as arena, Bot, Briefing, Builtin, Entrant, Failure, Farewell, Fault, FaultKind, Foreign,
-    Kind,
-};
+use pyo3::types::{PyString, PyTuple};
+use virants_arena::{self as arena, Builtin, Kind};
 use virants_engine::EngineError;
-use virants_jobs::Cancel;
-use virants_virus::{self as virus, Color, Random};
+use virants_jobs::fresh_seed;
+use virants_virus::Random;
 
-use crate::convert::{Move, Natural, color, shown};
+use crate::convert::{Natural, color};
 use crate::engine::Engine;
 use crate::errors::{ArgumentError, OrRaise};
 use crate::game::Game;
-use crate::signals::lock;
+use crate::program::Program;
+use crate::scripted::Scripted;
+use crate::signals::{interruptible, lock};
 
 /// A simple bot in native code, from virus.bots. Call it with a game to get a move.
 #[pyclass(module = "virants.virus", frozen)]
-pub struct NativeBot(pub Builtin, Mutex<Random>);
+pub struct NativeBot(pub Builtin, Mutex<Dice>);
+
+struct Dice {
+    random: Random,
+    /// The process that drew the seed, if nobody gave one.
+    drawn_by: Option<u32>,
+}
+
+impl Dice {
+    fn drawn() -> Self {
+        Self { random: Random::new(fresh_seed()), drawn_by: Some(std::process::id()) }
+    }
+
+    fn given(random: Random) -> Self {
+        Self { random, drawn_by: None }
+    }
+}
+
+impl NativeBot {
+    fn with_random<T>(&self, work: impl FnOnce(&mut Random) -> T) -> T {
+        let dice = &mut *lock(&self.1);
+        // Forked workers would otherwise all make the same choices.
+        if self.0 == Builtin::Random && dice.drawn_by.is_some_and(|id| id != std::process::id()) {
+            *dice = Dice::drawn();
+        }
+        work(&mut dice.random)
+    }
+}
 
 #[pymethods]
 impl NativeBot {
@@ -33,7 +57,7 @@ impl NativeBot {
     fn new(name: &str) -> PyResult<Self> {
         let bot = Builtin::named(name)
             .ok_or_else(|| ArgumentError::new_err(format!("there is no bot {name:?}")))?;
-        Ok(Self(bot, Mutex::new(Random::new(virants_jobs::fresh_seed()))))
+        Ok(Self(bot, Mutex::new(Dice::drawn())))
     }
 
     #[getter]
@@ -45,28 +69,26 @@ impl NativeBot {
     #[pyo3(signature = (seat, seed, time_limit=None))]
     fn new_game(&self, seat: &Bound<PyAny>, seed: Natural, time_limit: Option<f64>) {
         let _ = (seat, time_limit);
-        *lock(&self.1) = Random::new(seed.0);
+        *lock(&self.1) = Dice::given(Random::new(seed.0));
     }
 
     fn __call__<'py>(&self, py: Python<'py>, game: PyRef<Game>) -> PyResult<&'py Py<PyAny>> {
         if game.inner.is_over() {
             return Err(EngineError::GameOver).or_raise();
         }
-        let choice = self.0.choose(&game.inner, &mut lock(&self.1));
+        let choice = self.with_random(|random| self.0.choose(&game.inner, random));
         color(py, choice)
     }
 
-    fn __getnewargs__(&self) -> (&'static str,) {
-        (self.name(),)
-    }
-
-    fn __getstate__(&self) -> String {
-        serde_json::to_string(&*lock(&self.1)).expect("a generator is plain data")
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let state = self.with_random(|random| serde_json::to_string(random));
+        let state = state.expect("a generator is plain data");
+        (py.get_type::<Self>(), (self.name(),), state).into_pyobject(py)
     }
 
     fn __setstate__(&self, state: &str) -> PyResult<()> {
-        *lock(&self.1) = serde_json::from_str(state)
-            .map_err(|error| ArgumentError::new_err(error.to_string()))?;
+        let random = serde_json::from_str(state);
+        *lock(&self.1) = Dice::given(random.map_err(|e| ArgumentError::new_err(e.to_string()))?);
         Ok(())
     }
 
@@ -75,190 +97,66 @@ impl NativeBot {
     }
 }
 
-/// An executable that speaks the contest protocol. It is started afresh for each game.
-///
-/// command is a list of the executable and its arguments, or one path; no shell sees it. It runs
-/// in cwd, with the variables of env beside the inherited ones. The referee is no sandbox.
-#[pyclass(module = "virants.virus", frozen, eq, hash)]
-#[derive(PartialEq, Hash)]
-pub struct Program(arena::Program);
+/// A bot under a name. `bot` is a NativeBot, an Engine, a Program or a wrapped callable.
+#[pyclass(module = "virants._core", frozen)]
+pub struct Entrant {
+    pub native: arena::Entrant,
+    #[pyo3(get)]
+    bot: Py<PyAny>,
+}
 
 #[pymethods]
-impl Program {
+impl Entrant {
     #[new]
-    #[pyo3(signature = (command, cwd=None, env=None))]
-    fn new(
-        command: &Bound<PyAny>,
-        cwd: Option<PathBuf>,
-        env: Option<&Bound<PyAny>>,
-    ) -> PyResult<Self> {
-        let words =
-            command.extract::<PathBuf>().map(|path| vec![path]).or_else(|_| command.extract());
-        let wrong = |_| {
-            ArgumentError::new_err(format!(
-                "a command is a list of strings, not {}",
-                shown(command)
-            ))
+    fn new(name: &Bound<PyString>, bot: Bound<PyAny>) -> PyResult<Self> {
+        let kind = if let Ok(native) = bot.cast::<NativeBot>() {
+            Kind::Builtin(native.get().0)
+        } else if let Ok(engine) = bot.cast::<Engine>() {
+            Kind::Engine(*lock(&engine.get().limit), engine.get().resources)
+        } else if let Ok(program) = bot.cast::<Program>() {
+            Kind::Program(program.get().native())
+        } else {
+            Kind::Foreign(Arc::new(Scripted::new(&bot)?))
         };
-        let words = words.map_err(wrong)?.into_iter().map(PathBuf::into_os_string).collect();
-        let as_dict = |env: &Bound<PyAny>| {
-            env.py().get_type::<pyo3::types::PyDict>().call1((env,))?.extract()
+        let native = arena::Entrant { name: name.to_string_lossy().into(), kind };
+        Ok(Self { native, bot: bot.unbind() })
+    }
+
+    /// Reads a BOT as the command line writes it.
+    #[staticmethod]
+    fn parse(py: Python, text: &str, python: OsString) -> PyResult<Self> {
+        Self::parsed(py, arena::Entrant::parse(text, None, &python).or_raise()?)
+    }
+
+    #[getter]
+    fn name(&self) -> &str {
+        &self.native.name
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        (py.get_type::<Self>(), (self.name(), &self.bot)).into_pyobject(py)
+    }
+}
+
+impl Entrant {
+    fn parsed(py: Python, native: arena::Entrant) -> PyResult<Self> {
+        let bot = match &native.kind {
+            Kind::Builtin(bot) => NativeBot::new(bot.name())?.into_py_any(py),
+            Kind::Program(program) => Program::from(program.clone()).into_py_any(py),
+            Kind::Engine(limit, resources) => Engine::with(*limit, *resources).into_py_any(py),
+            Kind::Foreign(_) => unreachable!("text names no object"),
         };
-        let env: BTreeMap<OsString, OsString> = env.map(as_dict).transpose()?.unwrap_or_default();
-        arena::Program::new(words, cwd, env.into_iter().collect()).map(Self).or_raise()
+        Ok(Self { native, bot: bot? })
     }
 
-    #[getter]
-    fn command(&self) -> Vec<OsString> {
-        self.0.command.clone()
+    /// The same bot under the name that a contest gave it.
+    pub fn renamed(&self, py: Python, name: Arc<str>) -> Self {
+        Self { native: arena::Entrant { name, ..self.native.clone() }, bot: self.bot.clone_ref(py) }
     }
-
-    #[getter]
-    fn cwd(&self) -> PathBuf {
-        self.0.folder.clone()
-    }
-
-    #[getter]
-    fn env(&self) -> BTreeMap<OsString, OsString> {
-        self.0.environment.iter().cloned().collect()
-    }
-
-    #[getter]
-    fn name(&self) -> String {
-        self.0.name()
-    }
-
-    fn __getnewargs__(&self) -> (Vec<OsString>, PathBuf, BTreeMap<OsString, OsString>) {
-        (self.command(), self.cwd(), self.env())
-    }
-
-    fn __repr__(&self, py: Python) -> PyResult<String> {
-        Ok(format!("Program({})", self.command().into_pyobject(py)?.repr()?))
-    }
-}
-
-/// A Python callable, wrapped by `virants.virus._entrants.Scripted`.
-#[derive(Clone)]
-struct Scripted {
-    wrapper: Arc<Py<PyAny>>,
-    identity: usize,
-    description: String,
-    traceback: String,
-}
-
-impl Foreign for Scripted {
-    fn bot(&self) -> Box<dyn Bot> {
-        Box::new(self.clone())
-    }
-
-    fn identity(&self) -> usize {
-        self.identity
-    }
-
-    fn description(&self) -> String {
-        self.description.clone()
-    }
-}
-
-impl Scripted {
-    fn blame(&mut self, py: Python, error: PyErr) -> Failure {
-        if error.is_instance_of::<PyKeyboardInterrupt>(py) {
-            return Failure::Cancelled;
-        }
-        let frames =
-            error.traceback(py).and_then(|frames| frames.format().ok()).unwrap_or_default();
-        self.traceback = format!("{frames}{error}\n");
-        let short: String = error.to_string().chars().take(200).collect();
-        self.traceback
-            .drain(..self.traceback.ceil_char_boundary(self.traceback.len().saturating_sub(2000)));
-        Fault::new(FaultKind::Crash, format!("raised {short}")).into()
-    }
-}
-
-impl Bot for Scripted {
-    fn new_game(&mut self, _: &virus::Game, briefing: Briefing, _: &Cancel) -> Result<(), Failure> {
-        let arguments = (
-            briefing.seat.index(),
-            briefing.seed,
-            briefing.time_limit.map(|limit| limit.as_secs_f64()),
-        );
-        Python::attach(|py| {
-            self.wrapper
-                .call_method1(py, "new_game", arguments)
-                .map(drop)
-                .map_err(|error| self.blame(py, error))
-        })
-    }
-
-    fn choose(&mut self, game: &virus::Game, _: &Cancel) -> Result<Color, Failure> {
-        Python::attach(|py| {
-            // It gets a copy, so it may play moves on it.
-            let answer = self.wrapper.call_method1(py, "bot", (Game::from(game.clone()),));
-            let answer = answer.map_err(|error| self.blame(py, error))?.into_bound(py);
-            let wrong = |_| {
-                Fault::new(
-                    FaultKind::BadMove,
-                    format!("returned {}, which is not a color", shown(&answer)),
-                )
-            };
-            Ok(answer.extract::<Move>().map_err(wrong)?.0)
-        })
-    }
-
-    fn end_game(&mut self, _: &virus::Game) -> Farewell {
-        Farewell { stderr: std::mem::take(&mut self.traceback), remark: None }
-    }
-}
-
-/// A (name, bot) pair from `virants.virus._entrants`.
-pub fn entrant((name, bot): (Bound<PyString>, Bound<PyAny>)) -> PyResult<Entrant> {
-    let kind = if let Ok(native) = bot.cast::<NativeBot>() {
-        Kind::Builtin(native.get().0)
-    } else if let Ok(engine) = bot.cast::<Engine>() {
-        Kind::Engine(*lock(&engine.get().limit), engine.get().resources)
-    } else if let Ok(program) = bot.cast::<Program>() {
-        Kind::Program(program.get().0.clone())
-    } else {
-        let (identity, description) =
-            (bot.call_method0("identity")?.extract()?, bot.getattr("description")?.extract()?);
-        Kind::Foreign(Arc::new(Scripted {
-            wrapper: Arc::new(bot.unbind()),
-            identity,
-            description,
-            traceback: String::new(),
-        }))
-    };
-    Ok(Entrant { name: name.to_string_lossy().into(), kind })
-}
-
-fn named_bot(py: Python<'_>, entrant: Entrant) -> PyResult<(String, Bound<'_, PyAny>)> {
-    let bot = match entrant.kind {
-        Kind::Builtin(bot) => NativeBot::new(bot.name())?.into_bound_py_any(py),
-        Kind::Program(program) => Program(program).into_bound_py_any(py),
-        Kind::Engine(..) | Kind::Foreign(_) => py.get_type::<Engine>().call0(),
-    };
-    Ok((entrant.name.to_string(), bot?))
-}
-
-/// The name and bot of a BOT as the command line writes it.
-#[pyfunction]
-pub fn parse_bot<'py>(
-    py: Python<'py>,
-    text: &str,
-    python: OsString,
-) -> PyResult<(String, Bound<'py, PyAny>)> {
-    named_bot(py, Entrant::parse(text, None, &python).or_raise()?)
 }
 
 #[pyfunction]
-pub fn read_roster(
-    py: Python<'_>,
-    path: PathBuf,
-    python: OsString,
-) -> PyResult<Vec<(String, Bound<'_, PyAny>)>> {
-    arena::read_roster(&path, &python)
-        .or_raise()?
-        .into_iter()
-        .map(|entrant| named_bot(py, entrant))
-        .collect()
+pub fn read_roster(py: Python, path: PathBuf, python: OsString) -> PyResult<Vec<Entrant>> {
+    let roster = interruptible(py, |cancel| arena::read_roster(&path, &python, cancel));
+    roster?.or_raise()?.into_iter().map(|entrant| Entrant::parsed(py, entrant)).collect()
 }

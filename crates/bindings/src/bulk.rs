@@ -3,19 +3,21 @@
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
-use virants_jobs::{Cancel, Job, JobError, Session};
+use virants_jobs::{Cancel, Finished, Job, JobError, Session};
 
+use crate::bots::Entrant;
+use crate::chunk::Chunk;
 use crate::convert::{Natural, Positive};
 use crate::errors::{ArgumentError, OrRaise};
-use crate::signals::{interruptible, interruptible_with, lock};
+use crate::signals::{interruptible, lock, with_progress};
 
-/// A job whose tally Python can use.
-pub trait Report: Job + Send + 'static {
-    fn report(self, py: Python<'_>, tally: Self::Tally) -> PyResult<Bound<'_, PyAny>>;
+/// A job that Python can send elsewhere, and whose results it can use.
+pub trait PythonJob: Job + Send + Sized + 'static {
+    /// `entrants` are the job's bots, if it has any.
+    fn chunk(&self, py: Python, tasks: Range<u64>, entrants: &[Py<Entrant>]) -> PyResult<Chunk>;
+    fn report(finished: Finished<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>>;
 }
 
 trait AnySession: Send {
@@ -24,14 +26,14 @@ trait AnySession: Send {
         &mut self,
         workers: Option<usize>,
         cancel: &Cancel,
-        done: &AtomicU64,
+        progress: &(dyn Fn(u64) + Sync),
     ) -> Result<(), JobError>;
-    fn run_for_another(&self, tasks: Range<u64>, cancel: &Cancel) -> Result<Vec<u8>, JobError>;
+    fn chunk(&self, py: Python, tasks: Range<u64>, entrants: &[Py<Entrant>]) -> PyResult<Chunk>;
     fn accept(&mut self, lines: Vec<u8>) -> Result<(), JobError>;
     fn report(self: Box<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>>;
 }
 
-impl<J: Report> AnySession for Session<J> {
+impl<J: PythonJob> AnySession for Session<J> {
     fn remaining(&self) -> Range<u64> {
         self.remaining()
     }
@@ -40,13 +42,13 @@ impl<J: Report> AnySession for Session<J> {
         &mut self,
         workers: Option<usize>,
         cancel: &Cancel,
-        done: &AtomicU64,
+        progress: &(dyn Fn(u64) + Sync),
     ) -> Result<(), JobError> {
-        self.run(workers, cancel, &|count| done.store(count, Relaxed))
+        self.run(workers, cancel, progress)
     }
 
-    fn run_for_another(&self, tasks: Range<u64>, cancel: &Cancel) -> Result<Vec<u8>, JobError> {
-        self.run_for_another(tasks, cancel)
+    fn chunk(&self, py: Python, tasks: Range<u64>, entrants: &[Py<Entrant>]) -> PyResult<Chunk> {
+        self.job().chunk(py, tasks, entrants)
     }
 
     fn accept(&mut self, lines: Vec<u8>) -> Result<(), JobError> {
@@ -54,74 +56,79 @@ impl<J: Report> AnySession for Session<J> {
     }
 
     fn report(self: Box<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
-        let (job, tally) = self.finish();
-        job.report(py, tally)
+        J::report(py.detach(|| self.finish()).or_raise()?, py)
     }
 }
 
 #[pyclass(module = "virants._core", frozen)]
-pub struct Bulk(Mutex<Option<Box<dyn AnySession>>>);
+pub struct Bulk {
+    session: Mutex<Option<Box<dyn AnySession>>>,
+    entrants: Vec<Py<Entrant>>,
+    /// What the user should know of the results that were resumed.
+    #[pyo3(get)]
+    warnings: Vec<String>,
+}
 
 fn closed() -> PyErr {
     ArgumentError::new_err("the job is closed")
 }
 
 impl Bulk {
-    pub fn open(py: Python, job: impl Report, out: Option<PathBuf>) -> PyResult<Self> {
-        let session =
-            interruptible(py, |cancel| Session::open(job, out.as_deref(), cancel))?.or_raise()?;
-        Ok(Self(Mutex::new(Some(Box::new(session)))))
+    pub fn of(session: Session<impl PythonJob>, entrants: Vec<Py<Entrant>>) -> Self {
+        let warnings = session.warnings().to_vec();
+        Self { session: Mutex::new(Some(Box::new(session))), entrants, warnings }
     }
 
-    fn with<T>(
-        &self,
-        work: impl FnOnce(&mut dyn AnySession) -> Result<T, JobError>,
-    ) -> PyResult<T> {
-        work(lock(&self.0).as_deref_mut().ok_or_else(closed)?).or_raise()
+    pub fn open(py: Python, job: impl PythonJob, out: Option<PathBuf>) -> PyResult<Self> {
+        let session = interruptible(py, |cancel| Session::open(job, out.as_deref(), cancel));
+        Ok(Self::of(session?.or_raise()?, Vec::new()))
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&mut dyn AnySession) -> PyResult<T>) -> PyResult<T> {
+        work(lock(&self.session).as_deref_mut().ok_or_else(closed)?)
     }
 }
 
 #[pymethods]
 impl Bulk {
-    /// The first task that is left, and the end.
-    fn remaining(&self) -> PyResult<(u64, u64)> {
-        self.with(|session| Ok(session.remaining())).map(|tasks| (tasks.start, tasks.end))
+    /// The number of results so far.
+    #[getter]
+    fn done(&self) -> PyResult<u64> {
+        self.with(|session| Ok(session.remaining().start))
+    }
+
+    /// The number that there will be, unless the job stops early.
+    #[getter]
+    fn total(&self) -> PyResult<u64> {
+        self.with(|session| Ok(session.remaining().end))
     }
 
     fn run(&self, py: Python, workers: Option<Positive>, progress: Py<PyAny>) -> PyResult<()> {
-        let done = AtomicU64::new(self.remaining()?.0);
         let workers = workers.map(|workers| workers.0 as usize);
-        let report = |py: Python| progress.call1(py, (done.load(Relaxed),)).map(drop);
-        interruptible_with(py, report, |cancel| {
-            self.with(|session| session.run(workers, cancel, &done))
+        with_progress(py, &progress, self.done()?, |cancel, progress| {
+            self.with(|session| session.run(workers, cancel, progress).or_raise())
         })?
     }
 
-    fn run_for_another<'py>(
-        &self,
-        py: Python<'py>,
-        start: u64,
-        stop: u64,
-    ) -> PyResult<Bound<'py, PyBytes>> {
-        let lines = interruptible(py, |cancel| {
-            self.with(|session| session.run_for_another(start..stop, cancel))
-        });
-        Ok(PyBytes::new(py, &lines??))
+    /// Some tasks, to be run elsewhere.
+    fn chunk(&self, py: Python, start: u64, stop: u64) -> PyResult<Chunk> {
+        self.with(|session| session.chunk(py, start..stop, &self.entrants))
     }
 
-    fn accept(&self, lines: &[u8]) -> PyResult<()> {
-        self.with(|session| session.accept(lines.to_vec()))
+    /// Takes what the next chunk returned.
+    fn accept(&self, py: Python, results: &[u8]) -> PyResult<()> {
+        py.detach(|| self.with(|session| session.accept(results.to_vec()).or_raise()))
     }
 
     fn report<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let session = lock(&self.0).take();
+        let session = lock(&self.session).take();
         session.ok_or_else(closed)?.report(py)
     }
 
     /// Lets go of the journal.
-    fn close(&self) {
-        let session = lock(&self.0).take();
-        drop(session);
+    fn close(&self, py: Python) {
+        let session = lock(&self.session).take();
+        py.detach(|| drop(session));
     }
 }
 

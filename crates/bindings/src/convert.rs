@@ -5,9 +5,10 @@ use std::time::Duration;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyString};
-use virants_virus::{Color, ColorError, Player};
+use virants_virus::{Color, ColorError, Player, text};
 
 use crate::errors::{ArgumentError, OrRaise};
+use crate::registry::registered;
 
 /// A short `repr`, for a message.
 pub fn shown(value: &Bound<PyAny>) -> String {
@@ -22,6 +23,16 @@ fn expected(what: &str, value: &Bound<PyAny>) -> PyErr {
 /// `True` is an `int` to Python, but never what a user means by a number.
 fn number<'py, T: FromPyObjectOwned<'py>>(value: &Bound<'py, PyAny>) -> Option<T> {
     if value.is_instance_of::<PyBool>() { None } else { value.extract().ok() }
+}
+
+/// An integer, or a float that is exactly one, as a row of pandas gives it.
+fn whole<'py, T: FromPyObjectOwned<'py> + TryFrom<i64>>(value: &Bound<'py, PyAny>) -> Option<T> {
+    number(value).or_else(|| {
+        // Past this a float may have been rounded. numpy's `bool` converts, but has no such method.
+        let float = number::<f64>(value).filter(|float| float.abs() <= (1u64 << 53) as f64)?;
+        let is_whole = float.fract() == 0.0 && value.hasattr("as_integer_ratio").ok()?;
+        is_whole.then(|| T::try_from(float as i64).ok())?
+    })
 }
 
 macro_rules! arguments {
@@ -41,32 +52,32 @@ macro_rules! arguments {
 }
 
 arguments! {
-    /// An `int` or a numpy integer.
-    Int(i64) = |value| number(value).ok_or_else(|| expected("a whole number under 2**63", value));
+    /// A whole number of any type.
+    Int(i64) = |value| whole(value).ok_or_else(|| expected("a whole number under 2**63", value));
     /// A seed, or a count that may be zero.
     Natural(u64) = |value| {
-        number(value).ok_or_else(|| expected("a whole number from 0 to 2**64 - 1", value))
+        whole(value).ok_or_else(|| expected("a whole number from 0 to 2**64 - 1", value))
     };
     /// A count of at least one.
     Positive(u64) = |value| {
-        number(value).filter(|&n| n > 0).ok_or_else(|| expected("a whole number above 0", value))
+        whole(value).filter(|&n| n > 0).ok_or_else(|| expected("a whole number above 0", value))
     };
     Seconds(Duration) = |value| {
         let seconds = number(value).ok_or_else(|| expected("a number of seconds", value))?;
         virants_engine::duration(seconds).or_raise()
     };
     Seat(Player) = |value| {
-        let seat = number::<usize>(value).and_then(|seat| Player::BOTH.get(seat).copied());
+        let seat = whole::<usize>(value).and_then(|seat| Player::BOTH.get(seat).copied());
         seat.ok_or_else(|| expected("a player, 0 or 1", value))
     };
     /// A (row, column) pair.
     Pair((i64, i64)) = |value| {
-        let part = |at: usize| number(&value.get_item(at).ok()?);
+        let part = |at: usize| whole(&value.get_item(at).ok()?);
         let pair = part(0).zip(part(1)).filter(|_| value.len().is_ok_and(|len| len == 2));
         pair.ok_or_else(|| expected("a cell as (row, col)", value))
     };
     /// A digit, a `Color` or a name.
-    Move(Color) = |value| match (value.cast::<PyString>(), number(value)) {
+    Move(Color) = |value| match (value.cast::<PyString>(), whole(value)) {
         (_, Some(digit)) => Color::from_digit(digit).or_raise(),
         (Ok(name), _) => name.to_string_lossy().parse().or_raise(),
         _ => Err(ColorError(shown(value))).or_raise(),
@@ -91,8 +102,7 @@ pub fn moves(value: &Bound<PyAny>) -> PyResult<Vec<Color>> {
 /// The members of `virus.Color`, by index.
 pub fn colors(py: Python<'_>) -> PyResult<&[Py<PyAny>]> {
     static MEMBERS: PyOnceLock<Vec<Py<PyAny>>> = PyOnceLock::new();
-    let load =
-        || value_class(py, "Color")?.try_iter()?.map(|member| Ok(member?.unbind())).collect();
+    let load = || registered(py, "Color")?.try_iter()?.map(|member| Ok(member?.unbind())).collect();
     MEMBERS.get_or_try_init::<_, PyErr>(py, load).map(Vec::as_slice)
 }
 
@@ -104,15 +114,20 @@ pub fn color_list<'py>(py: Python<'py>, list: &[Color]) -> PyResult<Vec<&'py Py<
     list.iter().map(|&one| color(py, one)).collect()
 }
 
-/// One of the plain value classes, which are written in Python.
-pub fn value_class<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
-    static MODULE: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
-    let load = || py.import("virants.virus._values").map(Bound::unbind);
-    MODULE.get_or_try_init(py, load)?.bind(py).getattr(name)
-}
-
 /// Checks a count for the Python half of the package, so that both halves accept the same.
 #[pyfunction]
 pub fn natural(value: Natural) -> u64 {
     value.0
+}
+
+/// The text, with no character that a terminal would obey.
+#[pyfunction]
+pub fn printable(value: &Bound<PyString>) -> String {
+    text::printable(&value.to_string_lossy())
+}
+
+/// An error or a warning as it is shown: on one line, and short.
+#[pyfunction]
+pub fn message(value: &Bound<PyString>) -> String {
+    text::message(&value.to_string_lossy())
 }

@@ -1,16 +1,16 @@
-use std::sync::{Mutex, TryLockError};
-use std::time::Duration;
+use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
-use virants_engine::{self as engine, Analysis, EngineError, Limit, Resources};
-use virants_jobs::POLL_EVERY;
+use virants_engine::{self as engine, EngineError, Limit, Resources};
+use virants_jobs::fork::PerProcess;
 
-use crate::convert::{Natural, Positive, Seconds, color, color_list, colors, value_class};
+use crate::convert::{Natural, Positive, Seconds, color, color_list, colors};
 use crate::errors::OrRaise;
 use crate::game::Game;
-use crate::signals::{interruptible, lock};
-use crate::solver::check_budget;
+use crate::registry::instance;
+use crate::signals::{interruptible, lock, wait_for};
+use crate::solver::Budget;
 
 /// The native bot. Call it with a game to get a move.
 ///
@@ -22,23 +22,41 @@ pub struct Engine {
     // These are kept apart, so that reading them never waits for a search.
     pub limit: Mutex<Limit>,
     pub resources: Resources,
-    inner: Mutex<engine::Engine>,
+    /// A fork may come in the middle of a search, so a child starts with one of its own.
+    inner: PerProcess<Mutex<Box<engine::Engine>>>,
+}
+
+#[derive(IntoPyObject)]
+struct Analysis<'py> {
+    #[pyo3(item("move"))]
+    best: &'py Py<PyAny>,
+    lead: f64,
+    result: &'static str,
+    low: i32,
+    high: i32,
+    line: Bound<'py, PyTuple>,
+    depth: u16,
+    nodes: u64,
+    values: Bound<'py, PyDict>,
+    game: Game,
 }
 
 impl Engine {
-    fn think(&self, py: Python, game: &Game) -> PyResult<Analysis> {
+    pub fn with(limit: Limit, resources: Resources) -> Self {
+        Self { limit: Mutex::new(limit), resources, inner: PerProcess::new() }
+    }
+
+    fn think(&self, py: Python, game: &Game) -> PyResult<engine::Analysis> {
+        let limit = *lock(&self.limit);
+        let inner =
+            self.inner.get(|| Mutex::new(engine::Engine::new(limit, self.resources).into()));
         let analysis = interruptible(py, |cancel| {
-            // Another thread may be using this engine; the wait for it must hear Ctrl-C too.
-            let mut engine = loop {
-                match self.inner.try_lock() {
-                    Ok(engine) => break engine,
-                    Err(TryLockError::Poisoned(poisoned)) => break poisoned.into_inner(),
-                    Err(_) if cancel.is_set() => return Err(EngineError::Interrupted),
-                    Err(_) => std::thread::sleep(POLL_EVERY / 10),
-                }
+            let search = || {
+                let mut engine = wait_for(inner, cancel).ok_or(EngineError::Interrupted)?;
+                engine.limit = limit;
+                engine.analyze(&game.inner, &mut |_| cancel.flow())
             };
-            engine.limit = *lock(&self.limit);
-            engine.analyze(&game.inner, &mut |_| cancel.flow())
+            if let Limit::Time(_) = limit { cancel.aside(search) } else { search() }
         });
         analysis?.or_raise()
     }
@@ -57,13 +75,8 @@ impl Engine {
         nodes: Option<Positive>,
         memory_mb: Natural,
     ) -> PyResult<Self> {
-        let (limit, resources) = check_budget((seconds, nodes, threads, memory_mb))?;
-        let limit = limit.unwrap_or(Limit::Time(Duration::from_millis(900)));
-        Ok(Self {
-            limit: Mutex::new(limit),
-            resources,
-            inner: Mutex::new(engine::Engine::new(limit, resources)),
-        })
+        let Budget { limit, resources } = Budget::new(seconds, nodes, threads, memory_mb)?;
+        Ok(Self::with(limit.unwrap_or(Limit::DEFAULT), resources))
     }
 
     /// The most that it thinks about a move; None if it counts nodes. May be set between moves.
@@ -100,36 +113,48 @@ impl Engine {
 
     /// The move that it would play, what it has proved, and what it only estimates.
     fn analyze<'py>(&self, py: Python<'py>, game: Game) -> PyResult<Bound<'py, PyAny>> {
-        let Analysis { best, lead, bounds, values, line, depth, nodes } = self.think(py, &game)?;
-        let by_color = PyDict::new(py);
-        colors(py)?.iter().zip(values).try_for_each(|(key, lead)| by_color.set_item(key, lead))?;
-        let (best, line) = (color(py, best)?, PyTuple::new(py, color_list(py, &line)?)?);
-        let fields = (
-            best,
-            lead,
-            bounds.result(),
-            bounds.low,
-            bounds.high,
-            line,
-            depth,
-            nodes,
-            by_color,
+        let found = self.think(py, &game)?;
+        let values = PyDict::new(py);
+        colors(py)?
+            .iter()
+            .zip(found.values)
+            .try_for_each(|(key, lead)| values.set_item(key, lead))?;
+        let analysis = Analysis {
+            best: color(py, found.best)?,
+            lead: found.lead,
+            result: found.bounds.result().name(),
+            low: found.bounds.low,
+            high: found.bounds.high,
+            line: PyTuple::new(py, color_list(py, &found.line)?)?,
+            depth: found.depth,
+            nodes: found.nodes,
+            values,
             game,
-        );
-        value_class(py, "Analysis")?.call1(fields)
+        };
+        instance(py, "Analysis", analysis)
     }
 
-    fn __getnewargs_ex__<'py>(
-        &self,
-        py: Python<'py>,
-    ) -> PyResult<(Bound<'py, PyTuple>, Bound<'py, PyDict>)> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<impl IntoPyObject<'py> + use<'py>> {
         let keywords = PyDict::new(py);
+        keywords.set_item("seconds", self.seconds())?;
+        keywords.set_item("threads", self.threads())?;
         keywords.set_item("nodes", self.nodes())?;
         keywords.set_item("memory_mb", self.memory_mb())?;
-        Ok(((self.seconds(), self.threads()).into_pyobject(py)?, keywords))
+        let make = py.import("copyreg")?.getattr("__newobj_ex__")?;
+        Ok((make, (py.get_type::<Self>(), PyTuple::empty(py), keywords)))
     }
 
     fn __repr__(&self) -> String {
-        engine::Engine::new(*lock(&self.limit), self.resources).to_string()
+        let mut arguments = vec![match *lock(&self.limit) {
+            Limit::Time(time) => format!("seconds={:?}", time.as_secs_f64()),
+            Limit::Nodes(nodes) => format!("nodes={nodes}"),
+        }];
+        if self.threads() > 1 {
+            arguments.push(format!("threads={}", self.threads()));
+        }
+        if self.memory_mb() != Resources::default().memory_mb() {
+            arguments.push(format!("memory_mb={}", self.memory_mb()));
+        }
+        format!("Engine({})", arguments.join(", "))
     }
 }

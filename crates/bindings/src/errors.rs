@@ -3,18 +3,39 @@
 use std::io;
 use std::path::Path;
 
-use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError};
-use pyo3::{PyErr, PyResult, import_exception};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError};
+use pyo3::prelude::*;
+use virants_ants::CheckpointError;
+use virants_arena::variables::VariableError;
 use virants_engine::EngineError;
 use virants_jobs::JobError;
+use virants_jobs::memory::OutOfMemory;
 use virants_virus as virus;
+use virants_virus::text::message;
 
-import_exception!(virants.errors, ArgumentError);
-import_exception!(virants.errors, BoardError);
-import_exception!(virants.errors, FileError);
-import_exception!(virants.errors, HillError);
-import_exception!(virants.errors, MoveError);
-import_exception!(virants.errors, RulesError);
+use crate::registry::registered;
+
+macro_rules! registered_errors {
+    ($($class:ident),*) => {$(
+        pub struct $class;
+
+        impl $class {
+            pub fn new_err(problem: impl Into<String>) -> PyErr {
+                new_error(stringify!($class), problem.into())
+            }
+        }
+    )*};
+}
+
+registered_errors!(ArgumentError, BoardError, FileError, HillError, MoveError, RulesError);
+
+fn new_error(class: &str, problem: String) -> PyErr {
+    let make = |py: Python| match registered(py, class).and_then(|class| class.call1((problem,))) {
+        Ok(error) => PyErr::from_value(error),
+        Err(failure) => failure,
+    };
+    Python::try_attach(make).unwrap_or_else(|| JobError::Cancelled.exception())
+}
 
 pub trait Exception {
     fn exception(self) -> PyErr;
@@ -48,8 +69,39 @@ raise_as! {
     virus::GameError => MoveError,
     virus::RulesError => RulesError,
     virus::vector::LevelError => ArgumentError,
-    virants_ants::HillError => HillError,
-    virants_ants::CheckpointError => FileError,
+}
+
+impl Exception for OutOfMemory {
+    fn exception(self) -> PyErr {
+        PyMemoryError::new_err(self.to_string())
+    }
+}
+
+impl Exception for virants_ants::HillError {
+    fn exception(self) -> PyErr {
+        match self {
+            Self::Memory(error) => error.exception(),
+            other => HillError::new_err(other.to_string()),
+        }
+    }
+}
+
+impl Exception for CheckpointError {
+    fn exception(self) -> PyErr {
+        match self {
+            Self::Memory(error) => error.exception(),
+            other => FileError::new_err(other.to_string()),
+        }
+    }
+}
+
+impl Exception for VariableError {
+    fn exception(self) -> PyErr {
+        match self {
+            Self::Rules(error) => error.exception(),
+            other => ArgumentError::new_err(other.to_string()),
+        }
+    }
 }
 
 impl Exception for EngineError {
@@ -69,15 +121,22 @@ impl Exception for JobError {
             Self::Invalid(problem) => ArgumentError::new_err(problem),
             Self::File { .. } => FileError::new_err(self.to_string()),
             Self::Io { path, error } => os_error(error, &path),
+            Self::System { ref error, .. } => {
+                PyOSError::new_err((error.raw_os_error(), message(&self.to_string())))
+            }
+            Self::Memory(error) => error.exception(),
+            Self::Host(error) => *error.downcast().expect("the host is Python"),
         }
     }
 }
 
 /// The `OSError` that `open` would raise, with the file's name.
-pub fn os_error(error: io::Error, path: &Path) -> PyErr {
+fn os_error(error: io::Error, path: &Path) -> PyErr {
     match error.raw_os_error() {
         Some(code) => {
-            PyOSError::new_err((code, error.kind().to_string(), path.as_os_str().to_owned()))
+            let text = error.to_string();
+            let cause = text.split(" (os error").next().unwrap_or_default().to_owned();
+            PyOSError::new_err((code, cause, path.as_os_str().to_owned()))
         }
         None => io::Error::new(error.kind(), format!("{}: {error}", path.display())).into(),
     }

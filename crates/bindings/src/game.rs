@@ -1,13 +1,14 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
+use virants_arena::Verdict;
 use virants_draw::terminal::{self, Paint};
 use virants_virus::{self as virus, Cell, Color, Player, Random};
 
-use crate::arrays::{Snapshot, column, snapshot, whole_grid};
+use crate::arrays::{Snapshot, claim_array, column, snapshot, whole_grid};
 use crate::board::{Board, digits, per_cell};
-use crate::convert::{self, Int, Move, Natural, Pair, Seat, color, color_list, value_class};
+use crate::convert::{self, Int, Move, Natural, Pair, Seat, color, color_list};
 use crate::errors::{ArgumentError, BoardError, OrRaise};
-use crate::pictures::picture;
+use crate::registry::{instance, registered};
 use crate::rules::Rules;
 use crate::signals::interruptible;
 
@@ -36,6 +37,18 @@ impl From<virus::Game> for Game {
     }
 }
 
+/// A `virus.Outcome`.
+pub fn outcome<'py>(py: Python<'py>, verdict: &Verdict) -> PyResult<Bound<'py, PyAny>> {
+    #[derive(IntoPyObject)]
+    struct Outcome {
+        winner: Option<usize>,
+        scores: (u16, u16),
+        reason: &'static str,
+    }
+    let Verdict { winner, scores, reason } = *verdict;
+    instance(py, "Outcome", Outcome { winner, scores: scores.into(), reason: reason.name() })
+}
+
 fn player_number(player: Option<Player>) -> i8 {
     player.map_or(-1, |player| player.index() as i8)
 }
@@ -62,7 +75,7 @@ impl Game {
         rules: Option<Rules>,
     ) -> PyResult<Self> {
         let board = *Board::from_array(colors)?.inner;
-        let owners = whole_grid(owners, "owners", "BoardError")?;
+        let owners = whole_grid(owners, "owners")?;
         let (shape, wanted) = (owners.dim(), (board.rows(), board.cols()));
         if shape != wanted {
             return Err(BoardError::new_err(format!(
@@ -152,10 +165,7 @@ impl Game {
     /// The result, or None while the game goes on.
     #[getter]
     fn outcome<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        let Some(outcome) = self.inner.outcome() else { return Ok(None) };
-        let (winner, scores) =
-            (outcome.winner().map(Player::index), <(u16, u16)>::from(outcome.scores.0));
-        value_class(py, "Outcome")?.call1((winner, scores, outcome.ending.name())).map(Some)
+        self.inner.outcome().map(|ended| outcome(py, &ended.into())).transpose()
     }
 
     /// uint8 (rows, cols): the board's digits, infected or not.
@@ -220,6 +230,7 @@ impl Game {
                 n.0
             )));
         }
+        claim_array::<i32>(2 * n.0 as usize)?;
         let game = this.try_borrow()?.inner.clone();
         let mut random = Random::new(convert::seed_or_fresh(seed));
         let leads: Vec<i32> = interruptible(this.py(), |cancel| {
@@ -244,7 +255,7 @@ impl Game {
         py: Python<'py>,
         overlay: Option<Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        picture(py, "of_game", self.clone(), overlay)
+        registered(py, "of_game")?.call1((self.clone(), overlay))
     }
 
     fn _repr_svg_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -290,9 +301,15 @@ impl Game {
     }
 }
 
+#[derive(IntoPyObject)]
+pub struct Perft {
+    leaves: u64,
+    leads: i64,
+}
+
 /// The leaves of the tree of capturing moves and the sum of their leads, for the benchmarks.
 #[pyfunction]
-pub fn perft(py: Python, game: Game, depth: u16) -> (u64, i64) {
-    let count = py.detach(|| game.inner.perft(depth));
-    (count.leaves, count.leads)
+pub fn perft(py: Python, game: Game, depth: u16) -> Perft {
+    let virus::Perft { leaves, leads } = py.detach(|| game.inner.perft(depth));
+    Perft { leaves, leads }
 }

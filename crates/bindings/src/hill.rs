@@ -1,14 +1,16 @@
 //! The native half of `ants.Anthill`. Ants are passed by their serial numbers.
 
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
-use pyo3::types::{PyBytes, PyTuple};
-use virants_ants::{Ant, Anthill, Hooks, Pause, Place, Settings, Throw, Work};
+use pyo3::types::{PyBytes, PyDict};
+use virants_ants::{Ant, Anthill, Hooks, Life, Pause, Place, Settings, Throw, Work};
 use virants_draw::terminal::{self, Paint};
 
-use crate::arrays::{Snapshot, column, snapshot, whole_grid};
+use crate::arrays::{Snapshot, claim_array, column, snapshot};
 use crate::convert::{Int, Natural, Pair, seed_or_fresh};
 use crate::errors::{HillError, OrRaise};
 use crate::signals::{interruptible, lock};
@@ -18,6 +20,58 @@ const MAX_HISTORY: u64 = 1 << 28;
 
 #[pyclass(module = "virants._core", frozen)]
 pub struct Hill(Mutex<Inner>);
+
+/// What a hill that has paused asks of a scripted ant. With no ant, it only takes a breath.
+#[pyclass(module = "virants._core", frozen, get_all)]
+#[derive(Default)]
+pub struct Question {
+    ant: Option<u32>,
+    /// The cells to choose from, for a move.
+    free: Option<Vec<Place>>,
+    /// Those to throw against, otherwise.
+    opponents: Vec<u32>,
+}
+
+#[derive(IntoPyObject)]
+struct SettingFields {
+    rows: u32,
+    cols: u32,
+    neighbors: u8,
+    torus: bool,
+    fights: String,
+    max_id: u32,
+}
+
+#[derive(IntoPyObject)]
+struct Checkpoint {
+    hill: Hill,
+    attachment: Vec<u8>,
+}
+
+#[derive(IntoPyObject)]
+struct Positions<'py> {
+    id: Snapshot<'py, u32>,
+    row: Snapshot<'py, u32>,
+    col: Snapshot<'py, u32>,
+}
+
+#[derive(IntoPyObject)]
+struct Rounds<'py> {
+    tick: Snapshot<'py, i64>,
+    ants: Snapshot<'py, u32>,
+    throws: Snapshot<'py, u8>,
+}
+
+#[derive(IntoPyObject)]
+struct Lives<'py> {
+    id: Snapshot<'py, i64>,
+    born: Snapshot<'py, i64>,
+    /// -1 for the living.
+    died: Snapshot<'py, i64>,
+    /// 0 for none.
+    killer: Snapshot<'py, i64>,
+    wins: Snapshot<'py, i64>,
+}
 
 struct Inner {
     hill: Anthill,
@@ -68,16 +122,20 @@ impl Hill {
 #[pymethods]
 impl Hill {
     #[new]
+    #[allow(clippy::too_many_arguments, reason = "they are Anthill's")]
     fn new(
         py: Python,
-        size: (Int, Int),
+        rows: Int,
+        cols: Int,
         population: Natural,
         seed: Option<Natural>,
-        rules: (Int, bool, String, Int),
+        neighbors: Int,
+        torus: bool,
+        fights: &str,
+        max_id: Int,
     ) -> PyResult<Self> {
-        let ((rows, cols), (neighbors, torus, fights, max_id)) = (size, rules);
         let settings =
-            Settings::from_values((rows.0, cols.0), neighbors.0, torus, &fights, max_id.0)
+            Settings::from_values((rows.0, cols.0), neighbors.0, torus, fights, max_id.0)
                 .or_raise()?;
         let seed = seed_or_fresh(seed);
         let built =
@@ -86,8 +144,8 @@ impl Hill {
     }
 
     /// Adds an ant for each number in a map of this hill's size.
-    fn fill(&self, py: Python, map: &Bound<PyAny>) -> PyResult<()> {
-        let map = whole_grid(map, "a map", "HillError")?;
+    fn fill(&self, py: Python, map: PyReadonlyArray2<i64>) -> PyResult<()> {
+        let map = map.as_array();
         let mut inner = self.lock(py);
         let hill = inner.idle()?;
         for ((row, col), &id) in map.indexed_iter().filter(|(_, id)| **id != 0) {
@@ -97,24 +155,23 @@ impl Hill {
     }
 
     #[staticmethod]
-    fn check_header(start: &[u8]) -> PyResult<()> {
-        Anthill::check_header(start).or_raise()
+    fn load(py: Python, path: PathBuf) -> PyResult<Checkpoint> {
+        let (hill, attachment) =
+            interruptible(py, |cancel| Anthill::load(&path, cancel))?.or_raise()?;
+        Ok(Checkpoint { hill: Self::holding(hill), attachment })
     }
 
-    #[staticmethod]
-    fn from_bytes<'a>(py: Python, bytes: &'a [u8]) -> PyResult<(Self, &'a [u8])> {
-        let (hill, attachment) = py.detach(|| Anthill::from_bytes(bytes)).or_raise()?;
-        Ok((Self::holding(hill), attachment))
+    fn to_bytes<'py>(&self, py: Python<'py>, attachment: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
+        let bytes = self.read(py, |hill| hill.to_bytes(attachment)).or_raise()?;
+        claim_array::<u8>(bytes.len())?;
+        Ok(PyBytes::new(py, &bytes))
     }
 
-    fn to_bytes<'py>(&self, py: Python<'py>, attachment: &[u8]) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, &self.read(py, |hill| hill.to_bytes(attachment)))
-    }
-
-    fn settings(&self, py: Python) -> (u32, u32, u8, bool, String, u32) {
+    fn settings(&self, py: Python) -> SettingFields {
         let Settings { rows, cols, neighbors, torus, fights, max_id } =
             self.read(py, Anthill::settings);
-        (rows, cols, neighbors as u8, torus, fights.to_string(), max_id)
+        let fights = fights.to_string();
+        SettingFields { rows, cols, neighbors: neighbors as u8, torus, fights, max_id }
     }
 
     fn seed(&self, py: Python) -> u64 {
@@ -133,15 +190,23 @@ impl Hill {
         self.read(py, Anthill::winner).map(|ant| ant.0)
     }
 
-    /// (id, serial) of each living ant.
-    fn living(&self, py: Python) -> Vec<(u32, u32)> {
-        self.read(py, |hill| hill.living().map(|ant| (hill.id(ant), ant.0)).collect())
+    /// The serial of each living ant, by its number, in order.
+    fn living<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        claim_array::<[u64; 16]>(self.population(py))?;
+        let mut ants: Vec<_> =
+            self.read(py, |hill| hill.living().map(|ant| (hill.id(ant), ant.0)).collect());
+        ants.sort_unstable();
+        pyo3::types::IntoPyDict::into_py_dict(ants, py)
     }
 
-    /// An ant's id, and its position if it is alive.
-    fn ant(&self, py: Python, serial: u32) -> PyResult<(u32, Option<Place>)> {
+    fn id(&self, py: Python, serial: u32) -> PyResult<u32> {
         let inner = self.lock(py);
-        inner.ant(serial).map(|ant| (inner.hill.id(ant), inner.hill.position(ant)))
+        Ok(inner.hill.id(inner.ant(serial)?))
+    }
+
+    fn position(&self, py: Python, serial: u32) -> PyResult<Option<Place>> {
+        let inner = self.lock(py);
+        Ok(inner.hill.position(inner.ant(serial)?))
     }
 
     fn neighbors(&self, py: Python, serial: u32) -> PyResult<Vec<u32>> {
@@ -152,34 +217,36 @@ impl Hill {
     fn last_throw(&self, py: Python, who: Int, whom: Int) -> PyResult<u8> {
         let hill = &mut self.lock(py).hill;
         let (who, whom) = (hill.valid_id(who.0).or_raise()?, hill.valid_id(whom.0).or_raise()?);
-        Ok(hill.last_throw(who, whom).map_or(0, |throw| throw as u8))
+        Ok(hill.last_throw(who, whom).or_raise()?.map_or(0, |throw| throw as u8))
     }
 
-    fn map<'py>(&self, py: Python<'py>) -> Snapshot<'py, u32> {
-        let (Settings { rows, cols, .. }, map) =
-            self.read(py, |hill| (hill.settings(), hill.map()));
-        snapshot(py, &[rows as usize, cols as usize], map)
+    fn map<'py>(&self, py: Python<'py>) -> PyResult<Snapshot<'py, u32>> {
+        let settings = self.read(py, Anthill::settings);
+        claim_array::<u32>(settings.area() as usize)?;
+        let shape = [settings.rows as usize, settings.cols as usize];
+        Ok(snapshot(py, &shape, self.read(py, Anthill::map)))
     }
 
-    /// A row of (id, row, col) for each living ant.
-    fn positions<'py>(&self, py: Python<'py>) -> Snapshot<'py, u32> {
-        let rows: Vec<[u32; 3]> = self.read(py, |hill| {
-            let row = |ant| hill.position(ant).map(|(row, col)| [hill.id(ant), row, col]);
-            hill.living().filter_map(row).collect()
+    /// Of each living ant.
+    fn positions<'py>(&self, py: Python<'py>) -> PyResult<Positions<'py>> {
+        claim_array::<[u32; 9]>(self.population(py))?;
+        let ants: Vec<(u32, Place)> = self.read(py, |hill| {
+            hill.living().filter_map(|ant| Some((hill.id(ant), hill.position(ant)?))).collect()
         });
-        snapshot(py, &[rows.len(), 3], rows.into_flattened())
+        Ok(Positions {
+            id: column(py, ants.iter().map(|&(id, _)| id)),
+            row: column(py, ants.iter().map(|&(_, (row, _))| row)),
+            col: column(py, ants.iter().map(|&(_, (_, col))| col)),
+        })
     }
 
     fn round_count(&self, py: Python) -> usize {
         self.read(py, |hill| hill.log().len())
     }
 
-    /// The ticks, ants and throws of the log, from one row on.
-    fn rounds<'py>(
-        &self,
-        py: Python<'py>,
-        start: usize,
-    ) -> (Snapshot<'py, i64>, Snapshot<'py, u32>, Snapshot<'py, u8>) {
+    /// The log, from one row on.
+    fn rounds<'py>(&self, py: Python<'py>, start: usize) -> PyResult<Rounds<'py>> {
+        claim_array::<virants_ants::Round>(self.round_count(py).saturating_sub(start))?;
         let (ticks, ants, throws): (Vec<i64>, _, _) = self.read(py, |hill| {
             let log = hill.log().get(start..).unwrap_or_default();
             (
@@ -189,24 +256,33 @@ impl Hill {
             )
         });
         let shape = [ticks.len(), 2];
-        (column(py, ticks), snapshot(py, &shape, ants), snapshot(py, &shape, throws))
+        let tick = column(py, ticks);
+        Ok(Rounds { tick, ants: snapshot(py, &shape, ants), throws: snapshot(py, &shape, throws) })
     }
 
-    /// A row of (id, born, died or -1, killer or 0, wins) for each ant that has lived.
-    fn lives<'py>(&self, py: Python<'py>) -> Snapshot<'py, i64> {
-        let rows: Vec<[i64; 5]> = self.read(py, |hill| {
-            let row = |life: &virants_ants::Life| {
-                let died = life.death.map_or(-1, |death| death.tick as i64);
-                let killer =
-                    life.death.and_then(|death| death.killer).map_or(0, |ant| hill.id(ant));
-                [life.id.into(), life.born as i64, died, killer.into(), life.wins.into()]
-            };
-            hill.lives().iter().map(row).collect()
-        });
-        snapshot(py, &[rows.len(), 5], rows.into_flattened())
+    /// Of each ant that has lived.
+    fn lives<'py>(&self, py: Python<'py>) -> PyResult<Lives<'py>> {
+        let count = self.read(py, |hill| hill.lives().len());
+        claim_array::<[i64; 5]>(count)?;
+        let each = |field: fn(&Anthill, &Life) -> i64| {
+            let values: Vec<i64> = self.read(py, |hill| {
+                hill.lives()[..count].iter().map(|life| field(hill, life)).collect()
+            });
+            column(py, values)
+        };
+        Ok(Lives {
+            id: each(|_, life| life.id.into()),
+            born: each(|_, life| life.born as i64),
+            died: each(|_, life| life.death.map_or(-1, |death| death.tick as i64)),
+            killer: each(|hill, life| {
+                life.death.and_then(|death| death.killer).map_or(0, |ant| hill.id(ant).into())
+            }),
+            wins: each(|_, life| life.wins.into()),
+        })
     }
 
     fn population_by_tick<'py>(&self, py: Python<'py>) -> PyResult<Snapshot<'py, i64>> {
+        claim_array::<i64>(self.tick(py).min(MAX_HISTORY) as usize)?;
         let counts =
             self.read(py, |hill| (hill.tick() <= MAX_HISTORY).then(|| hill.population_by_tick()));
         let too_long =
@@ -256,18 +332,20 @@ impl Hill {
         Ok(())
     }
 
-    /// None when done, or ("breath", 0, []), ("move", serial, cells) or ("throw", serial, serials).
-    fn proceed<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
+    /// None when the work is done.
+    fn proceed(&self, py: Python) -> PyResult<Option<Question>> {
         let pause = py.detach(|| lock(&self.0).working().map(|(hill, work)| hill.proceed(work)));
-        Ok(Some(match pause? {
-            Pause::Done => return Ok(None),
-            Pause::Breath => ("breath", 0, Vec::<u32>::new()).into_pyobject(py)?,
-            Pause::Move(ant, free) => ("move", ant.0, free).into_pyobject(py)?,
-            Pause::Throw(ant, others) => {
-                let others: Vec<u32> = others.iter().map(|other| other.0).collect();
-                ("throw", ant.0, others).into_pyobject(py)?
+        Ok(match pause?.or_raise()? {
+            Pause::Done => None,
+            Pause::Breath => Some(Question::default()),
+            Pause::Move(ant, free) => {
+                Some(Question { ant: Some(ant.0), free: Some(free), opponents: Vec::new() })
             }
-        }))
+            Pause::Throw(ant, others) => {
+                let opponents = others.iter().map(|other| other.0).collect();
+                Some(Question { ant: Some(ant.0), free: None, opponents })
+            }
+        })
     }
 
     fn answer_move(&self, py: Python, serial: u32, to: Pair) -> PyResult<()> {
@@ -291,11 +369,11 @@ impl Hill {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<impl IntoPyObject<'py> + use<'py>> {
-        Ok((py.get_type::<Self>().getattr("unpickle")?, (self.to_bytes(py, &[]),)))
+        Ok((py.get_type::<Self>().getattr("unpickle")?, (self.to_bytes(py, &[])?,)))
     }
 
     #[staticmethod]
     fn unpickle(py: Python, bytes: &[u8]) -> PyResult<Self> {
-        Self::from_bytes(py, bytes).map(|(hill, _)| hill)
+        py.detach(|| Anthill::from_bytes(bytes)).map(|(hill, _)| Self::holding(hill)).or_raise()
     }
 }

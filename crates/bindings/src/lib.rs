@@ -1,21 +1,29 @@
 //! `virants._core`: thin wrappers that the Python package re-exports or builds on.
+//!
+//! It imports nothing of that package, which [registers](registry) the classes that are needed
+//! here. Results cross as dicts of named fields, from which Python makes what users see.
 
-mod arena;
 mod arrays;
 mod batch;
 mod board;
 mod bots;
 mod bulk;
+mod chunk;
+mod contest;
 mod convert;
 mod engine;
 mod errors;
 mod game;
 mod hill;
-mod opponent;
 mod pictures;
+mod program;
 mod programs;
 mod records;
+mod referee;
+mod registry;
 mod rules;
+mod scripted;
+mod serve;
 mod signals;
 mod solver;
 mod sweep;
@@ -24,21 +32,25 @@ mod sweep;
 mod _core {
     #[pymodule_export]
     use crate::{
-        arena::{open_contest, play, serve},
-        batch::GameBatch,
+        batch::{GameBatch, ending_for},
         board::Board,
-        bots::{NativeBot, Program, parse_bot, read_roster},
+        bots::{Entrant, NativeBot, read_roster},
         bulk::{Bulk, seed_for_journal},
-        convert::natural,
+        chunk::Chunk,
+        contest::{Schedule, open_match, open_tournament},
+        convert::{message, natural, printable},
         engine::Engine,
         game::{Game, perft},
-        hill::Hill,
-        opponent::Opponent,
+        hill::{Hill, Question},
         pictures::{Scene, swatches, targets},
+        program::Program,
         programs::{run_virants, run_virus_bot, vector_level},
-        records::RecordList,
+        records::{RecordData, RecordList},
+        referee::{Referee, play},
+        registry::register,
         rules::Rules,
-        solver::{open_solve_many, review, solve},
+        serve::serve,
+        solver::{Budget, open_solve_many, review, solve},
         sweep::open_sweep,
     };
 

@@ -57,29 +57,38 @@ impl Scene {
     }
 }
 
-/// For a picture to be clicked on: each healthy cell's (x, y, digit, whether that digit takes it).
+/// A healthy cell, in a picture that can be clicked on.
+#[derive(IntoPyObject)]
+pub struct Target {
+    x: i32,
+    y: i32,
+    digit: u8,
+    /// Whether playing its digit takes it.
+    taken: bool,
+}
+
 #[pyfunction]
-pub fn targets(game: PyRef<Game>) -> Vec<(i32, i32, u8, bool)> {
-    let (game, taken) = (&game.inner, Color::ALL.map(|color| game.inner.capture(color)));
+pub fn targets(game: PyRef<Game>) -> Vec<Target> {
+    let game = &game.inner;
+    let captures = Color::ALL.map(|color| game.capture(color));
     let target = |cell: Cell| {
         let (x, y) = draw::center(cell, game.rules().layout);
-        (x, y, game.board().digit(cell), taken.iter().any(|cells| cells.contains(cell)))
+        let taken = captures.iter().any(|cells| cells.contains(cell));
+        Target { x, y, digit: game.board().digit(cell), taken }
     };
     game.healthy().iter().map(target).collect()
 }
 
-/// Each color's (fill, text color).
-#[pyfunction]
-pub fn swatches() -> [(String, String); 5] {
-    Color::ALL.map(palette::healthy).map(|fill| (fill.to_string(), fill.contrast().to_string()))
+/// A color, and that of text on it.
+#[derive(IntoPyObject)]
+pub struct Swatch {
+    fill: String,
+    ink: String,
 }
 
-/// Calls a function of `virants._pictures`.
-pub fn picture<'py>(
-    py: Python<'py>,
-    function: &str,
-    subject: impl IntoPyObject<'py>,
-    overlay: Option<Bound<'py, PyAny>>,
-) -> PyResult<Bound<'py, PyAny>> {
-    py.import("virants._pictures")?.call_method1(function, (subject, overlay))
+#[pyfunction]
+pub fn swatches() -> [Swatch; 5] {
+    let swatch =
+        |fill: palette::Rgb| Swatch { fill: fill.to_string(), ink: fill.contrast().to_string() };
+    Color::ALL.map(palette::healthy).map(swatch)
 }

@@ -1,72 +1,213 @@
+//! Records, kept native. `virus.Record` and `virus.Records` wrap these.
+
+use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
-use virants_arena::{Record, read_records};
+use pyo3::types::PyString;
+use virants_arena::{Fingerprint, Record, read_records, shown_name};
 
+use crate::arrays::{Snapshot, claim_array, column};
 use crate::errors::{FileError, OrRaise};
+use crate::game::{Game, outcome};
 use crate::signals::interruptible;
 
-/// Records, kept compact. `virus.Records` makes Python objects of them one at a time.
+#[pyclass(module = "virants._core", frozen, eq, hash)]
+pub struct RecordData(Box<Record>);
+
+impl From<Record> for RecordData {
+    fn from(record: Record) -> Self {
+        Self(Box::new(record))
+    }
+}
+
+impl PartialEq for RecordData {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.essence() == other.0.essence()
+    }
+}
+
+impl Hash for RecordData {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.essence().hash(state);
+    }
+}
+
+fn parse(line: &str) -> PyResult<Record> {
+    let record: Record =
+        serde_json::from_str(line).map_err(|e| FileError::new_err(e.to_string()))?;
+    record.game().map_err(FileError::new_err)?;
+    Ok(record)
+}
+
+#[derive(IntoPyObject)]
+struct Fault<'a> {
+    player: usize,
+    kind: &'static str,
+    detail: &'a str,
+    stderr: &'a str,
+}
+
+#[pymethods]
+impl RecordData {
+    #[new]
+    fn new(line: &str) -> PyResult<Self> {
+        parse(line).map(Self::from)
+    }
+
+    /// As it is stored.
+    fn line(&self) -> String {
+        self.0.to_line()
+    }
+
+    /// Who played and what happened, in a sentence.
+    fn summary(&self) -> String {
+        self.0.to_string()
+    }
+
+    /// What to say of a forfeit.
+    fn warning(&self) -> Option<String> {
+        let forfeit = self.0.fault.as_ref()?;
+        let name = shown_name(&self.0.bots[forfeit.player]);
+        Some(format!("{name} forfeited: it {}", forfeit.account(None)))
+    }
+
+    fn game(&self) -> PyResult<Game> {
+        self.0.game().map(Game::from).map_err(FileError::new_err)
+    }
+
+    fn outcome<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        outcome(py, &self.0.outcome)
+    }
+
+    fn bots(&self) -> (&str, &str) {
+        (&self.0.bots[0], &self.0.bots[1])
+    }
+
+    fn seed(&self) -> u64 {
+        self.0.seed
+    }
+
+    fn times<'py>(&self, py: Python<'py>) -> Snapshot<'py, f64> {
+        // They are whole microseconds, which a plain widening would blur.
+        column(py, self.0.times.iter().map(|&time| (f64::from(time) * 1e6).round() / 1e6))
+    }
+
+    fn fault(&self) -> Option<Fault<'_>> {
+        self.0.fault.as_ref().map(|forfeit| Fault {
+            player: forfeit.player,
+            kind: forfeit.fault.kind.name(),
+            detail: &forfeit.fault.detail,
+            stderr: &forfeit.stderr,
+        })
+    }
+}
+
 #[pyclass(module = "virants._core", frozen)]
-pub struct RecordList(pub Vec<Record>);
+pub struct RecordList {
+    records: Vec<Record>,
+    /// What to say of the file that they were read from.
+    #[pyo3(get)]
+    warning: Option<String>,
+}
+
+impl From<Vec<Record>> for RecordList {
+    fn from(records: Vec<Record>) -> Self {
+        Self { records, warning: None }
+    }
+}
+
+type Words<'py> = Vec<Bound<'py, PyString>>;
+
+#[derive(IntoPyObject)]
+struct Columns<'py> {
+    index: Snapshot<'py, i64>,
+    first: Words<'py>,
+    second: Words<'py>,
+    /// -1 for a draw.
+    winner: Snapshot<'py, i64>,
+    first_cells: Snapshot<'py, i64>,
+    second_cells: Snapshot<'py, i64>,
+    lead: Snapshot<'py, i64>,
+    reason: Words<'py>,
+    plies: Snapshot<'py, i64>,
+    fault: Words<'py>,
+}
 
 #[pymethods]
 impl RecordList {
     #[new]
-    fn new(lines: Vec<String>) -> PyResult<Self> {
-        let records = lines.iter().map(|line| serde_json::from_str(line)).collect::<Result<_, _>>();
-        records.map(Self).map_err(|error| FileError::new_err(error.to_string()))
+    fn new(lines: &Bound<PyAny>) -> PyResult<Self> {
+        let mut records = Vec::new();
+        for line in lines.try_iter()? {
+            parse(line?.extract()?)?.keep_in(&mut records, "so many records").or_raise()?;
+        }
+        Ok(records.into())
     }
 
     /// Reads `count` records, or all, after skipping some.
     #[staticmethod]
     fn load(py: Python, path: PathBuf, skip: usize, count: Option<usize>) -> PyResult<Self> {
-        let (mut records, mut seen) = (Vec::new(), 0);
-        let read = interruptible(py, |cancel| {
-            read_records(&path, |record| {
+        let mut records = Vec::new();
+        let mut seen = 0;
+        let warning = interruptible(py, |cancel| {
+            read_records(&path, cancel, |record| {
                 seen += 1;
-                records.extend((seen > skip).then_some(record));
-                Some(records.len()) != count && !cancel.is_set()
+                if seen > skip {
+                    record.keep_in(&mut records, "so many records")?;
+                }
+                Ok(Some(records.len()) != count)
             })
         });
-        read?.or_raise().map(|()| Self(records))
+        Ok(Self { warning: warning?.or_raise()?, records })
     }
 
     fn __len__(&self) -> usize {
-        self.0.len()
+        self.records.len()
     }
 
-    /// A record's JSON line, and its summary in a sentence.
-    fn get(&self, index: usize) -> Option<(String, String)> {
-        self.0.get(index).map(|record| (record.to_line(), record.to_string()))
+    fn get(&self, index: usize) -> Option<RecordData> {
+        self.records.get(index).cloned().map(RecordData::from)
     }
 
-    /// A row for each game, in the order of the columns of `Records.table`.
-    fn rows<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let rows = PyList::empty(py);
-        for Record { index, bots, outcome, moves, fault, .. } in &self.0 {
-            let (winner, [first, second]) =
-                (outcome.winner.map_or(-1, |seat| seat as i8), outcome.scores);
-            let fault = fault.as_ref().map_or("", |forfeit| forfeit.fault.kind.name());
-            rows.append((
-                index,
-                &*bots[0],
-                &*bots[1],
-                winner,
-                first,
-                second,
-                outcome.lead(),
-                &outcome.reason,
-                moves.len(),
-                fault,
-            ))?;
-            py.check_signals()?;
+    fn fingerprint(&self) -> u64 {
+        let mut fingerprint = Fingerprint::default();
+        self.records.iter().for_each(|record| fingerprint.add(record));
+        fingerprint.value()
+    }
+
+    /// Those of `Records.table`.
+    fn columns<'py>(&self, py: Python<'py>) -> PyResult<Columns<'py>> {
+        claim_array::<[u64; 20]>(self.records.len())?;
+        let numbers = |field: fn(&Record) -> i64| column(py, self.records.iter().map(field));
+        // Few words are repeated many times, so each is one object.
+        let words = |field: fn(&Record) -> &str| {
+            let mut made = std::collections::HashMap::new();
+            let word = |text| made.entry(text).or_insert_with(|| PyString::new(py, text)).clone();
+            let all: Words = self.records.iter().map(field).map(word).collect();
+            py.check_signals().map(|()| all)
+        };
+        Ok(Columns {
+            index: numbers(|record| record.index as i64),
+            first: words(|record| &record.bots[0])?,
+            second: words(|record| &record.bots[1])?,
+            winner: numbers(|record| record.outcome.winner.map_or(-1, |seat| seat as i64)),
+            first_cells: numbers(|record| record.outcome.scores[0].into()),
+            second_cells: numbers(|record| record.outcome.scores[1].into()),
+            lead: numbers(|record| record.outcome.lead().into()),
+            reason: words(|record| record.outcome.reason.name())?,
+            plies: numbers(|record| record.moves.len() as i64),
+            fault: words(|record| record.fault.as_ref().map_or("", |one| one.fault.kind.name()))?,
+        })
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<impl IntoPyObject<'py> + use<'py>> {
+        let lines = pyo3::types::PyList::empty(py);
+        for record in &self.records {
+            let line = record.to_line();
+            claim_array::<u8>(line.len())?;
+            lines.append(line)?;
         }
-        Ok(rows)
-    }
-
-    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        (self.0.iter().map(Record::to_line).collect::<Vec<_>>(),).into_pyobject(py)
+        Ok((py.get_type::<Self>(), (lines,)))
     }
 }

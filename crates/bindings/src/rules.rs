@@ -39,12 +39,12 @@ impl Rules {
         self.0.move_limit()
     }
 
-    fn __getnewargs__(&self) -> (String, String, u16) {
-        (self.capture(), self.layout(), self.move_limit())
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<impl IntoPyObject<'py> + use<'py>> {
+        Ok((py.get_type::<Self>(), (self.capture(), self.layout(), self.move_limit())))
     }
 
     pub fn __repr__(&self) -> String {
-        let (capture, layout, limit) = self.__getnewargs__();
-        format!("Rules(capture='{capture}', layout='{layout}', move_limit={limit})")
+        let virus::Rules { capture, layout, .. } = self.0;
+        format!("Rules(capture='{capture}', layout='{layout}', move_limit={})", self.move_limit())
     }
 }

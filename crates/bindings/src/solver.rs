@@ -1,35 +1,64 @@
 //! The native halves of `solve`, `review` and `solve_many`.
 
+use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use virants_arena::{SolveMany, Solved};
-use virants_engine::{self as engine, Limit, Resources, SolveOptions};
+use virants_engine::{self as engine, Limit, Resources, ReviewedMove, SolveOptions};
+use virants_jobs::{Finished, Job};
 
-use crate::bulk::{Bulk, Report};
-use crate::convert::{Natural, Positive, Seconds, color, value_class};
+use crate::arrays::{Snapshot, claim_array, column};
+use crate::bots::Entrant;
+use crate::bulk::{Bulk, PythonJob};
+use crate::chunk::{Chunk, Tasks};
+use crate::convert::{Natural, Positive, Seconds, color};
 use crate::errors::{ArgumentError, OrRaise};
 use crate::game::Game;
-use crate::signals::interruptible_with;
+use crate::registry::instance;
+use crate::signals::with_progress;
 
-/// (seconds, nodes, threads, memory_mb), as the user gave them.
-type Budget = (Option<Seconds>, Option<Positive>, Natural, Natural);
-
-pub fn check_budget(
-    (seconds, nodes, threads, memory_mb): Budget,
-) -> PyResult<(Option<Limit>, Resources)> {
-    if nodes.is_some() && (seconds.is_some() || threads.0 > 1) {
-        return Err(ArgumentError::new_err("nodes goes with one thread and no seconds"));
-    }
-    let limit =
-        seconds.map(|time| Limit::Time(time.0)).or(nodes.map(|nodes| Limit::Nodes(nodes.0)));
-    Ok((limit, Resources::new(threads.0, memory_mb.0).or_raise()?))
+/// What a search may spend.
+#[pyclass(module = "virants._core", frozen)]
+pub struct Budget {
+    pub limit: Option<Limit>,
+    pub resources: Resources,
 }
 
-fn options(margin: bool, budget: Budget) -> PyResult<SolveOptions> {
-    check_budget(budget).map(|(limit, resources)| SolveOptions { margin, limit, resources })
+#[pymethods]
+impl Budget {
+    #[new]
+    pub fn new(
+        seconds: Option<Seconds>,
+        nodes: Option<Positive>,
+        threads: Natural,
+        memory_mb: Natural,
+    ) -> PyResult<Self> {
+        if nodes.is_some() && (seconds.is_some() || threads.0 > 1) {
+            return Err(ArgumentError::new_err("nodes goes with one thread and no seconds"));
+        }
+        let limit =
+            seconds.map(|time| Limit::Time(time.0)).or(nodes.map(|nodes| Limit::Nodes(nodes.0)));
+        Ok(Self { limit, resources: Resources::new(threads.0, memory_mb.0).or_raise()? })
+    }
+}
+
+impl Budget {
+    fn options(&self, margin: bool) -> SolveOptions {
+        SolveOptions { margin, limit: self.limit, resources: self.resources }
+    }
+}
+
+#[derive(IntoPyObject)]
+struct Solution<'py> {
+    result: &'static str,
+    #[pyo3(item("move"))]
+    best: Option<&'py Py<PyAny>>,
+    low: i32,
+    high: i32,
+    nodes: u64,
+    seconds: f64,
 }
 
 #[pyfunction]
@@ -37,65 +66,105 @@ pub fn solve<'py>(
     py: Python<'py>,
     game: Game,
     margin: bool,
-    budget: Budget,
+    budget: &Budget,
     progress: Py<PyAny>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (options, count) = (options(margin, budget)?, AtomicU64::new(0));
-    let report = |py: Python| progress.call1(py, (count.load(Relaxed),)).map(drop);
-    let solution = interruptible_with(py, report, |cancel| {
-        engine::solve(&game.inner, options, &mut |nodes| {
-            count.store(nodes, Relaxed);
+    let found = with_progress(py, &progress, 0, |cancel, progress| {
+        engine::solve(&game.inner, budget.options(margin), &mut |nodes| {
+            progress(nodes);
             cancel.flow()
         })
     });
-    let engine::Solution { bounds, best, nodes, time } = solution?.or_raise()?;
-    let best = best.map(|best| color(py, best)).transpose()?;
-    value_class(py, "Solution")?.call1((
-        bounds.result(),
-        best,
-        bounds.low,
-        bounds.high,
+    let engine::Solution { bounds, best, nodes, time } = found?.or_raise()?;
+    let solution = Solution {
+        result: bounds.result().name(),
+        best: best.map(|best| color(py, best)).transpose()?,
+        low: bounds.low,
+        high: bounds.high,
         nodes,
-        time.as_secs_f64(),
-    ))
+        seconds: time.as_secs_f64(),
+    };
+    instance(py, "Solution", solution)
 }
 
-/// A row of (player, played, best, lost, lead, proved) for each move.
+#[derive(IntoPyObject)]
+pub struct ReviewColumns<'py> {
+    ply: Snapshot<'py, i64>,
+    player: Snapshot<'py, i64>,
+    played: Snapshot<'py, i64>,
+    best: Snapshot<'py, i64>,
+    lost: Snapshot<'py, f64>,
+    lead: Snapshot<'py, f64>,
+    proved: Snapshot<'py, bool>,
+}
+
 #[pyfunction]
 pub fn review<'py>(
     py: Python<'py>,
     game: Game,
-    budget: Budget,
+    budget: &Budget,
     progress: Py<PyAny>,
-) -> PyResult<Bound<'py, PyAny>> {
-    let ((limit, resources), count) = (check_budget(budget)?, AtomicU64::new(0));
-    let limit = limit.ok_or_else(|| ArgumentError::new_err("a review needs seconds or nodes"))?;
-    let report = |py: Python| progress.call1(py, (count.load(Relaxed),)).map(drop);
-    let rows = interruptible_with(py, report, |cancel| {
-        let reviewed = &mut |done| count.store(done as u64, Relaxed);
-        engine::review(&game.inner, limit, resources, &mut |_| cancel.flow(), reviewed)
+) -> PyResult<ReviewColumns<'py>> {
+    let unlimited = || ArgumentError::new_err("a review needs seconds or nodes");
+    let limit = budget.limit.ok_or_else(unlimited)?;
+    let rows = with_progress(py, &progress, 0, |cancel, progress| {
+        let reviewed = &mut |done| progress(done as u64);
+        engine::review(&game.inner, limit, budget.resources, &mut |_| cancel.flow(), reviewed)
     });
-    let row = |row: engine::ReviewedMove| {
-        (row.player.index(), row.played.digit(), row.best.digit(), row.lost, row.lead, row.proved)
-    };
-    rows?.or_raise()?.into_iter().map(row).collect::<Vec<_>>().into_bound_py_any(py)
+    let rows = rows?.or_raise()?;
+    let numbers = |field: fn(&ReviewedMove) -> i64| column(py, rows.iter().map(field));
+    Ok(ReviewColumns {
+        ply: column(py, 0..rows.len() as i64),
+        player: numbers(|row| row.player.index() as i64),
+        played: numbers(|row| row.played.digit().into()),
+        best: numbers(|row| row.best.digit().into()),
+        lost: column(py, rows.iter().map(|row| row.lost)),
+        lead: column(py, rows.iter().map(|row| row.lead)),
+        proved: column(py, rows.iter().map(|row| row.proved)),
+    })
 }
 
 #[pyfunction]
 pub fn open_solve_many(
     py: Python,
-    games: Vec<Game>,
+    games: Vec<PyRef<Game>>,
     margin: bool,
-    budget: Budget,
+    budget: &Budget,
     out: Option<PathBuf>,
 ) -> PyResult<Bulk> {
-    let games = games.into_iter().map(|game| *game.inner).collect();
-    Bulk::open(py, SolveMany { games, options: options(margin, budget)? }, out)
+    claim_array::<virants_virus::Game>(games.len())?;
+    let games = games.into_iter().map(|game| (*game.inner).clone()).collect();
+    Bulk::open(py, SolveMany { games, options: budget.options(margin) }, out)
 }
 
-impl Report for SolveMany {
-    fn report(self, py: Python<'_>, rows: Vec<Solved>) -> PyResult<Bound<'_, PyAny>> {
-        let row = |row: Solved| (row.result, row.best, row.low, row.high, row.nodes, row.seconds);
-        rows.into_iter().map(row).collect::<Vec<_>>().into_bound_py_any(py)
+#[derive(IntoPyObject)]
+struct SolvedColumns<'py> {
+    result: Vec<&'static str>,
+    #[pyo3(item("move"))]
+    best: Snapshot<'py, i64>,
+    low: Snapshot<'py, i64>,
+    high: Snapshot<'py, i64>,
+    nodes: Snapshot<'py, i64>,
+    seconds: Snapshot<'py, f64>,
+}
+
+impl PythonJob for SolveMany {
+    fn chunk(&self, _: Python, tasks: Range<u64>, _: &[Py<Entrant>]) -> PyResult<Chunk> {
+        Ok(Chunk::of(&Tasks::Solves(tasks.map(|index| self.task(index)).collect()), Vec::new()))
+    }
+
+    fn report(finished: Finished<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        let rows = finished.tally;
+        claim_array::<[u64; 16]>(rows.len())?;
+        let numbers = |field: fn(&Solved) -> i64| column(py, rows.iter().map(field));
+        let columns = SolvedColumns {
+            result: rows.iter().map(|row| row.result.name()).collect(),
+            best: numbers(|row| row.best.into()),
+            low: numbers(|row| row.low.into()),
+            high: numbers(|row| row.high.into()),
+            nodes: numbers(|row| row.nodes as i64),
+            seconds: column(py, rows.iter().map(|row| row.seconds)),
+        };
+        columns.into_bound_py_any(py)
     }
 }

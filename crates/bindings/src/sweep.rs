@@ -1,61 +1,122 @@
+//! The native half of `ants.sweep`.
+
+use std::ops::Range;
 use std::path::PathBuf;
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use virants_ants::{Axes, RunResult, Sweep};
+use virants_ants::{Axes, Fights, Run, RunResult, Settings, Sweep};
+use virants_jobs::{Finished, Job};
 
-use crate::arrays::column;
-use crate::bulk::{Bulk, Report};
+use crate::arrays::{Snapshot, claim_array, column};
+use crate::bots::Entrant;
+use crate::bulk::{Bulk, PythonJob};
+use crate::chunk::{Chunk, Tasks};
 use crate::convert::{Int, Natural, Positive};
 use crate::errors::OrRaise;
 
-/// The values of rows, cols, population, neighbors, torus, fights, max_id and max_ticks.
-type Values = (
-    Vec<Int>,
-    Vec<Int>,
-    Vec<Natural>,
-    Vec<Int>,
-    Vec<bool>,
-    Vec<String>,
-    Vec<Int>,
-    Vec<Option<Natural>>,
-);
-
+/// Each parameter is a list of its values.
 #[pyfunction]
+#[pyo3(signature = (
+    runs, seed, out, *, rows, cols, population,
+    neighbors=None, torus=None, fights=None, max_id=None, max_ticks=None,
+))]
+#[allow(clippy::too_many_arguments, reason = "they are named in the call")]
 pub fn open_sweep(
     py: Python,
-    values: Values,
     runs: Positive,
     seed: Natural,
     out: Option<PathBuf>,
+    rows: Vec<Int>,
+    cols: Vec<Int>,
+    population: Vec<Natural>,
+    neighbors: Option<Vec<Int>>,
+    torus: Option<Vec<bool>>,
+    fights: Option<Vec<String>>,
+    max_id: Option<Vec<Int>>,
+    max_ticks: Option<Vec<Option<Natural>>>,
 ) -> PyResult<Bulk> {
+    let usual = Settings::DEFAULT;
     let ints = |values: Vec<Int>| values.into_iter().map(|value| value.0).collect();
+    let max_ticks = max_ticks.unwrap_or(vec![None]).into_iter();
     let axes = Axes {
-        rows: ints(values.0),
-        cols: ints(values.1),
-        population: values.2.into_iter().map(|value| value.0).collect(),
-        neighbors: ints(values.3),
-        torus: values.4,
-        fights: values.5,
-        max_id: ints(values.6),
-        max_ticks: values.7.into_iter().map(|value| value.map(|ticks| ticks.0)).collect(),
+        rows: ints(rows),
+        cols: ints(cols),
+        population: population.into_iter().map(|value| value.0).collect(),
+        neighbors: neighbors.map_or(vec![usual.neighbors as i64], ints),
+        torus: torus.unwrap_or(vec![usual.torus]),
+        fights: fights.unwrap_or(vec![usual.fights.to_string()]),
+        max_id: max_id.map_or(vec![usual.max_id.into()], ints),
+        max_ticks: max_ticks.map(|value| value.map(|ticks| ticks.0)).collect(),
     };
     Bulk::open(py, Sweep::new(axes, runs.0, seed.0).or_raise()?, out)
 }
 
-impl Report for Sweep {
-    /// The columns seed, ticks, left, winner, rounds and moves.
-    fn report(self, py: Python<'_>, results: Vec<RunResult>) -> PyResult<Bound<'_, PyAny>> {
-        let fields: [fn(&RunResult) -> u64; 6] = [
-            |run| run.seed,
-            |run| run.ticks,
-            |run| run.left,
-            |run| run.winner,
-            |run| run.rounds,
-            |run| run.moves,
-        ];
-        fields
-            .map(|field| column(py, results.iter().map(|run| field(run) as i64)))
-            .into_bound_py_any(py)
+#[derive(IntoPyObject)]
+struct Report<'py> {
+    parameters: Parameters<'py>,
+    results: Results<'py>,
+}
+
+#[derive(IntoPyObject)]
+struct Parameters<'py> {
+    rows: Snapshot<'py, i64>,
+    cols: Snapshot<'py, i64>,
+    population: Snapshot<'py, i64>,
+    neighbors: Snapshot<'py, i64>,
+    torus: Snapshot<'py, bool>,
+    fights: Bound<'py, PyAny>,
+    max_id: Snapshot<'py, i64>,
+    /// -1 for none.
+    max_ticks: Snapshot<'py, i64>,
+}
+
+#[derive(IntoPyObject)]
+struct Results<'py> {
+    run: Snapshot<'py, i64>,
+    seed: Snapshot<'py, i64>,
+    ticks: Snapshot<'py, i64>,
+    left: Snapshot<'py, i64>,
+    winner: Snapshot<'py, i64>,
+    rounds: Snapshot<'py, i64>,
+    moves: Snapshot<'py, i64>,
+}
+
+impl PythonJob for Sweep {
+    fn chunk(&self, _: Python, tasks: Range<u64>, _: &[Py<Entrant>]) -> PyResult<Chunk> {
+        Ok(Chunk::of(&Tasks::Runs(tasks.map(|index| self.task(index)).collect()), Vec::new()))
+    }
+
+    fn report(finished: Finished<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        let Finished { job, tally, .. } = finished;
+        claim_array::<(Run, [u64; 17])>(tally.len())?;
+        let runs: Vec<Run> = tally.iter().map(|result| job.task(result.index)).collect();
+        let given = |field: fn(&Run) -> i64| column(py, runs.iter().map(field));
+        let found =
+            |field: fn(&RunResult) -> u64| column(py, tally.iter().map(|run| field(run) as i64));
+        let fight_names = [Fights::Pair, Fights::Group].map(|fights| fights.to_string());
+        let fight_names = py.import("numpy")?.call_method1("array", (fight_names,))?;
+        let parameters = Parameters {
+            rows: given(|run| run.settings.rows.into()),
+            cols: given(|run| run.settings.cols.into()),
+            population: given(|run| run.population as i64),
+            neighbors: given(|run| run.settings.neighbors as i64),
+            torus: column(py, runs.iter().map(|run| run.settings.torus)),
+            fights: fight_names.get_item(given(|run| run.settings.fights as i64))?,
+            max_id: given(|run| run.settings.max_id.into()),
+            max_ticks: given(|run| {
+                run.max_ticks.map_or(-1, |most| most.min(i64::MAX as u64) as i64)
+            }),
+        };
+        let results = Results {
+            run: given(|run| run.repeat as i64),
+            seed: found(|run| run.seed),
+            ticks: found(|run| run.ticks),
+            left: found(|run| run.left),
+            winner: found(|run| run.winner),
+            rounds: found(|run| run.rounds),
+            moves: found(|run| run.moves),
+        };
+        Report { parameters, results }.into_bound_py_any(py)
     }
 }

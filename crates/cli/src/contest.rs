@@ -2,7 +2,8 @@ use std::io;
 use std::time::Duration;
 
 use clap::Parser;
-use virants_arena::{EngineBot, protocol};
+use virants_arena::protocol::{self, Conditions};
+use virants_arena::{EngineBot, variables};
 use virants_engine::{Engine, Limit};
 use virants_jobs::Cancel;
 
@@ -17,7 +18,7 @@ pub struct Entry {
     #[arg(long, value_name = "S", value_parser = seconds)]
     seconds: Option<Duration>,
     /// What the referee allows for a move [default: 1, unless --seconds is given]
-    #[arg(long, env = "VIRANTS_TIME_LIMIT", value_name = "S", value_parser = seconds)]
+    #[arg(long, env = variables::TIME_LIMIT, value_name = "S", value_parser = seconds)]
     time_limit: Option<Duration>,
     /// Think on the opponent's time too
     #[arg(long)]
@@ -30,15 +31,15 @@ pub struct Entry {
 
 impl Entry {
     pub fn run(self, start_up: Duration) -> Result {
-        let contest_limit = self.seconds.is_none().then_some(Duration::from_secs(1));
+        let contest_limit = self.seconds.is_none().then_some(protocol::TIME_LIMIT);
+        let time_limit = self.time_limit.or(contest_limit);
         let engine = Engine::new(
             Limit::Time(self.seconds.unwrap_or(Duration::MAX)),
             self.resources.resources()?,
         );
         Ok(protocol::serve(
             &mut EngineBot::new(engine, start_up).pondering(self.ponder),
-            self.rules.rules()?,
-            (self.time_limit.or(contest_limit), 0),
+            Conditions { rules: self.rules.rules()?, time_limit, seed: 0 },
             io::stdin().lock(),
             io::stdout().lock(),
             &Cancel::default(),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
+use virants_arena::variables;
 use virants_engine::Resources;
 use virants_jobs::fresh_seed;
 use virants_virus::text::read_board;
@@ -17,13 +18,13 @@ use crate::Result;
 #[command(next_help_heading = "Rules")]
 pub struct RuleFlags {
     /// What a move takes: adjacent (one layer) or connected (whole patches)
-    #[arg(long, env = "VIRANTS_CAPTURE", default_value_t)]
+    #[arg(long, env = variables::CAPTURE, default_value_t)]
     capture: Capture,
     /// Which rows sit half a cell to the right: odd-r or even-r
-    #[arg(long, env = "VIRANTS_LAYOUT", default_value_t)]
+    #[arg(long, env = variables::LAYOUT, default_value_t)]
     layout: Layout,
     /// How many moves each player has
-    #[arg(long, env = "VIRANTS_MOVE_LIMIT", default_value_t = 100, value_name = "N")]
+    #[arg(long, env = variables::MOVE_LIMIT, default_value_t = Rules::default().move_limit().into(), value_name = "N")]
     move_limit: i64,
 }
 

@@ -14,6 +14,7 @@ use std::time::Duration;
 use clap::Parser;
 use virants_arena::Entrant;
 use virants_jobs::JobError;
+use virants_virus::text::message;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -28,9 +29,9 @@ impl Host {
     }
 }
 
-/// Runs `virants`. `python` runs bots given as `file.py:function`, unless `VIRANTS_PYTHON` is set.
+/// Runs `virants`. `python` runs bots given as `file.py:function`.
 pub fn virants(args: Vec<OsString>, python: OsString) -> u8 {
-    let host = Host { python: std::env::var_os("VIRANTS_PYTHON").unwrap_or(python) };
+    let host = Host { python };
     run(args, |command: commands::Command| command.run(&host))
 }
 
@@ -43,7 +44,13 @@ fn run<P: Parser>(args: Vec<OsString>, work: impl FnOnce(P) -> Result) -> u8 {
     let parsed = match P::try_parse_from(args) {
         Ok(parsed) => parsed,
         Err(usage) => {
-            let _ = usage.print();
+            let text = usage.to_string();
+            let _ = match usage.use_stderr() && text.lines().any(|line| message(line) != line) {
+                true => {
+                    text.lines().try_for_each(|line| writeln!(io::stderr(), "{}", message(line)))
+                }
+                false => usage.print(),
+            };
             return usage.exit_code() as u8;
         }
     };
@@ -52,7 +59,8 @@ fn run<P: Parser>(args: Vec<OsString>, work: impl FnOnce(P) -> Result) -> u8 {
     // A reader that has seen enough, as `head` does, is no cause for a message.
     if error.downcast_ref::<io::Error>().is_none_or(|io| io.kind() != io::ErrorKind::BrokenPipe) {
         // `eprintln!` would panic on a closed pipe.
-        let _ = writeln!(io::stderr(), "{}: {error}", P::command().get_name());
+        let _ =
+            writeln!(io::stderr(), "{}: {}", P::command().get_name(), message(&error.to_string()));
     }
     if matches!(error.downcast_ref(), Some(JobError::Cancelled)) { 130 } else { 1 }
 }

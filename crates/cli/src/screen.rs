@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use virants_draw::terminal::Paint;
+use virants_virus::text::message;
 
 use crate::Result;
 
@@ -17,6 +18,11 @@ pub fn show(text: impl AsRef<str>) -> Result {
     let mut out = io::stdout().lock();
     out.write_all(text.as_ref().as_bytes())?;
     Ok(out.flush()?)
+}
+
+/// Prints a warning on standard error.
+pub fn warn(warning: &str) {
+    let _ = writeln!(io::stderr(), "warning: {}", message(warning));
 }
 
 pub fn show_json(value: &serde_json::Value) -> Result {

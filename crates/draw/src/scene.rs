@@ -1,3 +1,5 @@
+use virants_virus::text::is_obeyed;
+
 use crate::palette::Rgb;
 
 /// A point, in pixels from the top left.
@@ -64,7 +66,7 @@ impl Scene {
     /// Adds a line below the picture, and widens the picture to fit it.
     pub(crate) fn caption(&mut self, indent: i32, text: &str) {
         let visible =
-            |c: char| if c.is_control() || c > '\u{fffc}' && c < '\u{10000}' { '?' } else { c };
+            |c: char| if is_obeyed(c) || c > '\u{fffc}' && c < '\u{10000}' { '?' } else { c };
         let mut text: String = text.chars().take(101).map(visible).collect();
         if let Some((cut, _)) = text.char_indices().nth(100) {
             text.replace_range(cut.., "...");

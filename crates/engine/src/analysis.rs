@@ -1,6 +1,25 @@
+use serde::{Deserialize, Serialize};
 use virants_virus::{Color, Player};
 
 use crate::proof::Known;
+
+/// Who wins under perfect play, as far as it is proved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum GameResult {
+    First,
+    Second,
+    Draw,
+    Unknown,
+}
+
+impl GameResult {
+    /// The name that users see.
+    pub fn name(self) -> &'static str {
+        ["first", "second", "draw", "unknown"][self as usize]
+    }
+}
 
 /// Proved bounds on the first player's final lead under perfect play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,13 +35,13 @@ impl Bounds {
         Self { low, high }
     }
 
-    /// "first", "second", "draw" or "unknown".
-    pub fn result(self) -> &'static str {
+    /// Who is proved to win.
+    pub fn result(self) -> GameResult {
         match self {
-            Self { low: 1.., .. } => "first",
-            Self { high: ..0, .. } => "second",
-            Self { low: 0, high: 0 } => "draw",
-            _ => "unknown",
+            Self { low: 1.., .. } => GameResult::First,
+            Self { high: ..0, .. } => GameResult::Second,
+            Self { low: 0, high: 0 } => GameResult::Draw,
+            _ => GameResult::Unknown,
         }
     }
 

@@ -89,6 +89,24 @@ impl Engine {
         clock.finish(())
     }
 
+    /// Begins a new library as if this one were half full, so that tests need not fill it.
+    #[doc(hidden)]
+    pub fn retire_library(&mut self, game: &Game) -> Result<(), EngineError> {
+        let bytes = self.resources.bytes();
+        // What can fail comes first, so that a failure loses no plan.
+        let fresh = Prover::new(game, self.resources.with_bytes(bytes / 2), Some(bytes / 4))?;
+        self.prover.as_mut().map(Prover::retire).transpose()?;
+        self.retired = self.prover.replace(fresh);
+        self.plans.iter_mut().flatten().for_each(|held| held.in_retired = true);
+        Ok(())
+    }
+
+    /// Whether a plan points into the retired library, which must then be kept.
+    #[doc(hidden)]
+    pub fn needs_retired_library(&self) -> bool {
+        self.plans.iter().flatten().any(|held| held.in_retired)
+    }
+
     fn serves(&self, game: &Game) -> bool {
         self.prover.as_ref().is_some_and(|prover| prover.serves(game))
     }
@@ -133,33 +151,11 @@ impl Engine {
     /// Half the memory is the search's. The rest is for two libraries: when one is half full a new
     /// one is begun, unless a plan still needs the one before.
     fn prover(&mut self, game: &Game) -> Result<&mut Prover, EngineError> {
-        let needs_retired = self.plans.iter().flatten().any(|held| held.in_retired);
-        let bytes = self.resources.bytes();
+        let needs_retired = self.needs_retired_library();
         if self.prover.as_ref().is_none_or(|prover| prover.is_half_full() && !needs_retired) {
-            // What can fail comes first, so that a failure loses no plan.
-            let fresh = Prover::new(game, self.resources.with_bytes(bytes / 2), Some(bytes / 4))?;
-            self.prover.as_mut().map(Prover::retire).transpose()?;
-            self.retired = self.prover.replace(fresh);
-            self.plans.iter_mut().flatten().for_each(|held| held.in_retired = true);
+            self.retire_library(game)?;
         }
         Ok(self.prover.as_mut().expect("there is one by now"))
-    }
-}
-
-/// The Python call that makes this engine.
-impl std::fmt::Display for Engine {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.limit {
-            Limit::Time(time) => write!(out, "Engine(seconds={:?}", time.as_secs_f64())?,
-            Limit::Nodes(nodes) => write!(out, "Engine(nodes={nodes}")?,
-        }
-        if self.resources.threads > 1 {
-            write!(out, ", threads={}", self.resources.threads)?;
-        }
-        if self.resources.bytes() != Resources::default().bytes() {
-            write!(out, ", memory_mb={}", self.resources.memory_mb())?;
-        }
-        write!(out, ")")
     }
 }
 
@@ -187,21 +183,4 @@ fn conclude(game: &Game, guess: Guess, known: &Known, nodes: u64) -> Analysis {
     };
     let line = guess.lines[best.index()].clone();
     Analysis { best, lead, bounds, values: Color::ALL.map(value), line, depth: guess.depth, nodes }
-}
-
-#[test]
-fn a_plan_that_the_game_has_left_does_not_hold_the_retired_library() {
-    let board = virants_virus::Board::random(1, 6, 7).unwrap();
-    let start = Game::new(board, Default::default());
-    let mut engine = Engine::new(Limit::Time(std::time::Duration::MAX), Resources::default());
-    let best = engine.analyze(&start, &mut crate::unwatched).unwrap().best;
-    engine.retired = engine.prover.replace(Prover::new(&start, engine.resources, None).unwrap());
-    engine.plans[0].as_mut().unwrap().in_retired = true;
-    engine.limit = Limit::Time(std::time::Duration::ZERO);
-    let other = Color::ALL[(best.index() + 1) % 5];
-    for (first, kept) in [(best, true), (other, false)] {
-        let game = start.clone().with_moves(&[first, Color::Red]).unwrap();
-        engine.analyze(&game, &mut crate::unwatched).unwrap();
-        assert_eq!(engine.plans[0].is_some(), kept);
-    }
 }

@@ -6,7 +6,7 @@
 //!
 //! let game = Game::new("5340\n1255\n1324\n0221".parse()?, Rules::default());
 //! let solution = solve(&game, SolveOptions::default(), &mut unwatched)?;
-//! assert_eq!(solution.bounds.result(), "first");
+//! assert_eq!(solution.bounds.result().name(), "first");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -23,7 +23,7 @@ mod proof;
 mod review;
 mod solve;
 
-pub use analysis::{Analysis, Bounds};
+pub use analysis::{Analysis, Bounds, GameResult};
 pub use clock::{Watcher, unwatched};
 pub use engine::Engine;
 pub use error::EngineError;
@@ -32,3 +32,8 @@ pub use estimate::training::train;
 pub use limits::{Limit, Resources, duration};
 pub use review::{ReviewedMove, review};
 pub use solve::{Solution, SolveOptions, solve};
+
+/// Node counts of fixed searches, which a test holds the engine to. A refactor must not change
+/// them, and no vector level may. A change that is meant to alter the search sets new counts here,
+/// and so journals know the engine for another.
+pub const NODE_SIGNATURE: [u64; 4] = [554879, 19759, 33280, 30374];

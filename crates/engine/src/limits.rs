@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::EngineError;
 
 /// How long a search may go on.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Limit {
     /// At most this much wall time.
     Time(Duration),
@@ -14,6 +16,9 @@ pub enum Limit {
 }
 
 impl Limit {
+    /// What the engine takes for a move unless it is told: most of the contest's second.
+    pub const DEFAULT: Self = Self::Time(Duration::from_millis(900));
+
     /// The seconds and the nodes, of which just one is set.
     pub fn parts(self) -> (Option<f64>, Option<u64>) {
         match self {
@@ -30,7 +35,7 @@ pub fn duration(seconds: f64) -> Result<Duration, EngineError> {
 }
 
 /// The threads and memory of a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Resources {
     pub(crate) threads: usize,
     bytes: usize,

@@ -37,6 +37,10 @@ pub fn review(
 ) -> Result<Vec<ReviewedMove>, EngineError> {
     let mut prover = Prover::new(game, resources, None)?;
     let mut study = |position: &Game, known: &mut Known| {
+        // A clock watches only after a while, which a quick move never reaches.
+        if watcher(0).is_break() {
+            return Err(EngineError::Interrupted);
+        }
         let mut clock = Clock::limited(Some(limit), resources.threads, watcher);
         let guess = guess(position, 0.1, 20_000, &mut clock);
         let _ = prover.narrow(position, Aim::Margin, (guess.lead, None), known, &mut clock);

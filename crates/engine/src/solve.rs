@@ -10,7 +10,7 @@ use crate::proof::{Known, Prover, Question};
 use crate::{Bounds, EngineError, Limit, Resources, Watcher};
 
 /// What to solve for, and with what.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct SolveOptions {
     /// Find the exact final lead, not just the winner.
     pub margin: bool,

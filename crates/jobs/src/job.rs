@@ -1,40 +1,63 @@
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-use crate::Cancel;
+use crate::{Cancel, JobError, Witness};
+
+/// One piece of a job, with all its inputs and no others, so that it can be sent elsewhere.
+pub trait Task {
+    /// Its result: one line of the journal.
+    type Output: Serialize + DeserializeOwned + Send;
+    /// What a worker keeps between tasks.
+    type Worker: Default;
+
+    /// Does it.
+    fn run(self, worker: &mut Self::Worker, cancel: &Cancel) -> Result<Self::Output, JobError>;
+
+    /// Whether it calls the host language, where only the caller's own thread hears Ctrl-C.
+    fn calls_host(&self) -> bool {
+        false
+    }
+}
 
 /// Tasks numbered from 0, each of which depends only on the job and its number.
 pub trait Job: Sync {
     /// What the journal calls this kind of job.
     const KIND: &'static str;
-    /// The result of one task: one line of the journal.
-    type Output: Serialize + DeserializeOwned + Send;
-    /// What a worker keeps between tasks.
-    type Worker: Default;
+    /// Its tasks.
+    type Task<'a>: Task<Output = Self::Output>
+    where
+        Self: 'a;
+    /// Their results.
+    type Output: Serialize + DeserializeOwned + Send + 'static;
     /// All that the caller wants to know of the results.
     type Tally: Send;
 
     /// The number of tasks.
     fn tasks(&self) -> u64;
 
-    /// All that decides the results, as a JSON object. A journal with other settings is refused.
-    fn settings(&self) -> serde_json::Value;
+    /// The task of a number.
+    fn task(&self, index: u64) -> Self::Task<'_>;
+
+    /// What decides the results, as a JSON object. A journal with other settings is refused.
+    fn settings(&self) -> Value;
+
+    /// For a job whose results depend on more than its settings can say.
+    fn witness(&self, _: &Cancel) -> Result<Option<Box<dyn Witness<Self::Output>>>, JobError> {
+        Ok(None)
+    }
 
     /// How many workers to use if the caller does not say.
     fn default_workers(&self) -> usize {
         cores()
     }
 
-    /// Does one task.
-    fn run(
-        &self,
-        worker: &mut Self::Worker,
-        index: u64,
-        cancel: &Cancel,
-    ) -> Result<Self::Output, JobError>;
+    /// Whether [any task does](Task::calls_host).
+    fn calls_host(&self) -> bool {
+        false
+    }
 
     /// Whether a result read from a journal is that of this task.
     fn is_output_of(&self, index: u64, output: &Self::Output) -> bool;
@@ -43,41 +66,14 @@ pub trait Job: Sync {
     fn empty_tally(&self, journaled: bool) -> Self::Tally;
 
     /// Counts the next result. `Break` ends the job early.
-    fn count(&self, tally: &mut Self::Tally, output: Self::Output) -> ControlFlow<()>;
+    fn count(
+        &self,
+        tally: &mut Self::Tally,
+        output: Self::Output,
+    ) -> Result<ControlFlow<()>, JobError>;
 }
 
 /// The number of cores that this process may use.
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-/// Why a job stopped. What its journal holds is safe.
-#[derive(Debug, thiserror::Error)]
-#[allow(missing_docs)]
-pub enum JobError {
-    #[error("interrupted")]
-    Cancelled,
-    #[error("{0}")]
-    Invalid(String),
-    #[error("{}: {problem}", path.display())]
-    File { path: PathBuf, problem: String },
-    #[error("{}: {error}", path.display())]
-    Io { path: PathBuf, error: std::io::Error },
-}
-
-impl JobError {
-    /// Settings that make no job.
-    pub fn invalid(problem: impl ToString) -> Self {
-        Self::Invalid(problem.to_string())
-    }
-
-    /// A file whose content is wrong.
-    pub fn file(path: &Path, problem: impl ToString) -> Self {
-        Self::File { path: path.to_owned(), problem: problem.to_string() }
-    }
-
-    /// For `map_err`: adds the file's name to an error from the system.
-    pub fn io(path: &Path) -> impl Fn(std::io::Error) -> Self {
-        |error| Self::Io { path: path.to_owned(), error }
-    }
 }

@@ -1,24 +1,14 @@
 //! Files of one JSON value a line.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
 use crate::JobError;
 
-const MAX_LINE: u64 = 4 << 20;
-
-/// Opens a file, or standard input for `-`, as UTF-8 whatever its byte-order mark says it is.
-pub fn open_text(path: &Path) -> Result<Box<dyn BufRead + Send>, JobError> {
-    let source: Box<dyn Read + Send> = match path == Path::new("-") {
-        true => Box::new(io::stdin()),
-        false => Box::new(File::open(path).map_err(JobError::io(path))?),
-    };
-    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-    Ok(Box::new(BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(source))))
-}
+/// The most bytes in a line, and in a run of blank lines.
+pub const MAX_LINE: u64 = 16 << 20;
 
 /// Reads lines one at a time, past blank ones, in bounded memory.
 pub struct JsonLines<R> {
@@ -37,6 +27,7 @@ impl<R: BufRead> JsonLines<R> {
 
     /// Moves to the next line, and tells whether there is one.
     pub fn advance(&mut self) -> Result<bool, JobError> {
+        let blanks_from = self.start + self.line.len() as u64;
         loop {
             self.start += self.line.len() as u64;
             self.number += 1;
@@ -44,8 +35,11 @@ impl<R: BufRead> JsonLines<R> {
             let read = (&mut self.input).take(MAX_LINE).read_until(b'\n', &mut self.line);
             match read.map_err(JobError::io(&self.path))? as u64 {
                 0 => return Ok(false),
-                MAX_LINE => return Err(self.error("it is over 4 MiB long")),
+                MAX_LINE => return Err(self.error("it is over 16 MiB long")),
                 _ if !self.text().is_empty() => return Ok(true),
+                _ if self.start - blanks_from >= MAX_LINE => {
+                    return Err(self.error("over 16 MiB of blank lines come before it"));
+                }
                 _ => {}
             }
         }

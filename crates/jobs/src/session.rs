@@ -1,41 +1,26 @@
 use std::ops::Range;
 use std::path::Path;
 
-use crate::journal::{Header, Journal};
-use crate::workers::{Batch, work};
+use crate::batch::Batch;
+use crate::journal::Journal;
+use crate::ledger::Ledger;
+use crate::workers::work;
 use crate::{Cancel, Job, JobError};
 
 /// A job under way.
 pub struct Session<J: Job> {
     job: J,
     ledger: Ledger<J>,
+    resumed: u64,
 }
 
-/// The results so far: those of the tasks before `done`.
-pub(crate) struct Ledger<J: Job> {
-    pub done: u64,
-    pub stopped: bool,
-    pub journal: Option<Journal>,
-    tally: J::Tally,
-}
-
-impl<J: Job> Ledger<J> {
-    fn count(&mut self, job: &J, output: J::Output) {
-        self.done += 1;
-        self.stopped = job.count(&mut self.tally, output).is_break();
-    }
-
-    /// Counts and journals the results that come next, up to an early stop.
-    pub fn commit(&mut self, job: &J, batch: Batch<J>) -> Result<(), JobError> {
-        let mut end = 0;
-        for (output, line_end) in batch.outputs {
-            if !self.stopped {
-                self.count(job, output);
-                end = line_end;
-            }
-        }
-        self.journal.as_mut().map_or(Ok(()), |journal| journal.append(&batch.lines[..end]))
-    }
+/// A job that has ended.
+#[allow(missing_docs)]
+pub struct Finished<J: Job> {
+    pub job: J,
+    pub tally: J::Tally,
+    /// How many of the results are new. The others came from the journal.
+    pub fresh: u64,
 }
 
 impl<J: Job> Session<J> {
@@ -44,23 +29,30 @@ impl<J: Job> Session<J> {
 
     /// Starts a job, or with a journal that exists, resumes it.
     pub fn open(job: J, out: Option<&Path>, cancel: &Cancel) -> Result<Self, JobError> {
-        let tally = job.empty_tally(out.is_some());
-        let mut ledger = Ledger { done: 0, stopped: false, journal: None, tally };
+        let mut ledger = Ledger::new(job.empty_tally(out.is_some()));
         let replay = |output| {
-            if ledger.done % 1024 == 0 && cancel.is_set() {
+            if ledger.done.is_multiple_of(1024) && cancel.is_set() {
                 return Err(JobError::Cancelled);
             } else if ledger.stopped || ledger.done == job.tasks() {
                 return Err(JobError::invalid("it holds more results than these settings ask for"));
             } else if !job.is_output_of(ledger.done, &output) {
                 return Err(JobError::invalid(format!("result {} should be here", ledger.done)));
             }
-            ledger.count(&job, output);
-            Ok(())
+            ledger.count(&job, output)
         };
-        let journal =
-            out.map(|path| Journal::open(path, &Header::new(J::KIND, job.settings()), replay));
+        let journal = out.map(|path| Journal::open(path, &job, cancel, replay));
         ledger.journal = journal.transpose()?;
-        Ok(Self { job, ledger })
+        Ok(Self { resumed: ledger.done, job, ledger })
+    }
+
+    /// The job.
+    pub fn job(&self) -> &J {
+        &self.job
+    }
+
+    /// What the user should know of the results that were resumed.
+    pub fn warnings(&self) -> &[String] {
+        self.ledger.journal.as_ref().map_or(&[], |journal| &journal.warnings)
     }
 
     /// The tasks that are left.
@@ -68,16 +60,16 @@ impl<J: Job> Session<J> {
         self.ledger.done..if self.ledger.stopped { self.ledger.done } else { self.job.tasks() }
     }
 
-    /// Does the rest here. One worker runs on the calling thread. `progress` gets the count done.
+    /// Does the rest here. `progress` gets the count done.
     pub fn run(
         &mut self,
         workers: Option<usize>,
         cancel: &Cancel,
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<(), JobError> {
-        let workers = workers.unwrap_or_else(|| self.job.default_workers().min(Self::MAX_WORKERS));
-        if !(1..=Self::MAX_WORKERS).contains(&workers) {
-            let most = Self::MAX_WORKERS;
+        let most = Self::MAX_WORKERS;
+        let workers = workers.unwrap_or_else(|| self.job.default_workers().min(most));
+        if !(1..=most).contains(&workers) {
             return Err(JobError::invalid(format!(
                 "workers must be from 1 to {most}, not {workers}"
             )));
@@ -87,31 +79,24 @@ impl<J: Job> Session<J> {
         work(&self.job, &mut self.ledger, workers, cancel, progress)
     }
 
-    /// Does some tasks for a session elsewhere, and returns their lines for its
-    /// [`accept`](Self::accept).
-    pub fn run_for_another(&self, tasks: Range<u64>, cancel: &Cancel) -> Result<Vec<u8>, JobError> {
-        let (batch, result) = Batch::run(&self.job, &mut J::Worker::default(), tasks, true, cancel);
-        result.map(|()| batch.lines)
-    }
-
-    /// Takes the lines of the tasks that come next.
+    /// Takes the lines of the tasks that come next, from
+    /// [`run_for_another`](crate::run_for_another).
     pub fn accept(&mut self, lines: Vec<u8>) -> Result<(), JobError> {
-        let (mut outputs, mut end) = (Vec::new(), 0);
-        for (index, line) in (self.ledger.done..).zip(lines.split_inclusive(|&byte| byte == b'\n'))
-        {
-            let output = serde_json::from_slice(line)
-                .ok()
-                .filter(|output| self.job.is_output_of(index, output));
-            let stray =
-                || JobError::invalid("a worker's result does not fit: is it another release?");
-            end += line.len();
-            outputs.push((output.ok_or_else(stray)?, end));
-        }
-        self.ledger.commit(&self.job, Batch { outputs, lines })
+        let parse = |(index, line)| {
+            let output = serde_json::from_slice(line).ok();
+            output.filter(|output| self.job.is_output_of(index, output))
+        };
+        let numbered = (self.ledger.done..).zip(lines.split_inclusive(|&byte| byte == b'\n'));
+        let outputs = numbered.map(parse).collect::<Option<_>>();
+        let stray = || JobError::invalid("a worker's result does not fit: is it another release?");
+        let batch = Batch { outputs: outputs.ok_or_else(stray)?, lines };
+        self.ledger.commit(&self.job, batch)
     }
 
-    /// Closes the journal, and returns the job and its tally.
-    pub fn finish(self) -> (J, J::Tally) {
-        (self.job, self.ledger.tally)
+    /// Closes the journal. Dropping the session does so too, but reports no error.
+    pub fn finish(mut self) -> Result<Finished<J>, JobError> {
+        self.ledger.journal.as_mut().map_or(Ok(()), Journal::close)?;
+        let fresh = self.ledger.done - self.resumed;
+        Ok(Finished { job: self.job, tally: self.ledger.tally, fresh })
     }
 }

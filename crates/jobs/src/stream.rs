@@ -1,6 +1,7 @@
 /// A seed from the system. It has 53 bits, so that every JSON reader keeps it whole.
 pub fn fresh_seed() -> u64 {
-    rand::random::<u64>() >> 11
+    // A generator of our own would be copied by a fork, and give each child the same seeds.
+    getrandom::u64().expect("the system has a source of randomness") >> 11
 }
 
 /// A short, stable name for some inputs, by which a journal recognizes them.

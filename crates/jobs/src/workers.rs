@@ -5,7 +5,9 @@ use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use crate::session::Ledger;
+use crate::batch::Batch;
+use crate::cancel::STACK_BYTES;
+use crate::ledger::Ledger;
 use crate::{Cancel, Job, JobError, POLL_EVERY};
 
 /// Quick tasks are taken many at a time, about this long's worth, to share out the locking.
@@ -14,51 +16,19 @@ const MAX_BATCH: u64 = 1024;
 /// How many finished batches each worker may leave waiting behind a slow one.
 const BATCHES_AHEAD: usize = 64;
 
-/// The results of consecutive tasks, each with the end of its line in `lines`.
-pub(crate) struct Batch<J: Job> {
-    pub outputs: Vec<(J::Output, usize)>,
-    pub lines: Vec<u8>,
-}
-
-impl<J: Job> Batch<J> {
-    /// What was finished is returned even if a later task fails.
-    pub fn run(
-        job: &J,
-        worker: &mut J::Worker,
-        mut tasks: Range<u64>,
-        with_lines: bool,
-        cancel: &Cancel,
-    ) -> (Self, Result<(), JobError>) {
-        let mut batch = Self { outputs: Vec::new(), lines: Vec::new() };
-        let result = tasks.try_for_each(|index| {
-            if cancel.is_set() {
-                return Err(JobError::Cancelled);
-            }
-            let output = job.run(worker, index, cancel)?;
-            if with_lines {
-                serde_json::to_writer(&mut batch.lines, &output).expect("a result is plain data");
-                batch.lines.push(b'\n');
-            }
-            batch.outputs.push((output, batch.lines.len()));
-            Ok(())
-        });
-        (batch, result)
-    }
-}
-
 struct Queue<'a, J: Job> {
     ledger: &'a mut Ledger<J>,
     next: u64,
-    waiting: BTreeMap<u64, Batch<J>>,
+    waiting: BTreeMap<u64, Batch<J::Output>>,
     error: Option<JobError>,
 }
 
-struct Crew<'a, 'c, J: Job> {
+struct Crew<'a, J: Job> {
     job: &'a J,
     queue: Mutex<Queue<'a, J>>,
     moved: Condvar,
     size: usize,
-    cancel: &'a Cancel<'c>,
+    cancel: &'a Cancel<'a>,
     progress: &'a (dyn Fn(u64) + Sync),
 }
 
@@ -72,23 +42,19 @@ pub(crate) fn work<J: Job>(
     let queue =
         Mutex::new(Queue { next: ledger.done, ledger, waiting: BTreeMap::new(), error: None });
     let crew = &Crew { job, queue, moved: Condvar::new(), size, cancel, progress };
-    if size > 1 {
+    // The calling thread polls, which may keep it waiting, so it works only where it has to.
+    if size > 1 || !job.calls_host() {
         std::thread::scope(|scope| {
-            // Nothing is sent: the channel closes when the last worker is gone.
-            let (alive, gone) = mpsc::channel::<()>();
+            let (alive, gone) = mpsc::channel();
             for alive in vec![alive; size] {
+                let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
                 // If the system refuses a thread, the others do its share.
-                let _ = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(
-                    scope,
-                    move || {
-                        let _farewell = (alive, CancelOnPanic(cancel));
-                        crew.work();
-                    },
-                );
+                let _ = builder.spawn_scoped(scope, move || {
+                    let _farewell = (alive, CancelOnPanic(cancel));
+                    crew.work();
+                });
             }
-            while gone.recv_timeout(POLL_EVERY) == Err(mpsc::RecvTimeoutError::Timeout) {
-                cancel.is_set();
-            }
+            cancel.poll_until_closed(gone);
         });
     }
     crew.work();
@@ -102,9 +68,9 @@ pub(crate) fn work<J: Job>(
 }
 
 /// Without this, the other workers would wait forever for a panicked one's results.
-struct CancelOnPanic<'a, 'c>(&'a Cancel<'c>);
+struct CancelOnPanic<'a>(&'a Cancel<'a>);
 
-impl Drop for CancelOnPanic<'_, '_> {
+impl Drop for CancelOnPanic<'_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
             self.0.set();
@@ -112,17 +78,20 @@ impl Drop for CancelOnPanic<'_, '_> {
     }
 }
 
-impl<'a, J: Job> Crew<'a, '_, J> {
+impl<'a, J: Job> Crew<'a, J> {
     fn lock(&self) -> MutexGuard<'_, Queue<'a, J>> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn work(&self) {
-        let (mut worker, mut size) = (J::Worker::default(), 1);
+        let mut worker = Default::default();
+        let mut size = 1;
         let with_lines = self.lock().ledger.journal.is_some();
-        while let Some(tasks) = self.claim(size) {
-            let (first, started) = (tasks.start, Instant::now());
-            let (batch, result) = Batch::run(self.job, &mut worker, tasks, with_lines, self.cancel);
+        while let Some(numbers) = self.claim(size) {
+            let first = numbers.start;
+            let started = Instant::now();
+            let tasks = numbers.map(|index| self.job.task(index));
+            let (batch, result) = Batch::run(tasks, &mut worker, with_lines, self.cancel);
             size = if started.elapsed() < BATCH_TIME {
                 (2 * size).min(MAX_BATCH)
             } else {
@@ -147,12 +116,10 @@ impl<'a, J: Job> Crew<'a, '_, J> {
         None
     }
 
-    fn hand_in(&self, first: u64, batch: Batch<J>, mut result: Result<(), JobError>) {
+    fn hand_in(&self, first: u64, batch: Batch<J::Output>, mut result: Result<(), JobError>) {
         let queue = &mut *self.lock();
         queue.waiting.insert(first, batch);
-        // After a failed write the file may end in a torn line, so nothing more may follow it.
-        while !matches!(result, Err(JobError::Io { .. }))
-            && !matches!(queue.error, Some(JobError::Io { .. }))
+        while !queue.ledger.broken
             && let Some(batch) = queue.waiting.remove(&queue.ledger.done)
         {
             result = queue.ledger.commit(self.job, batch).and(result);

@@ -4,7 +4,8 @@ use std::fs;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use virants_jobs::{Cancel, Job, JobError, Session};
+use serde::{Deserialize, Serialize};
+use virants_jobs::{Cancel, Job, JobError, Session, Task};
 
 #[derive(Clone, Copy)]
 struct Squares {
@@ -15,34 +16,50 @@ struct Squares {
 
 const SQUARES: Squares = Squares { tasks: 5000, stop_above: u64::MAX, fail_at: u64::MAX };
 
+#[derive(Serialize, Deserialize)]
+struct Square {
+    index: u64,
+    square: u64,
+}
+
+struct Squaring(u64, Squares);
+
+impl Task for Squaring {
+    type Output = Square;
+    type Worker = ();
+
+    fn run(self, (): &mut (), _: &Cancel) -> Result<Square, JobError> {
+        let Self(index, job) = self;
+        let square = Square { index, square: index * index };
+        if index == job.fail_at { Err(JobError::invalid("broken")) } else { Ok(square) }
+    }
+}
+
 impl Job for Squares {
     const KIND: &'static str = "squares";
-    type Output = [u64; 2];
-    type Worker = ();
+    type Task<'a> = Squaring;
+    type Output = Square;
     type Tally = Vec<u64>;
 
     fn tasks(&self) -> u64 {
         self.tasks
     }
+    fn task(&self, index: u64) -> Squaring {
+        Squaring(index, *self)
+    }
     fn settings(&self) -> serde_json::Value {
         serde_json::json!({"stop_above": self.stop_above})
     }
-    fn run(&self, (): &mut (), index: u64, _: &Cancel) -> Result<[u64; 2], JobError> {
-        if index == self.fail_at {
-            Err(JobError::invalid("broken"))
-        } else {
-            Ok([index, index * index])
-        }
-    }
-    fn is_output_of(&self, index: u64, output: &[u64; 2]) -> bool {
-        output[0] == index
+    fn is_output_of(&self, index: u64, output: &Square) -> bool {
+        output.index == index
     }
     fn empty_tally(&self, _: bool) -> Vec<u64> {
         Vec::new()
     }
-    fn count(&self, tally: &mut Vec<u64>, [_, square]: [u64; 2]) -> ControlFlow<()> {
-        tally.push(square);
-        if square > self.stop_above { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    fn count(&self, tally: &mut Vec<u64>, output: Square) -> Result<ControlFlow<()>, JobError> {
+        tally.push(output.square);
+        let is_last = output.square > self.stop_above;
+        Ok(if is_last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 }
 
@@ -50,7 +67,7 @@ fn run(job: Squares, out: Option<&Path>, workers: usize) -> Result<Vec<u64>, Str
     let cancel = Cancel::default();
     let mut session = Session::open(job, out, &cancel).map_err(|error| error.to_string())?;
     session.run(Some(workers), &cancel, &|_| ()).map_err(|error| error.to_string())?;
-    Ok(session.finish().1)
+    Ok(session.finish().unwrap().tally)
 }
 
 fn squares(count: u64) -> Result<Vec<u64>, String> {
@@ -89,12 +106,15 @@ fn a_file_that_does_not_fit_is_refused_and_left_alone() {
     let (file, job) = (tempfile::NamedTempFile::new().unwrap(), Squares { tasks: 4, ..SQUARES });
     run(job, Some(file.path()), 1).unwrap();
     let whole = fs::read_to_string(file.path()).unwrap();
+    let second = whole.lines().nth(2).unwrap();
     for (content, job, cause) in [
-        (whole.clone() + "[4,1", Squares { stop_above: 99, ..job }, "stop_above was"),
+        (whole.clone() + "{\"index\":4,", Squares { stop_above: 99, ..job }, "stop_above was"),
         (whole.clone(), Squares { tasks: 3, ..job }, "line 5: it holds more results"),
-        (whole.replace("[1,1]\n", ""), job, "line 3: result 1 should be here"),
-        (whole.replace("[1,1]", "[1,"), job, "line 3: EOF"),
-        (whole.replace("\"version\":1", "\"version\":2"), job, "version 2"),
+        (whole.replace(second, ""), job, "line 4: result 1 should be here"),
+        (whole.replace(second, &second[..15]), job, "line 3: it is damaged"),
+        (whole.replace("\"version\":2", "\"version\":3"), job, "version 3"),
+        (whole.replace("\"version\":2", "\"version\":1"), job, "line 1: it is damaged"),
+        (whole.clone() + &whole, job, "line 6: a second journal"),
         ("my notes".into(), job, "not a virants journal"),
     ] {
         fs::write(file.path(), &content).unwrap();
@@ -111,4 +131,26 @@ fn two_runs_cannot_share_a_journal() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let _first = Session::open(SQUARES, Some(file.path()), &Cancel::default()).unwrap();
     assert!(run(SQUARES, Some(file.path()), 1).unwrap_err().contains("another run"));
+}
+
+#[test]
+fn every_flipped_bit_is_refused() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let job = Squares { tasks: 4, ..SQUARES };
+    run(job, Some(file.path()), 1).unwrap();
+    let whole = fs::read(file.path()).unwrap();
+    for bit in 0..8 * whole.len() {
+        let mut damaged = whole.clone();
+        damaged[bit / 8] ^= 1 << (bit % 8);
+        fs::write(file.path(), &damaged).unwrap();
+        assert!(run(job, Some(file.path()), 1).is_err(), "bit {bit}");
+        assert_eq!(fs::read(file.path()).unwrap(), damaged);
+    }
+}
+
+#[test]
+fn a_journal_with_no_result_starts_over_under_any_settings() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    assert!(run(Squares { fail_at: 0, ..SQUARES }, Some(file.path()), 1).is_err());
+    assert_eq!(run(Squares { stop_above: 3, ..SQUARES }, Some(file.path()), 1), squares(3));
 }

@@ -1,8 +1,12 @@
 //! Many games stepped together, for learning agents.
 
+use std::ops::Range;
+
 use crate::state::State;
 use crate::vector::Simd;
-use crate::{Board, Cells, Color, Ending, Game, Grid, Player, Position, Random, Rules, dispatch};
+use crate::{
+    Board, Cells, Color, Ending, Game, Grid, Outcome, Player, Position, Random, Rules, dispatch,
+};
 
 /// The planes of an observation: the healthy cells of each color, the viewer's cells, and the
 /// opponent's.
@@ -45,6 +49,42 @@ pub struct Step {
     pub to_move: u8,
 }
 
+impl Step {
+    /// The end of a game, as one player sees it.
+    #[inline]
+    pub fn ending_for(outcome: Outcome, player: Player) -> Self {
+        let lead = player.view(outcome.lead()) as i16;
+        Self { ending: Some(outcome.ending), lead, ..Self::default() }
+    }
+
+    /// 1 for a win and -1 for a loss; 0 for a draw, or a game that goes on.
+    #[inline]
+    pub fn reward(self) -> f32 {
+        self.lead.signum().into()
+    }
+
+    /// Whether the game was played to its end.
+    #[inline]
+    pub fn is_terminated(self) -> bool {
+        matches!(self.ending, Some(Ending::Filled | Ending::Blocked))
+    }
+
+    /// Whether the move limit cut it short.
+    #[inline]
+    pub fn is_truncated(self) -> bool {
+        self.ending == Some(Ending::MoveLimit)
+    }
+}
+
+/// What it takes to put a batch back as it was before a step.
+#[derive(Debug)]
+pub struct Undo {
+    random: Random,
+    /// The state and the number of moves of each game that has been stepped, from the first on.
+    before: Vec<(State, usize)>,
+    ended: Vec<(usize, Slot)>,
+}
+
 /// Games that advance together, each starting over as soon as it ends.
 #[derive(Clone, Debug)]
 pub struct Batch<O> {
@@ -68,22 +108,22 @@ impl Openings {
 }
 
 impl<O: Opponent> Batch<O> {
-    /// `count` games, which must be the number of any given openings. The size must be valid.
-    pub fn new(count: usize, openings: Openings, opponent: Option<O>, seed: u64) -> Self {
-        let mut batch = Self {
-            slots: Vec::with_capacity(count),
-            openings,
-            opponent,
-            random: Random::new(seed),
-        };
-        batch.start(count);
-        batch
+    /// The most memory that a game takes, with its moves and its [`Undo`].
+    pub const BYTES_PER_GAME: usize = 2 * size_of::<Slot>() + size_of::<State>();
+
+    /// A batch with room for `count` games, and none yet. The size of the boards must be valid.
+    pub fn empty(count: usize, openings: Openings, opponent: Option<O>, random: Random) -> Self {
+        Self { slots: Vec::with_capacity(count), openings, opponent, random }
     }
 
-    /// Replaces the games with `count` new ones.
-    pub fn start(&mut self, count: usize) {
-        self.slots.clear();
-        for index in 0..count {
+    /// An empty batch whose games will be those that come next in this one's stream.
+    pub fn successor(&self) -> Self {
+        Self::empty(self.count(), self.openings.clone(), self.opponent, self.random.clone())
+    }
+
+    /// Starts games until there are `count`, which is at most the number of any given openings.
+    pub fn fill_to(&mut self, count: usize) {
+        for index in self.slots.len()..count {
             let slot = dispatch!(simd => self.opening(simd, index, Vec::new()));
             self.slots.push(slot);
         }
@@ -120,48 +160,78 @@ impl<O: Opponent> Batch<O> {
         self.slots[index] = Slot { board: game.board().clone(), state: game.state.clone(), moves };
     }
 
-    /// How each game stands, with no move made.
-    pub fn look(&self) -> Vec<Step> {
+    /// How some games stand, with no move made.
+    pub fn look(&self, games: Range<usize>, steps: &mut Vec<Step>) {
         let rules = self.openings.shape().2;
-        self.slots
-            .iter()
-            .map(|slot| dispatch!(simd => slot.standing(simd, rules, Step::default())))
-            .collect()
+        let standing = |slot: &Slot| dispatch!(simd => slot.standing(simd, rules, Step::default()));
+        steps.extend(self.slots[games].iter().map(standing));
     }
 
-    /// Writes each game's planes, as the player to move sees them.
-    pub fn observe(&self, planes: &mut [u8]) {
-        for (slot, planes) in
-            self.slots.iter().zip(planes.chunks_exact_mut(PLANES * self.slots[0].board.area()))
-        {
-            observe(&slot.board, &slot.state, slot.state.to_move(), planes);
+    /// Writes some games' planes, as the player to move sees them, each to its part of `planes`.
+    pub fn observe(&self, games: Range<usize>, planes: &mut [u8]) {
+        for (index, slot) in games.clone().zip(&self.slots[games]) {
+            let size = PLANES * slot.board.area();
+            let viewer = slot.state.to_move();
+            observe(&slot.board, &slot.state, viewer, &mut planes[index * size..][..size]);
         }
     }
 
-    /// Plays a color in each game, then the opponent's reply. A game that ends has its last planes
-    /// written to its part of `final_planes`, as the player who acted sees them, and starts over.
-    pub fn step(&mut self, colors: &[Color], mut final_planes: Option<&mut [u8]>) -> Vec<Step> {
-        let (rules, mut steps) = (self.openings.shape().2, Vec::with_capacity(colors.len()));
-        dispatch!(simd => for (index, &color) in colors.iter().enumerate() {
+    /// An empty record, for a step that is yet to begin.
+    pub fn undo_from_here(&self) -> Undo {
+        let before = Vec::with_capacity(self.count());
+        Undo { random: self.random.clone(), before, ended: Vec::new() }
+    }
+
+    /// Takes back a step, or as much of it as was made.
+    pub fn undo(&mut self, undo: Undo) {
+        self.random = undo.random;
+        undo.ended.into_iter().for_each(|(index, slot)| self.slots[index] = slot);
+        for (slot, (state, moves)) in self.slots.iter_mut().zip(undo.before) {
+            slot.state = state;
+            slot.moves.truncate(moves);
+        }
+    }
+
+    /// Goes on with a step, from game number `steps.len()`: plays each of `colors` in a game, then
+    /// the opponent's reply. A game that ends has its last planes written to its part of
+    /// `final_planes`, as the player who acted sees them, and starts over.
+    pub fn step(
+        &mut self,
+        colors: &[Color],
+        steps: &mut Vec<Step>,
+        mut final_planes: Option<&mut [u8]>,
+        mut undo: Option<&mut Undo>,
+    ) {
+        let rules = self.openings.shape().2;
+        let first = steps.len();
+        if let Some(undo) = &mut undo {
+            let slots = &self.slots[first..][..colors.len()];
+            undo.before.extend(slots.iter().map(|slot| (slot.state.clone(), slot.moves.len())));
+        }
+        dispatch!(simd => for (index, &color) in (first..).zip(colors) {
             let slot = &mut self.slots[index];
-            let (grid, actor, mut step) = (Grid::new(simd, &slot.board, rules), slot.state.to_move(), Step::default());
+            let grid = Grid::new(simd, &slot.board, rules);
+            let actor = slot.state.to_move();
+            let mut step = Step::default();
             slot.play(simd, &grid, color);
             if let Some(opponent) = self.opponent.filter(|_| !slot.state.is_over()) {
                 let reply = opponent.reply(&grid, &slot.state.position(simd), &mut self.random);
                 slot.play(simd, &grid, reply);
             }
             if let Some(outcome) = slot.state.outcome(slot.board.area()) {
-                (step.ending, step.lead) = (Some(outcome.ending), actor.view(outcome.lead()) as i16);
+                step = Step::ending_for(outcome, actor);
                 if let Some(planes) = &mut final_planes {
                     let size = PLANES * slot.board.area();
                     observe(&slot.board, &slot.state, actor, &mut planes[index * size..][..size]);
+                }
+                if let Some(undo) = &mut undo {
+                    undo.ended.push((index, slot.clone()));
                 }
                 let moves = std::mem::take(&mut slot.moves);
                 self.slots[index] = self.opening(simd, index, moves);
             }
             steps.push(self.slots[index].standing(simd, rules, step));
         });
-        steps
     }
 
     /// `moves` is only a buffer to use again.

@@ -149,9 +149,14 @@ impl Game {
         if self.is_over() {
             return Err(GameError::Over(self.moves.len()));
         }
+        self.advance(color);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn advance(&mut self, color: Color) {
         dispatch!(simd => self.state.play(simd, &self.grid(simd), color));
         self.moves.push(color);
-        Ok(())
     }
 
     /// This game with more moves played.

@@ -6,22 +6,21 @@ import itertools
 import os
 import pickle
 from collections.abc import Callable
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from virants._arrays import whole_numbers
-from virants._core import Hill, Scene, natural
+from virants._core import Hill, Question, Scene, natural
 from virants._files import StrPath, write_atomically
 from virants._pictures import Picture
 from virants._progress import Progress
 from virants._table import Table
-from virants.ants._ant import Ant, blank_ant
+from virants.ants._ant import Ant, Built, SetByInit, blank_ant
 from virants.ants._data import Duels, Recording, Throws
 from virants.errors import ArgumentError, FileError, HillError, VirantsError
 
-_SETTINGS = ("rows", "cols", "neighbors", "torus", "fights", "max_id")
 _TOKENS = itertools.count(1)
 
 
@@ -31,6 +30,9 @@ class Anthill:
     `neighbors` is 4 or 8; `torus` wraps the edges; `fights` is "pair" or "group"; ants draw their
     numbers from 1 to `max_id`. One seed gives one run, however it is stepped or recorded.
     """
+
+    if not TYPE_CHECKING:
+        _core = _built = SetByInit()
 
     def __init__(
         self,
@@ -44,9 +46,9 @@ class Anthill:
         fights: str = "pair",
         max_id: int = 999,
     ) -> None:
-        self._core = Hill((rows, cols), population, seed, (neighbors, torus, fights, max_id))
-        # The objects that users constructed, by serial. Other ants get a handle on demand.
-        self._built: dict[int, Ant] = {}
+        self._core = Hill(rows, cols, population, seed, neighbors, torus, fights, max_id)
+        # Other ants get a handle on demand.
+        self._built = Built()
 
     @classmethod
     def from_array(cls, map: ArrayLike, seed: int | None = None, **options: Any) -> Self:
@@ -59,12 +61,13 @@ class Anthill:
     @property
     def settings(self) -> dict[str, Any]:
         """rows, cols, neighbors, torus, fights and max_id, as the constructor takes them."""
-        return dict(zip(_SETTINGS, self._core.settings(), strict=True))
+        return self._core.settings()
 
     @property
     def shape(self) -> tuple[int, int]:
         """(rows, cols)."""
-        return self._core.settings()[:2]
+        settings = self._core.settings()
+        return settings["rows"], settings["cols"]
 
     @property
     def seed(self) -> int:
@@ -84,7 +87,7 @@ class Anthill:
     @property
     def ants(self) -> dict[int, Ant]:
         """The living ants by number, as a new dict."""
-        return {number: self._ant(serial) for number, serial in sorted(self._core.living())}
+        return {number: self._ant(serial) for number, serial in self._core.living().items()}
 
     @property
     def winner(self) -> Ant | None:
@@ -105,13 +108,12 @@ class Anthill:
     @property
     def duels(self) -> Duels:
         """The log of every round so far."""
-        return Duels(*self._core.rounds(0))
+        return Duels(**self._core.rounds(0))
 
     @property
     def lives(self) -> Table:
         """Every ant that has lived here: id, born, died (-1 if alive), killer (or 0) and wins."""
-        names = ("id", "born", "died", "killer", "wins")
-        return Table(dict(zip(names, self._core.lives().T, strict=True)), self.seed)
+        return Table(self._core.lives(), self.seed)
 
     @property
     def history(self) -> Table:
@@ -141,9 +143,12 @@ class Anthill:
                 left -= every
                 frames[self.tick] = self._core.positions()
                 bar(self.tick, f"{self.population} ants")
-        ids, rows, cols = np.concatenate(list(frames.values())).T.astype(np.int64)
-        ticks = np.repeat(list(frames), [len(frame) for frame in frames.values()])
-        tracks = Table({"tick": ticks, "id": ids, "row": rows, "col": cols}, self.seed)
+        ticks = np.repeat(list(frames), [len(frame["id"]) for frame in frames.values()])
+        places = {
+            name: np.concatenate([frame[name] for frame in frames.values()], dtype=np.int64)
+            for name in ("id", "row", "col")
+        }
+        tracks = Table({"tick": ticks, **places}, self.seed)
         return Recording(self.shape, tuple(frames), tracks)
 
     def picture(self) -> Picture:
@@ -171,22 +176,21 @@ class Anthill:
         }
         attachment = io.BytesIO()
         if custom:
-            _AntPickler(attachment, self).dump(custom)
+            _AntPickler(attachment, self).dump(Built(custom))
         write_atomically(path, self._core.to_bytes(attachment.getvalue()))
 
     @classmethod
     def load(cls, path: StrPath, *, allow_pickle: bool = False) -> Self:
         """Reads a checkpoint. Scripted ants need `allow_pickle`, since a pickle can run code."""
         hill = cls.__new__(cls)
-        try:
-            with open(path, "rb") as file:
-                Hill.check_header(start := file.read(4096))
-                hill._core, attachment = Hill.from_bytes(start + file.read())
-            if attachment and not allow_pickle:
-                raise FileError("it has scripted ants: if you trust it, pass allow_pickle=True")
-        except FileError as error:
-            raise FileError(f"{os.fspath(path)}: {error}") from None
-        hill._built = _AntUnpickler(io.BytesIO(attachment), hill).load() if attachment else {}
+        checkpoint = Hill.load(path)
+        hill._core, attachment = checkpoint["hill"], checkpoint["attachment"]
+        if attachment and not allow_pickle:
+            advice = "if you trust it, pass allow_pickle=True"
+            raise FileError(f"{os.fspath(path)}: it has scripted ants: {advice}")
+        hill._built = Built(
+            _AntUnpickler(io.BytesIO(attachment), hill).load() if attachment else {}
+        )
         return hill
 
     def _ant(self, serial: int) -> Ant:
@@ -203,31 +207,29 @@ class Anthill:
         core, token = self._core, next(_TOKENS)
         try:
             core.begin(token, task, number)
-            while (pause := core.proceed()) is not None:
-                if pause[0] != "breath":
-                    self._ask(*pause)
+            while (question := core.proceed()) is not None:
+                if (serial := question.ant) is not None:
+                    self._ask(serial, question)
                 breathe()
         finally:
             core.end(token)
 
-    def _ask(self, question: str, serial: int, options: list[Any]) -> None:
-        ant = self._ant(serial)
-        choice: object
+    def _ask(self, serial: int, question: Question) -> None:
+        ant, free = self._ant(serial), question.free
+        hook = "choose_throw" if free is None else "choose_move"
+        options = [self._ant(other) for other in question.opponents] if free is None else free
         try:
-            if question == "move":
-                choice = ant.choose_move(options)
-            else:
-                choice = ant.choose_throw([self._ant(other) for other in options])
+            choice = getattr(ant, hook)(options)
         except Exception as error:
-            error.add_note(f"in choose_{question} of {ant!r}, at tick {self.tick}")
+            error.add_note(f"in {hook} of {ant!r}, at tick {self.tick}")
             raise
         try:
-            if question == "move":
-                self._core.answer_move(serial, choice)
-            else:
+            if free is None:
                 self._core.answer_throw(choice)
+            else:
+                self._core.answer_move(serial, choice)
         except VirantsError as error:
-            raise HillError(f"choose_{question} of {ant!r} returned {choice!r}: {error}") from None
+            raise HillError(f"{hook} of {ant!r} returned {choice!r}: {error}") from None
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Anthill):

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
+from functools import partial
 from itertools import islice
 from typing import Any
-
-import numpy as np
 
 from virants import _core
 from virants._bulk import run_job
@@ -14,8 +13,7 @@ from virants._table import Table
 from virants.errors import ArgumentError
 
 _REQUIRED = ("rows", "cols", "population")
-_DEFAULTS = {"neighbors": 4, "torus": False, "fights": "pair", "max_id": 999, "max_ticks": None}
-_RESULTS = ("seed", "ticks", "left", "winner", "rounds", "moves")
+_OPTIONAL = ("neighbors", "torus", "fights", "max_id", "max_ticks")
 _MAX_VALUES = 100_000
 
 
@@ -35,30 +33,17 @@ def sweep(
     is one value or a list. The table has a column for each given (max_ticks=None is -1), then run,
     seed (which replays that run alone), ticks, left, winner (0 for none), rounds and moves.
     """
-    names = (*_REQUIRED, *_DEFAULTS)
+    names = (*_REQUIRED, *_OPTIONAL)
     if unknown := [name for name in parameters if name not in names]:
         raise ArgumentError(f"{unknown[0]!r} is not a parameter: use {', '.join(names)}")
     if missing := [name for name in _REQUIRED if name not in parameters]:
         raise ArgumentError(f"a sweep needs {' and '.join(missing)}")
-    axes = {name: _values(name, parameters.get(name, _DEFAULTS.get(name))) for name in names}
+    axes = {name: _values(name, given) for name, given in parameters.items()}
     seed = _core.seed_for_journal(seed, out)
-    results = run_job(
-        _core.open_sweep,
-        (tuple(axes.values()), runs, seed),
-        unit="run",
-        workers=workers,
-        out=out,
-        executor=executor,
-        progress=progress,
-    )
-    count = len(results[0])
-    columns, span = {}, count
-    for name, values in {**axes, "run": range(runs)}.items():
-        span //= len(values)
-        if name in parameters or name == "run":
-            cycle = np.repeat([-1 if value is None else value for value in values], span)
-            columns[name] = np.tile(cycle, count // len(cycle))
-    return Table({**columns, **dict(zip(_RESULTS, results, strict=True))}, seed)
+    open_job = partial(_core.open_sweep, runs, seed, out, **axes)
+    report = run_job(open_job, unit="run", workers=workers, executor=executor, progress=progress)
+    given = {name: column for name, column in report["parameters"].items() if name in parameters}
+    return Table(given | report["results"], seed)
 
 
 def _values(name: str, given: Any) -> list[Any]:

@@ -1,7 +1,12 @@
 """Virus Attack: two viruses race for a board of colored hexagons."""
 
+from virants._arrays import whole_numbers as _whole_numbers
 from virants._core import UNREACHABLE, Board, Engine, Game, NativeBot, Program, Rules
+from virants._core import register as _register
 from virants._core import vector_level as _vector_level
+from virants._files import write_atomically as _write_atomically
+from virants._pictures import of_board as _of_board
+from virants._pictures import of_game as _of_game
 from virants.virus import bots
 from virants.virus._arena import match, play, tournament
 from virants.virus._batch import Batch
@@ -39,4 +44,6 @@ __all__ = [
     "tournament",
 ]
 
+_register(Analysis, Color, Outcome, Solution)
+_register(_of_board, _of_game, _whole_numbers, _write_atomically)
 _vector_level()  # reports a mistyped VIRANTS_SIMD

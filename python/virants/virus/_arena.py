@@ -1,20 +1,21 @@
 """Refereed games: one, a match, or a round robin."""
 
-import json
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
+from functools import partial
 from typing import Any
 
 from virants import _core
 from virants._bulk import run_job
-from virants._core import Board, Rules
+from virants._core import Board, Rules, Schedule
 from virants._files import StrPath
-from virants.errors import ArgumentError, ForfeitWarning
+from virants._table import table_of
+from virants.errors import ForfeitWarning
 from virants.virus._entrants import Bot, entrants
-from virants.virus._records import Record, Records
+from virants.virus._records import Record, Records, Stored
 from virants.virus._results import MatchResult, TournamentResult
 
 
@@ -35,10 +36,10 @@ def play(
     seed = _core.seed_for_journal(seed, None)
     one, other = entrants([(None, first), (None, second)])
     board = Board.random(seed) if board is None else board
-    record = Records(_core.play((one, other), board, rules or Rules(), seed, time_limit))[0]
-    if fault := record.fault:
-        _warn(f"{record.bots[fault.player]} forfeited: it {fault.detail}", stacklevel=3)
-    return record
+    played = _core.play(one, other, board, rules, seed, time_limit)
+    if warning := played.warning():
+        warnings.warn(warning, ForfeitWarning, stacklevel=2)
+    return Record._of(played)
 
 
 def match(
@@ -64,16 +65,10 @@ def match(
     two differences holds; `pairs` is then a ceiling, 100,000 by default. `out` is a file that
     gets every game, and from which a killed run resumes.
     """
-    if sprt is not None and len(sprt) not in (2, 4):
-        raise ArgumentError(f"sprt is (elo0, elo1) or (elo0, elo1, alpha, beta), not {sprt!r}")
-    given = _listed(boards)
-    if pairs is None:
-        pairs = len(given) if given is not None else 50 if sprt is None else 100_000
-    test = None if sprt is None else (*sprt, 0.05, 0.05)[:4]
-    terms = (pairs, _core.seed_for_journal(seed, out), time_limit, test)
+    schedule = Schedule(pairs, seed, time_limit, rules, _listed(boards), rows, cols)
     bots = entrants([(None, bot), (None, opponent)])
-    arguments = (bots, (given, rows, cols), rules or Rules(), terms)
-    return MatchResult._from_report(*_contest(0, arguments, workers, out, executor, progress))
+    open_job = partial(_core.open_match, bots, schedule, sprt, out)
+    return MatchResult(**_contest(open_job, workers, out, executor, progress))
 
 
 def tournament(
@@ -95,17 +90,15 @@ def tournament(
 
     Every two play the same `pairs` boards (10 by default) from both seats. The rest is as `match`.
     """
-    named: Iterable[tuple[str | None, Bot]]
     if isinstance(bots, str | os.PathLike):
-        named = _core.read_roster(bots, sys.executable)
+        entered = _core.read_roster(bots, sys.executable)
     else:
-        named = bots.items() if isinstance(bots, Mapping) else ((None, bot) for bot in bots)
-    given = _listed(boards)
-    if pairs is None:
-        pairs = 10 if given is None else len(given)
-    terms = (pairs, _core.seed_for_journal(seed, out), time_limit, None)
-    arguments = (entrants(named), (given, rows, cols), rules or Rules(), terms)
-    return TournamentResult._from_report(*_contest(1, arguments, workers, out, executor, progress))
+        entered = entrants(bots.items() if isinstance(bots, Mapping) else ((None, b) for b in bots))
+    schedule = Schedule(pairs, seed, time_limit, rules, _listed(boards), rows, cols)
+    open_job = partial(_core.open_tournament, entered, schedule, out)
+    fields = _contest(open_job, workers, out, executor, progress)
+    fields["standings"] = table_of(fields["standings"])
+    return TournamentResult(**fields)
 
 
 def _listed(boards: Iterable[Board] | None) -> list[Board] | None:
@@ -113,29 +106,21 @@ def _listed(boards: Iterable[Board] | None) -> list[Board] | None:
 
 
 def _contest(
-    view: int,
-    arguments: tuple[Any, ...],
+    open_job: Callable[[], _core.Bulk],
     workers: int | None,
     out: StrPath | None,
     executor: Executor | None,
     progress: bool | None,
-) -> tuple[dict[str, Any], str, Records]:
-    """The report, as a match (view 0) or a tournament (view 1), its text, and the games."""
-    *views, kept = run_job(
-        _core.open_contest,
-        arguments,
-        unit="game",
-        workers=workers,
-        out=out,
-        executor=executor,
-        progress=progress,
+) -> dict[str, Any]:
+    """Plays it, and returns the fields of its result."""
+    path = None if out is None else os.path.abspath(out)
+    report = run_job(
+        open_job, unit="game", workers=workers, executor=executor, progress=progress, stacklevel=3
     )
-    (data, text), whole = views[view], json.loads(views[1][0])
-    for row in whole["forfeits"]:
-        _warn(f"{row['bot']} forfeited {row['games']}; in the first it {row['first']}", 4)
-    source = kept if out is None else (os.path.abspath(out), whole["games"])
-    return json.loads(data), text, Records(source)
-
-
-def _warn(message: str, stacklevel: int) -> None:
-    warnings.warn(message, ForfeitWarning, stacklevel)
+    for warning in report["warnings"]:
+        warnings.warn(warning, ForfeitWarning, stacklevel=3)
+    games = (
+        report["records"] if path is None else Stored(path, report["games"], report["fingerprint"])
+    )
+    shared = {"forfeits": report["forfeits"], "played": report["played"], "_text": report["text"]}
+    return {**report["fields"], **shared, "records": Records(games)}

@@ -64,7 +64,8 @@ class Batch:
         if not isinstance(opponent, NativeBot | None):
             raise ArgumentError(f"a batch's opponent is one of virus.bots, not {opponent!r}")
         seed = seed_for_journal(seed, None)
-        self._core = GameBatch(shape, games, opponent, seed, observations)
+        n, rows, cols, rules, seat = shape
+        self._core = GameBatch(n, rows, cols, rules, seat, games, opponent, observations, seed)
         self._recipe = (shape, games, opponent, observations)
         self.seed, self._stepped = seed, False
 
@@ -78,8 +79,8 @@ class Batch:
         elif self._stepped:
             self._core.start_over()
         self._stepped = False
-        planes, *_, masks, to_move, _, _ = self._core.look()
-        return planes, {"action_mask": masks, "to_move": to_move}
+        view = self._core.look()
+        return view["observations"], {key: view[key] for key in ("action_mask", "to_move")}
 
     def step(
         self, actions: ArrayLike
@@ -90,25 +91,21 @@ class Batch:
         as truncated. `info` has "action_mask" (the capturing colors) and "to_move" for the games
         as they now stand, and for those that ended, "final_lead" and "final_obs".
         """
-        planes, rewards, terminated, truncated, *rest = self._core.step(
-            whole_numbers(actions, "actions", 1, MoveError)
-        )
+        view = self._core.step(whole_numbers(actions, "actions", 1, MoveError))
         self._stepped = True
-        info = dict(zip(("action_mask", "to_move", "final_lead", "final_obs"), rest, strict=True))
-        return planes, rewards, terminated, truncated, info
+        info = {key: view[key] for key in ("action_mask", "to_move", "final_lead", "final_obs")}
+        return view["observations"], view["rewards"], view["terminated"], view["truncated"], info
 
     def __len__(self) -> int:
-        return int(self._recipe[0][0])
+        return len(self._core)
 
     def __getitem__(self, index: int) -> Game:
         """A copy of one game as it stands."""
-        game = self._core.game(range(len(self))[index])
-        assert game is not None
-        return game
+        return self._core.game(range(len(self))[index])
 
     def __getstate__(self) -> tuple[Any, ...]:
-        games = [self[index] for index in range(len(self))]
-        return (*self._recipe, self.seed), self._stepped, games, self._core.random_state()
+        state = self._core.state()
+        return (*self._recipe, self.seed), self._stepped, state["games"], state["random"]
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._begin(*state[0])
@@ -116,5 +113,6 @@ class Batch:
         self._core.restore(*state[2:])
 
     def __repr__(self) -> str:
-        (count, rows, cols, *_), _, opponent, _ = self._recipe
-        return f"<Batch of {count} games, {rows} x {cols}, seed {self.seed}, opponent {opponent}>"
+        (_, rows, cols, *_), _, opponent, _ = self._recipe
+        size = f"{len(self)} games, {int(rows)} x {int(cols)}"
+        return f"<Batch of {size}, seed {self.seed}, opponent {opponent}>"

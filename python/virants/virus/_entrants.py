@@ -2,19 +2,29 @@
 
 import copy
 import functools
-import hashlib
 import inspect
+import signal
 import sys
+import traceback
 from collections.abc import Callable, Iterable
-from types import CodeType
-from typing import Any, SupportsIndex
+from types import CodeType, TracebackType
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from virants import _core
-from virants._core import Engine, Game, NativeBot, Program
+from virants._core import Engine, Entrant, Game, NativeBot, Program
 from virants.errors import ArgumentError
+from virants.virus._identity.version_1 import fingerprint
+
+if TYPE_CHECKING:
+    from virants.virus._identity.survey import Survey
 
 Bot = Callable[[Game], SupportsIndex | str] | Program | str
 """A callable from Game to color, a Program, or a BOT as the command line writes it."""
+
+_REQUESTS = [
+    getattr(signal, f"SIG{name}")
+    for name in ("INT", "TERM", "HUP", "QUIT", "USR1", "USR2", "XCPU", "BREAK")
+    if hasattr(signal, f"SIG{name}")
+]
 
 
 class Scripted:
@@ -22,7 +32,13 @@ class Scripted:
 
     def __init__(self, bot: Callable[[Game], object]) -> None:
         self.bot = bot
-        self.description = f"{_name(bot)} {_fingerprint(bot)}"
+        # An alarm that is already set is the caller's. A later one is the bot's own affair.
+        has_alarm = hasattr(signal, "getitimer") and signal.getitimer(signal.ITIMER_REAL)[0] > 0
+        signals = [*_REQUESTS, signal.SIGALRM] if has_alarm else _REQUESTS
+        self._handlers = [signal.getsignal(number) for number in signals]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Scripted, (self.bot,)
 
     @property
     def owner(self) -> Any:
@@ -36,6 +52,38 @@ class Scripted:
         if hasattr(self.owner, "new_game"):
             self.owner.new_game(seat, seed, time_limit)
 
+    def is_to_blame(self, error: BaseException, frames: TracebackType | None) -> bool:
+        """Python runs a signal's handler inside any code that is running, the bot's too."""
+        handlers = set(map(_code_of, self._handlers))
+        is_handlers = any(frame.f_code in handlers for frame, _ in traceback.walk_tb(frames))
+        return not (is_handlers or isinstance(error, KeyboardInterrupt))
+
+    def journal_id(self) -> str | None:
+        holders = self.bot, self.owner
+        given = (getattr(holder, "journal_id", None) for holder in holders)
+        return next((str(one) for one in given if one is not None), None)
+
+    @functools.cached_property
+    def _survey(self) -> "Survey":
+        from virants.virus._identity.survey import Survey  # it is slow to load
+
+        return Survey(self.bot)
+
+    def parts(self) -> dict[str, str]:
+        return self._survey.parts()
+
+    def description_in_version_1(self) -> str:
+        return f"{_name(self.bot)} {fingerprint(self.bot)}"
+
+
+def _code_of(function: object) -> CodeType | None:
+    while isinstance(function, functools.partial):
+        function = function.func
+    code = getattr(function, "__code__", None)
+    return (
+        code or getattr(type(function).__call__, "__code__", None) if callable(function) else None
+    )
+
 
 def _name(bot: object) -> str:
     bot = bot.func if isinstance(bot, functools.partial) else bot
@@ -43,38 +91,15 @@ def _name(bot: object) -> str:
     return name if isinstance(name, str) else getattr(bot, "__name__", type(bot).__name__)
 
 
-def _fingerprint(bot: object) -> str:
-    """Changes when the bot's own code does, so that a journal is not resumed with an edited bot."""
-
-    def content(value: object) -> object:
-        if isinstance(value, CodeType):
-            return value.co_code, value.co_names, [content(part) for part in value.co_consts]
-        if isinstance(value, tuple):
-            return [content(part) for part in value]
-        if isinstance(value, frozenset):
-            return sorted(map(repr, value))
-        # The repr of most other things holds an address, which differs from run to run.
-        return (
-            value if isinstance(value, int | float | str | bytes | None) else type(value).__name__
-        )
-
-    bound: tuple[object, ...] = ()
-    if isinstance(bot, functools.partial):
-        bound = bot.args, tuple(sorted(bot.keywords.items()))
-        bot = bot.func
-    function = bot if hasattr(bot, "__code__") else type(bot).__call__
-    parts = getattr(function, "__code__", None), getattr(function, "__defaults__", None), bound
-    return hashlib.sha256(repr(content(parts)).encode()).hexdigest()[:12]
-
-
-def entrants(named_bots: Iterable[tuple[str | None, Bot]]) -> list[tuple[str, Any]]:
-    """(name, bot) for each. A bot with state that is entered twice is copied, to have two."""
-    found: list[tuple[str, Any]] = []
+def entrants(named_bots: Iterable[tuple[str | None, Bot]]) -> list[Entrant]:
+    """A bot with state that is entered twice is copied, to have two."""
+    found: list[Entrant] = []
     seen: set[int] = set()
     for name, given in named_bots:
         bot: Any
         if isinstance(given, str):
-            natural, bot = _core.parse_bot(given, sys.executable)
+            parsed = Entrant.parse(given, sys.executable)
+            natural, bot = parsed.name, parsed.bot
         elif isinstance(given, Engine | NativeBot | Program):
             natural, bot = getattr(given, "name", "engine"), given
         elif callable(given) and not isinstance(given, type):
@@ -85,5 +110,9 @@ def entrants(named_bots: Iterable[tuple[str | None, Bot]]) -> list[tuple[str, An
         else:
             advice = "make an instance of it" if isinstance(given, type) else "use a function"
             raise ArgumentError(f"{given!r} is not a bot: {advice}, an Engine or a Program")
-        found.append((natural if name is None else str(name), bot))
+        found.append(Entrant(natural if name is None else str(name), bot))
     return found
+
+
+def entrant(bot: Bot) -> Entrant:
+    return entrants([(None, bot)])[0]

@@ -1,20 +1,19 @@
 """Played games, as they are stored."""
 
-import json
 import os
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from virants._arrays import read_only
-from virants._core import Board, Game, RecordList, Rules, natural
+from virants._core import Game, RecordData, RecordList, message, natural
 from virants._files import StrPath, write_atomically
 from virants._pictures import Overlay, Picture, of_game
-from virants._table import Table, table_of_rows
-from virants.errors import FileError
+from virants._table import Table, table_of
+from virants.errors import FileError, JournalWarning
 from virants.virus._values import Outcome
 
 if TYPE_CHECKING:
@@ -39,8 +38,13 @@ class Record:
     """One refereed game. It comes from `play`, a result's `records`, or `Record.load`."""
 
     def __init__(self, line: str, summary: str) -> None:
-        self._line, self._summary = line, summary
-        self._data: dict[str, Any] = json.loads(line)
+        self._data = RecordData(line)
+
+    @classmethod
+    def _of(cls, data: RecordData) -> Self:
+        record = cls.__new__(cls)
+        record._data = data
+        return record
 
     @classmethod
     def load(cls, path: StrPath, index: int = 0) -> "Record":
@@ -48,44 +52,42 @@ class Record:
         found = RecordList.load(path, natural(index), 1).get(0)
         if found is None:
             raise FileError(f"{os.fspath(path)}: there is no game {index}")
-        return cls(*found)
+        return cls._of(found)
 
     def save(self, path: StrPath) -> None:
         """Writes it as one line of JSON."""
-        write_atomically(path, self._line.encode())
+        write_atomically(path, self._data.line().encode())
 
     @property
     def game(self) -> Game:
         """A new Game with all the moves played. After a forfeit it is unfinished."""
-        board = Board.parse("\n".join(self._data["board"]))
-        return Game(board, Rules(**self._data["rules"]), self._data["moves"])
+        return self._data.game()
 
     @property
     def outcome(self) -> Outcome:
         """The result. A forfeit gives the whole board to the opponent."""
-        outcome = self._data["outcome"]
-        return Outcome(outcome["winner"], tuple(outcome["scores"]), outcome["reason"])
+        return self._data.outcome()
 
     @property
     def bots(self) -> tuple[str, str]:
         """The names of the first player and the second."""
-        first, second = self._data["bots"]
-        return first, second
+        return self._data.bots()
 
     @property
     def seed(self) -> int:
         """The game's seed: `play` with it gives the bots the same seeds again."""
-        return int(self._data["seed"])
+        return self._data.seed()
 
     @property
     def times(self) -> NDArray[np.float64]:
         """The wall time of each move, in seconds."""
-        return read_only(np.array(self._data["times"], float))
+        return self._data.times()
 
     @property
     def fault(self) -> Fault | None:
         """What the loser did wrong, if the game was forfeited."""
-        return Fault(**self._data["fault"]) if self._data["fault"] else None
+        fields = self._data.fault()
+        return None if fields is None else Fault(**fields)
 
     def replay(self) -> list[Game]:
         """Every position, from the start to the end."""
@@ -103,51 +105,69 @@ class Record:
 
     def __eq__(self, other: object) -> bool:
         """Records of the same game are equal, however long the moves took."""
-        if not isinstance(other, Record):
-            return NotImplemented
-        fields = ("board", "rules", "bots", "seed", "moves", "outcome")
-        return all(self._data[field] == other._data[field] for field in fields)
+        return self._data == other._data if isinstance(other, Record) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash((self.seed, self._data["moves"]))
+        return hash(self._data)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_data": None, "_line": self._data.line()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _data=RecordData(state["_line"]))
 
     def __repr__(self) -> str:
-        return f"<Record: {self._summary}>"
+        return f"<Record: {self._data.summary()}>"
+
+
+@dataclass(frozen=True)
+class Stored:
+    """The games that a contest left in its journal."""
+
+    path: str
+    count: int
+    fingerprint: int
+
+    def load(self) -> RecordList:
+        found = RecordList.load(self.path, 0, self.count)
+        if found.fingerprint() != self.fingerprint:
+            raise FileError(f"{self.path}: it no longer holds this result's {self.count} games")
+        return found
+
+    def __len__(self) -> int:
+        return self.count
 
 
 class Records(Sequence[Record]):
     """The games of a match or tournament, in order. Those in a file are read when first used."""
 
-    def __init__(self, source: RecordList | tuple[str, int]) -> None:
+    def __init__(self, source: RecordList | Stored) -> None:
         self._source = source
 
     @classmethod
     def load(cls, path: StrPath) -> "Records":
         """Reads every game in a file."""
-        return cls(RecordList.load(path, 0, None))
+        found = RecordList.load(path, 0, None)
+        if found.warning:
+            warnings.warn(message(found.warning), JournalWarning, stacklevel=2)
+        return cls(found)
 
     @property
     def _list(self) -> RecordList:
-        if isinstance(self._source, tuple):
-            path, count = self._source
-            if len(found := RecordList.load(path, 0, count)) != count:
-                raise FileError(f"{path}: it no longer holds the {count} games that were played")
-            self._source = found
+        if isinstance(self._source, Stored):
+            self._source = self._source.load()
         return self._source
 
     def table(self) -> Table:
         """A row for each game. The winner is 0, 1, or -1 for a draw."""
-        names = {"index": int, "first": object, "second": object, "winner": int}
-        cells = {"first_cells": int, "second_cells": int, "lead": int}
-        endings = {"reason": object, "plies": int, "fault": object}
-        return table_of_rows({**names, **cells, **endings}, self._list.rows())
+        return table_of(self._list.columns())
 
     def to_pandas(self) -> "pandas.DataFrame":
         """`table()` as a DataFrame."""
         return self.table().to_pandas()
 
     def __len__(self) -> int:
-        return self._source[1] if isinstance(self._source, tuple) else len(self._source)
+        return len(self._source)
 
     @overload
     def __getitem__(self, index: int) -> Record: ...
@@ -159,7 +179,7 @@ class Records(Sequence[Record]):
             return [self[at] for at in chosen]
         found = self._list.get(chosen)
         assert found is not None
-        return Record(*found)
+        return Record._of(found)
 
     def __iter__(self) -> Iterator[Record]:
         return (self[at] for at in range(len(self)))

@@ -1,23 +1,19 @@
 """The results of matches and tournaments."""
 
-import math
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING
 
-from virants._table import Table, html_table, table_of_rows
+from virants._table import Table, html_table
 from virants.virus._records import Records
 
 if TYPE_CHECKING:
     import pandas
 
 
-def _interval(estimate: dict[str, float | None]) -> tuple[float, float]:
-    low, high = estimate["low"], estimate["high"]
-    return -math.inf if low is None else low, math.inf if high is None else high
-
-
-def _forfeit_note(forfeits: dict[str, int]) -> str:
-    return "".join(f" {name} forfeited {games}." for name, games in forfeits.items())
+def _footnote(result: "MatchResult | TournamentResult") -> str:
+    note = "".join(f" {name} forfeited {games}." for name, games in result.forfeits.items())
+    resumed = len(result.records) - result.played
+    return note + (f" Played {result.played} now; {resumed} came from the journal." * (resumed > 0))
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,21 +47,8 @@ class MatchResult:
     """The games lost by a fault, for each bot that had any."""
     records: Records
     _text: str = field(compare=False)
-
-    @classmethod
-    def _from_report(cls, report: dict[str, Any], text: str, records: Records) -> Self:
-        error = report["lead_error"]
-        converted = {
-            "bots": tuple(report["bots"]),
-            "pair_counts": tuple(report["pair_counts"]),
-            "lead": report["lead"]["value"],
-            "lead_error": math.inf if error is None else error,
-            "lead_interval": _interval(report["lead"]),
-            "elo": report["elo"]["value"],
-            "elo_interval": _interval(report["elo"]),
-            "forfeits": {row["bot"]: row["games"] for row in report["forfeits"]},
-        }
-        return cls(**{**report, **converted}, records=records, _text=text)
+    played: int = field(default=0, compare=False, kw_only=True)
+    """How many of the games this call played. The others came from `out`."""
 
     def to_pandas(self) -> "pandas.DataFrame":
         """A row for each game."""
@@ -84,7 +67,7 @@ class MatchResult:
         note = f"Seed {self.seed}; 95% intervals over pairs of games."
         if self.llr is not None:
             note += f" SPRT: {self.accepted or 'nothing'} accepted (LLR {self.llr:.2f})."
-        return html_table(header, [row], note + _forfeit_note(self.forfeits))
+        return html_table(header, [row], note + _footnote(self))
 
 
 @dataclass(frozen=True, repr=False)
@@ -100,28 +83,8 @@ class TournamentResult:
     """The games lost by a fault, for each bot that had any."""
     records: Records
     _text: str = field(compare=False)
-
-    @classmethod
-    def _from_report(cls, report: dict[str, Any], text: str, records: Records) -> Self:
-        rows = report["standings"]
-        ratings = {"bot": object, "elo": float, "low": float, "high": float}
-        plain = {"score": float, "wins": int, "draws": int, "losses": int, "lead": float}
-        plain["forfeits"] = int
-        values = [
-            (row["bot"], row["elo"]["value"], *_interval(row["elo"]), *map(row.get, plain))
-            for row in rows
-        ]
-        cross = {
-            row["bot"]: {
-                other["bot"]: points
-                for other, points in zip(rows, row["points"], strict=True)
-                if points is not None
-            }
-            for row in rows
-        }
-        forfeits = {row["bot"]: row["games"] for row in report["forfeits"]}
-        standings = table_of_rows({**ratings, **plain}, values)
-        return cls(report["seed"], standings, cross, forfeits, records, text)
+    played: int = field(default=0, compare=False, kw_only=True)
+    """How many of the games this call played. The others came from `out`."""
 
     @property
     def ratings(self) -> dict[str, float]:
@@ -147,4 +110,4 @@ class TournamentResult:
         ]
         header = ["", "bot", "Elo", "95% range", "score", "lead", *(f"vs {row[0]}" for row in rows)]
         note = f"{len(self.records)} games, seed {self.seed}."
-        return html_table(header, rows, note + _forfeit_note(self.forfeits))
+        return html_table(header, rows, note + _footnote(self))

@@ -3,11 +3,11 @@
 import functools
 import os
 import sys
+import threading
 
 from virants import _core
 from virants._core import Rules
-from virants.errors import ArgumentError
-from virants.virus._entrants import Bot, entrants
+from virants.virus._entrants import Bot, entrant
 
 
 @functools.cache
@@ -20,12 +20,12 @@ def reserve_stdout() -> int:
     return moves
 
 
-def _number(variable: str, default: int) -> int | float:
-    text = os.environ.get(variable) or str(default)
-    try:
-        return int(text) if text.isdecimal() else float(text)
-    except ValueError:
-        raise ArgumentError(f"{variable} must be a number, not {text!r}") from None
+_served = threading.Event()
+
+
+def has_served() -> bool:
+    """Whether this process has already played its game."""
+    return _served.is_set()
 
 
 def serve(bot: Bot, rules: Rules | None = None, time_limit: float | None = None) -> None:
@@ -35,12 +35,6 @@ def serve(bot: Bot, rules: Rules | None = None, time_limit: float | None = None)
     to the contest's. From here on, whatever the process prints goes to standard error. Bad input,
     or an error in the bot, ends the process with a message and status 1.
     """
-    if rules is None:
-        capture = os.environ.get("VIRANTS_CAPTURE") or "adjacent"
-        layout = os.environ.get("VIRANTS_LAYOUT") or "odd-r"
-        rules = Rules(capture, layout, _number("VIRANTS_MOVE_LIMIT", 100))  # type: ignore[arg-type]
-    limit = _number("VIRANTS_TIME_LIMIT", 1) if time_limit is None else time_limit
-    seed = _number("VIRANTS_SEED", _core.seed_for_journal(None, None))
-    [entrant] = entrants([(None, bot)])
-    if problem := _core.serve(entrant, rules, (limit, seed), (0, reserve_stdout())):
+    _served.set()
+    if problem := _core.serve(entrant(bot), rules, time_limit, reserve_stdout()):
         raise SystemExit(problem)

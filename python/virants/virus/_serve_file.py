@@ -3,24 +3,45 @@
 import importlib.util
 import sys
 from pathlib import Path
+from types import ModuleType
 
-from virants.virus._serve import reserve_stdout, serve
+from virants.virus._serve import has_served, reserve_stdout, serve
 
 
-def main(file: str, name: str) -> None:
+def _module_name(path: Path) -> str:
+    """The name that `import` would give it, unless that hides a module as `random.py` would."""
+    is_taken = path.stem in sys.modules or path.stem in sys.stdlib_module_names
+    # The other name is the one by which a process that the bot spawns knows the main file.
+    return "__mp_main__" if is_taken or "." in path.stem else path.stem
+
+
+def _load(path: Path) -> ModuleType:
+    """Imports the file. It stands as `__main__` too, where its own pickles may look for it."""
+    name = _module_name(path)
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec is not None
+    module = importlib.util.module_from_spec(spec)
+    if name != path.stem:
+        module.__spec__ = None
+    sys.modules[name] = sys.modules["__main__"] = module
+    # From the text, since cached bytecode misses an edit within a second that keeps the size.
+    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def main(file: str, name: str, *flags: str) -> None:
     reserve_stdout()  # the file may print as it loads
     path = Path(file).resolve()
-    sys.argv[:], sys.path[:0] = [file], [str(path.parent)]
-    # Under a name of its own, so that a `random.py` does not replace the standard module.
-    spec = importlib.util.spec_from_file_location("__bot__", path)
-    assert spec is not None
-    assert spec.loader is not None
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    if not hasattr(module, name):
+    sys.argv[:] = [file]
+    sys.path.insert(0, str(path.parent))
+    module = _load(path)
+    if has_served():
+        return
+    bot = getattr(module, name, None)
+    if not callable(bot):
         raise SystemExit(f"{file} has no function {name!r}")
-    bot = getattr(module, name)
-    serve(bot() if isinstance(bot, type) else bot)
+    bot = bot() if isinstance(bot, type) else bot
+    serve("greedy" if "--load-only" in flags else bot)
 
 
 if __name__ == "__main__":

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from concurrent.futures import Executor
+from functools import partial
 
 from virants import _core
 from virants._bulk import run_job
-from virants._core import Board, Game, Rules
+from virants._core import Board, Budget, Game, Rules
 from virants._files import StrPath
 from virants._progress import Progress
-from virants._table import Table, table_of_rows
+from virants._table import Table, table_of
 from virants.errors import ArgumentError
 from virants.virus._values import Solution
 
@@ -38,7 +39,7 @@ def solve(
     After `seconds` (or `nodes`) it gives up and returns the bounds that it has proved.
     """
     with Progress("node", shown=progress) as bar:
-        return _core.solve(as_game(game), margin, (seconds, nodes, threads, memory_mb), bar)
+        return _core.solve(as_game(game), margin, Budget(seconds, nodes, threads, memory_mb), bar)
 
 
 def review(
@@ -57,12 +58,9 @@ def review(
     not proved is an estimate.
     """
     game = as_game(game)
-    budget = (seconds if nodes is None else None, nodes, threads, memory_mb)
+    budget = Budget(seconds if nodes is None else None, nodes, threads, memory_mb)
     with Progress("move", game.ply, progress) as bar:
-        rows = _core.review(game, budget, bar)
-    kinds = {"player": int, "played": int, "best": int, "lost": float, "lead": float}
-    numbered = [(ply, *row) for ply, row in enumerate(rows)]
-    return table_of_rows({"ply": int, **kinds, "proved": bool}, numbered)
+        return table_of(_core.review(game, budget, bar))
 
 
 def solve_many(
@@ -84,14 +82,7 @@ def solve_many(
     The columns are those of a Solution: result, move (0 for none), low, high, nodes and seconds.
     """
     games = [as_game(board, rules) for board in boards]
-    rows = run_job(
-        _core.open_solve_many,
-        (games, margin, (seconds, nodes, threads, memory_mb)),
-        unit="board",
-        workers=workers,
-        out=out,
-        executor=executor,
-        progress=progress,
-    )
-    kinds = {"result": str, "move": int, "low": int, "high": int, "nodes": int, "seconds": float}
-    return table_of_rows(kinds, rows)
+    budget = Budget(seconds, nodes, threads, memory_mb)
+    open_job = partial(_core.open_solve_many, games, margin, budget, out)
+    columns = run_job(open_job, unit="board", workers=workers, executor=executor, progress=progress)
+    return table_of(columns, text=str)

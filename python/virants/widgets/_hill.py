@@ -1,6 +1,7 @@
 from typing import Any
 
 from virants import ants
+from virants._checks import expect
 from virants._core import natural
 from virants.widgets._panel import Panel, button
 
@@ -9,6 +10,7 @@ class Hill(Panel):
     """Play, pause and step an anthill. The hill itself advances, by `ticks` a frame."""
 
     def __init__(self, hill: ants.Anthill, ticks: int = 1) -> None:
+        expect(hill, "hill", ants.Anthill)
         self.hill, self.ticks, self.playing = hill, max(natural(ticks), 1), False
         super().__init__()
         self._show("")

@@ -5,7 +5,7 @@ from typing import Any
 from virants import _core, virus
 from virants._pictures import of_game
 from virants.errors import ArgumentError, VirantsError
-from virants.virus._entrants import Bot, entrants
+from virants.virus._entrants import Bot, entrant
 from virants.virus._solver import as_game
 from virants.widgets._panel import Panel, button
 
@@ -22,13 +22,12 @@ class Play(Panel):
         if seat not in (0, 1):
             raise ArgumentError(f"expected a seat, 0 or 1, not {seat!r}")
         self._game = as_game(virus.Board.random() if game is None else game).copy()
-        [entrant] = entrants([(None, virus.Engine() if bot is None else bot)])
-        self._seat, self._name, self._first_ply = seat, entrant[0], self._game.ply
-        self._is_program = isinstance(entrant[1], virus.Program)
+        opponent = entrant(virus.Engine() if bot is None else bot)
+        self._seat, self._name, self._first_ply = int(seat), opponent.name, self._game.ply
+        self._is_program = isinstance(opponent.bot, virus.Program)
         if self._is_program and self._game != virus.Game(self._game.board, self._game.rules):
             raise ArgumentError("the protocol cannot tell a Program of moves already made")
-        seed = _core.seed_for_journal(None, None)
-        self._opponent = _core.Opponent(entrant, self._game, 1 - seat, seed)
+        self._referee = _core.Referee(opponent, self._game, seat)
         self._busy = False
         self._thinker: threading.Thread | None = None
         super().__init__()
@@ -55,15 +54,16 @@ class Play(Panel):
         if self._busy:
             return
         if action == "play" and self._my_turn():
-            self._game.play(value)
+            self._referee.play(value)
             self._go_on()
         elif action == "undo" and (ply := self._last_own_ply()) is not None:
-            self._game = self._game.at(ply)
+            self._referee.take_back(ply)
             self._go_on()
         elif action == "hint" and self._my_turn():
             self._think("Looking for a hint...", self._hint)
 
     def _go_on(self) -> None:
+        self._game = self._referee.game()
         if self._game.is_over or self._my_turn():
             self._show(self._prompt())
         else:
@@ -75,7 +75,7 @@ class Play(Panel):
         def run() -> None:
             try:
                 result = work()
-            except VirantsError as error:
+            except (VirantsError, OSError, MemoryError) as error:
                 result = f"The game stops: {error}."
             self._busy = False
             self._show(result)
@@ -86,7 +86,8 @@ class Play(Panel):
         self._thinker.start()
 
     def _reply(self) -> str:
-        self._game = self._game.after(move := self._opponent.choose(self._game))
+        move = self._referee.step()
+        self._game = self._referee.game()
         return f"{self._name} played {move.name.lower()}. {self._prompt()}"
 
     def _hint(self) -> str:
@@ -98,7 +99,6 @@ class Play(Panel):
     def _prompt(self) -> str:
         if (outcome := self._game.outcome) is None:
             return "Your move: click a color or a cell."
-        self._opponent.end_game(self._game)
         return {None: "A draw.", self._seat: "You win."}.get(outcome.winner, "You lose.")
 
     def _show(self, status: str) -> None:
@@ -106,8 +106,8 @@ class Play(Panel):
         gains = game.gains() if ready else {}
         buttons = [
             button("play", f"{color} {color.name.lower()} +{gains.get(color, 0)}", ready)
-            | {"value": int(color), "fill": fill, "ink": ink}
-            for color, (fill, ink) in zip(virus.Color, _core.swatches(), strict=True)
+            | {"value": int(color), **swatch}
+            for color, swatch in zip(virus.Color, _core.swatches(), strict=True)
         ]
         buttons.append(button("undo", "Undo", not self._busy and self._last_own_ply() is not None))
         buttons.append(button("hint", "Hint", ready))

@@ -2,6 +2,7 @@ import threading
 from typing import Any
 
 from virants import virus
+from virants._checks import expect
 from virants._pictures import of_game
 from virants._table import Table
 from virants.widgets._panel import Panel, button
@@ -11,6 +12,7 @@ class Replay(Panel):
     """Scrub through a record or a game. Its review, of `nodes` a move, appears when ready."""
 
     def __init__(self, record: virus.Record | virus.Game, nodes: int = 100_000) -> None:
+        expect(record, "record", virus.Record, virus.Game)
         self._game = record.game if isinstance(record, virus.Record) else record.copy()
         self._names = getattr(record, "bots", ("first player", "second player"))
         self._ply, self._lock = self._game.ply, threading.Lock()

@@ -37,7 +37,7 @@ function render({ model, el }) {
 
   function preview(color) {
     marks.replaceChildren();
-    for (const [cx, cy, digit, taken] of view().targets ?? []) {
+    for (const { x: cx, y: cy, digit, taken } of view().targets ?? []) {
       if (digit !== color || !taken) continue;
       add(marks, "circle", { cx, cy, r: 10, fill: "none", stroke: "#000", "stroke-width": 5 });
       add(marks, "circle", { cx, cy, r: 10, fill: "none", stroke: "#fff", "stroke-width": 2.5 });
@@ -47,9 +47,9 @@ function render({ model, el }) {
   function colorUnder(event) {
     const toPicture = picture.firstChild.getScreenCTM().inverse();
     const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toPicture);
-    const distance = ([cx, cy]) => Math.hypot(cx - x, cy - y);
+    const distance = (cell) => Math.hypot(cell.x - x, cell.y - y);
     const near = (view().targets ?? []).filter((cell) => distance(cell) < CELL_RADIUS);
-    return near.sort((one, other) => distance(one) - distance(other))[0]?.[2];
+    return near.sort((one, other) => distance(one) - distance(other))[0]?.digit;
   }
 
   function update() {

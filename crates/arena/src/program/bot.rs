@@ -1,18 +1,20 @@
 //! The contest protocol, from the referee's side.
 
+use std::io;
 use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use virants_jobs::{Cancel, POLL_EVERY};
+use rustix::io::Errno;
+use rustix::process::Signal;
+use virants_jobs::{JobError, POLL_EVERY};
 use virants_virus::text::quoted;
 use virants_virus::{Color, Game, Player};
 
-use super::Program;
 use super::process::{OUTPUT_LIMIT, Process, Status};
-use super::reaper::Watchdog;
-use crate::protocol::parse_move;
-use crate::{Bot, Briefing, Failure, Farewell, Fault, FaultKind};
+use super::{Program, Watchdog};
+use crate::protocol::{TIME_LIMIT, parse_move};
+use crate::{Bot, Briefing, Failure, Farewell, Fault, FaultKind, Turn, variables};
 
 /// How long a program has to exit by itself after a game.
 const GRACE: Duration = Duration::from_millis(100);
@@ -31,12 +33,26 @@ struct Running {
     seat: Player,
     limit: Duration,
     /// When the time for starting runs out; `None` after the first move.
-    started_by: Option<Instant>,
+    started_by: Option<Duration>,
 }
 
 impl ProgramBot {
-    pub fn new(program: Program, inquisitive: bool) -> Self {
-        Self { program, inquisitive, watchdog: Watchdog::shared(), running: None }
+    pub fn new(program: Program, inquisitive: bool, watchdog: Arc<Watchdog>) -> Self {
+        Self { program, inquisitive, watchdog, running: None }
+    }
+
+    /// Only a file that is there and cannot be run is the bot's fault. All else, such as running
+    /// out of descriptors or processes, is the referee's trouble.
+    fn explain_start(&self, error: io::Error) -> Failure {
+        let unfit = [Errno::NOENT, Errno::NOEXEC, Errno::ACCESS, Errno::NOTDIR, Errno::LOOP];
+        let is_unfit = Errno::from_io_error(&error).is_some_and(|code| unfit.contains(&code));
+        if is_unfit && self.program.executable.is_file() && self.program.folder.is_dir() {
+            let detail = format!("could not be started (a script needs a valid #! line): {error}");
+            return Fault::new(FaultKind::Start, detail).into();
+        }
+        let advice = if is_unfit { "" } else { " (try fewer workers)" };
+        let trouble = format!("the referee could not start {}{advice}", self.program.name());
+        JobError::System { trouble, error }.into()
     }
 }
 
@@ -49,46 +65,32 @@ fn shown(bytes: &[u8]) -> String {
 }
 
 impl Bot for ProgramBot {
-    fn new_game(
-        &mut self,
-        game: &Game,
-        briefing: Briefing,
-        cancel: &Cancel,
-    ) -> Result<(), Failure> {
-        let (rules, limit) = (game.rules(), briefing.time_limit.unwrap_or(Duration::from_secs(1)));
+    fn new_game(&mut self, game: &Game, briefing: Briefing, turn: &Turn) -> Result<(), Failure> {
+        let limit = briefing.time_limit.unwrap_or(TIME_LIMIT);
         let mut command = Command::new(&self.program.executable);
         command.args(&self.program.command[1..]).current_dir(&self.program.folder);
-        command.envs(self.program.environment.iter().cloned()).envs([
-            ("VIRANTS_CAPTURE", rules.capture.to_string()),
-            ("VIRANTS_LAYOUT", rules.layout.to_string()),
-            ("VIRANTS_MOVE_LIMIT", rules.move_limit().to_string()),
-            ("VIRANTS_TIME_LIMIT", limit.as_secs_f64().to_string()),
-            ("VIRANTS_SEED", briefing.seed.to_string()),
-        ]);
-        let mut process = Process::spawn(command, self.watchdog.clone()).or_else(|error| {
-            fault(
-                FaultKind::Start,
-                format!("could not be started (a script needs a valid #! line): {error}"),
-            )
-        })?;
+        command.envs(self.program.environment.iter().cloned());
+        command.envs(variables::announce(game.rules(), limit, briefing.seed));
+        let spawned = Process::spawn(command, self.watchdog.clone());
+        let mut process = spawned.map_err(|error| self.explain_start(error))?;
         process.send(format!("{}{}\n", game.board(), briefing.seat.index()).as_bytes());
-        let started_by = Some(Instant::now() + Program::START_ALLOWANCE);
+        let started_by = Some(turn.now() + Program::START_ALLOWANCE);
         let running =
             self.running.insert(Running { process, seat: briefing.seat, limit, started_by });
         if self.inquisitive && briefing.seat == Player::Second {
             // Gives it the time to move out of turn, if it is going to.
-            running.wait(Instant::now() + INQUIRY, cancel)?;
+            running.wait(turn.now() + INQUIRY, turn)?;
         }
         Ok(())
     }
 
-    fn allowance(&self) -> Duration {
+    fn allowance(&self, turn: &Turn) -> Duration {
         let started_by = self.running.as_ref().and_then(|running| running.started_by);
-        started_by.map_or(Duration::ZERO, |end| end.saturating_duration_since(Instant::now()))
+        started_by.map_or(Duration::ZERO, |end| end.saturating_sub(turn.began))
     }
 
-    fn choose(&mut self, game: &Game, cancel: &Cancel) -> Result<Color, Failure> {
-        let start = Instant::now() + self.allowance();
+    fn choose(&mut self, game: &Game, turn: &mut Turn) -> Result<Color, Failure> {
+        let start = turn.began + self.allowance(turn);
         let running = self.running.as_mut().expect("a game has begun");
         running.started_by = None;
         if let Some(last) = game.moves().last() {
@@ -104,9 +106,9 @@ impl Bot for ProgramBot {
             }
             running.process.send(&[b'0' + last.digit(), b'\n']);
         }
-        running.wait(start + running.limit, cancel)?;
+        running.wait(start + running.limit, turn)?;
         let Some(end) = running.line_end() else {
-            return running.explain_silence(self.inquisitive, start, cancel);
+            return running.explain_silence(self.inquisitive, start, turn);
         };
         let line: Vec<u8> = running.process.output.drain(..=end).collect();
         match std::str::from_utf8(&line).map(parse_move) {
@@ -170,39 +172,50 @@ impl Running {
         output[start..].iter().position(|&byte| byte == b'\n').map(|length| start + length)
     }
 
-    /// Waits until there is a line, or there can be none, or it is too late.
-    fn wait(&mut self, deadline: Instant, cancel: &Cancel) -> Result<(), Failure> {
-        let mut next_look = Instant::now() + POLL_EVERY;
+    /// Waits until there is a line, or there can be none, or it is too late. A program that is
+    /// stopped gets its time, since it may have been paused along with the referee.
+    fn wait(&mut self, deadline: Duration, turn: &Turn) -> Result<(), JobError> {
+        let has_ended = |process: &Process| process.status().is_some_and(|s| s != Status::Stopped);
+        let mut next_look = turn.now() + POLL_EVERY;
         while self.line_end().is_none()
             && self.process.output.len() < OUTPUT_LIMIT
             && !self.process.is_output_closed()
         {
-            let now = Instant::now();
-            if now >= deadline || (now >= next_look && self.process.status().is_some()) {
+            let now = turn.now();
+            if now >= deadline || (now >= next_look && has_ended(&self.process)) {
                 self.process.listen(Duration::ZERO);
                 break;
             } else if now >= next_look {
-                if cancel.is_set() {
-                    return Err(Failure::Cancelled);
+                if turn.cancel.is_set() {
+                    return Err(JobError::Cancelled);
                 }
                 next_look = now + POLL_EVERY;
             }
             self.process.listen(deadline.min(next_look) - now);
         }
-        Ok(())
+        let trouble = self.process.trouble.take().map_or(Ok(()), Err);
+        trouble.map_err(JobError::system("the referee could not listen to a program"))
     }
 
     fn explain_silence(
         &mut self,
         inquisitive: bool,
-        start: Instant,
-        cancel: &Cancel,
+        start: Duration,
+        turn: &Turn,
     ) -> Result<Color, Failure> {
         if self.process.output.len() >= OUTPUT_LIMIT {
             return fault(FaultKind::BadMove, "flooded standard output without printing a move");
         }
         let patience = if self.process.is_output_closed() { GRACE } else { Duration::ZERO };
         let status = await_exit(&mut self.process, patience);
+        let requests = [Signal::HUP, Signal::INT, Signal::TERM];
+        if requests.iter().any(|signal| status == Some(Status::Killed(signal.as_raw()))) {
+            // A scheduler ends a job by signaling all its processes, in any order.
+            std::thread::sleep(GRACE);
+            if turn.cancel.is_set() {
+                return Err(JobError::Cancelled.into());
+            }
+        }
         let (partial, limit) = (self.process.output.trim_ascii(), self.limit.as_secs_f64());
         if !partial.is_empty() {
             return fault(
@@ -215,16 +228,12 @@ impl Running {
             return fault(FaultKind::Crash, "closed its standard output when its move was due");
         }
         if inquisitive {
-            self.wait(Instant::now() + 2 * INQUIRY, cancel)?;
+            self.wait(turn.now() + 2 * INQUIRY, turn)?;
             if self.line_end().is_some() {
-                let time = start.elapsed().as_secs_f64();
-                return fault(
-                    FaultKind::Time,
-                    format!("answered after {time:.3} s, over the limit of {limit} s"),
-                );
+                return Err(Fault::late(turn.now().saturating_sub(start), self.limit).into());
             }
             self.process.close_input();
-            self.wait(Instant::now() + INQUIRY, cancel)?;
+            self.wait(turn.now() + INQUIRY, turn)?;
             if !self.process.output.trim_ascii().is_empty() {
                 let detail = "did not flush its move, or read to the end of its input before moving: \
                               the move came only when the input was closed";

@@ -4,8 +4,11 @@
 mod bot;
 #[cfg(unix)]
 mod process;
+mod python;
 #[cfg(unix)]
 mod reaper;
+#[cfg_attr(not(unix), path = "unsupported.rs")]
+mod watchdog;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -13,7 +16,9 @@ use std::time::Duration;
 
 use virants_jobs::{JobError, digest};
 
-use crate::Bot;
+pub(crate) use watchdog::Watchdog;
+
+use crate::{Bot, Venue};
 
 /// A command that speaks the contest protocol. It is run directly, never through a shell.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -24,7 +29,9 @@ pub struct Program {
     pub folder: PathBuf,
     /// Variables to set, beside those inherited.
     pub environment: Vec<(OsString, OsString)>,
-    executable: PathBuf,
+    /// The user's word for it in a journal, in place of its arguments and files.
+    pub journal_id: Option<String>,
+    pub(crate) executable: PathBuf,
 }
 
 impl Program {
@@ -60,7 +67,7 @@ impl Program {
                 (false, _) => format!("there is no command {name:?}"),
             })
         })?;
-        Ok(Self { command, folder, environment, executable })
+        Ok(Self { command, folder, environment, journal_id: None, executable })
     }
 
     /// The command line, without the folders of its files.
@@ -71,19 +78,25 @@ impl Program {
         self.command.iter().map(short).collect::<Vec<_>>().join(" ")
     }
 
-    /// The values of variables may be secret, so only a digest of them is given.
-    pub(crate) fn description(&self) -> String {
-        let words: Vec<_> = self.command.iter().map(|word| word.to_string_lossy()).collect();
-        let variables =
-            self.environment.iter().map(|(key, value)| format!("{key:?}={value:?}").into_bytes());
-        format!("{words:?} in {}, environment {}", self.folder.display(), digest(variables))
+    /// The values of variables may be secret, so a journal gets only this.
+    pub(crate) fn environment_digest(&self) -> String {
+        digest(
+            self.environment.iter().map(|(key, value)| format!("{key:?}={value:?}").into_bytes()),
+        )
     }
 
     /// `inquisitive` spends extra time to find out why a move is missing.
-    pub(crate) fn bot(&self, inquisitive: bool) -> Box<dyn Bot> {
+    pub(crate) fn bot(
+        &self,
+        inquisitive: bool,
+        venue: &mut Venue,
+    ) -> Result<Box<dyn Bot>, JobError> {
+        let watchdog = venue.watchdog()?;
         #[cfg(unix)]
-        return Box::new(bot::ProgramBot::new(self.clone(), inquisitive));
+        return Ok(Box::new(bot::ProgramBot::new(self.clone(), inquisitive, watchdog)));
         #[cfg(not(unix))]
-        unreachable!("`new` makes no program here, inquisitive ({inquisitive}) or not")
+        match (inquisitive, &*watchdog) {
+            (_, &never) => match never {},
+        }
     }
 }

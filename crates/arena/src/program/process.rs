@@ -3,14 +3,16 @@
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+use virants_jobs::fork::Uninherited;
 
-use super::reaper::{MARK, Watchdog, kill_marked};
+use super::Watchdog;
+use super::reaper::{MARK, kill_marked};
 
 /// How much of standard error is kept.
 const STDERR_TAIL: usize = 2000;
@@ -28,32 +30,37 @@ pub(super) enum Status {
 /// Dropping it ends the program and all its descendants.
 pub(super) struct Process {
     child: Child,
+    input: Option<Uninherited<ChildStdin>>,
     mark: String,
     watchdog: Arc<Watchdog>,
     /// What it has printed and nobody has taken yet.
     pub output: Vec<u8>,
     errors: Vec<u8>,
+    /// Set if the system would not let the referee listen, which makes its silence no fault.
+    pub trouble: Option<io::Error>,
 }
 
 impl Process {
     pub fn spawn(mut command: Command, watchdog: Arc<Watchdog>) -> io::Result<Self> {
         let mark = virants_jobs::fresh_seed().to_string();
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let child = command.env(MARK, &mark).process_group(0).spawn()?;
+        let mut child = command.env(MARK, &mark).process_group(0).spawn()?;
         watchdog.update(|groups| groups.push(Pid::from_child(&child)));
-        let process = Self { child, mark, watchdog, output: Vec::new(), errors: Vec::new() };
+        let input = child.stdin.take().map(Uninherited::new);
+        let (output, errors) = Default::default();
+        let process = Self { child, input, mark, watchdog, output, errors, trouble: None };
         // A program that never reads must not be able to block the referee.
-        process.child.stdin.iter().try_for_each(|input| rustix::io::ioctl_fionbio(input, true))?;
+        process.input.iter().try_for_each(|input| rustix::io::ioctl_fionbio(&**input, true))?;
         Ok(process)
     }
 
     /// A program that has closed its input shows that by not answering, so errors are ignored.
     pub fn send(&mut self, text: &[u8]) {
-        let _ = self.child.stdin.as_mut().map(|input| input.write_all(text));
+        let _ = self.input.as_mut().map(|input| input.write_all(text));
     }
 
     pub fn close_input(&mut self) {
-        self.child.stdin = None;
+        self.input = None;
     }
 
     pub fn is_output_closed(&self) -> bool {
@@ -66,7 +73,10 @@ impl Process {
         let pipes = [out.map(AsFd::as_fd), self.child.stderr.as_ref().map(AsFd::as_fd)];
         let mut waits: Vec<_> =
             pipes.iter().flatten().map(|pipe| PollFd::new(pipe, PollFlags::IN)).collect();
-        let _ = poll(&mut waits, patience.try_into().ok().as_ref());
+        match poll(&mut waits, patience.try_into().ok().as_ref()) {
+            Ok(_) | Err(rustix::io::Errno::INTR) => {}
+            Err(error) => self.trouble = Some(error.into()),
+        }
         let mut events = waits.iter().map(|wait| !wait.revents().is_empty());
         let ready = pipes.map(|pipe| pipe.is_some() && events.next() == Some(true));
         if ready[0] {
@@ -116,6 +126,9 @@ impl Drop for Process {
         let pid = Pid::from_child(&self.child);
         let _ = kill_process_group(pid, Signal::KILL);
         let _ = self.child.kill();
+        // The search needs descriptors, which may be just what has run out.
+        self.close_input();
+        self.child.stdout = None;
         kill_marked(pid, &self.mark);
         self.watchdog.update(|groups| groups.retain(|&group| group != pid));
         let _ = self.child.wait();

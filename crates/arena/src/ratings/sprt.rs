@@ -21,7 +21,17 @@ pub enum Hypothesis {
     H1,
 }
 
+impl Hypothesis {
+    /// The name that users see.
+    pub fn name(self) -> &'static str {
+        ["H0", "H1"][self as usize]
+    }
+}
+
 impl Sprt {
+    /// The usual chance of each kind of error.
+    pub const ERROR_RATE: f64 = 0.05;
+
     /// `alpha` is the chance of accepting H1 when H0 holds, and `beta` the reverse.
     pub fn new(elo0: f64, elo1: f64, alpha: f64, beta: f64) -> Result<Self, JobError> {
         if !(-1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0) {

@@ -60,7 +60,7 @@ impl Flags {
         let mut hill = Anthill::new(settings, self.seed.unwrap_or_else(fresh_seed))?;
         hill.populate(self.population)?;
         if self.json {
-            hill.run(self.max_ticks);
+            hill.run(self.max_ticks)?;
             return show_json(&json!({
                 "rows": settings.rows, "cols": settings.cols, "population": self.population,
                 "neighbors": self.neighbors, "torus": self.torus, "fights": settings.fights,
@@ -77,9 +77,9 @@ impl Flags {
             if Film::is_live() {
                 std::thread::sleep(self.delay);
             }
-            hill.run(Some((1 + hill.tick() / 50).min(last_tick - hill.tick())));
+            hill.run(Some((1 + hill.tick() / 50).min(last_tick - hill.tick())))?;
         }
-        hill.run(Some(last_tick - hill.tick()));
+        hill.run(Some(last_tick - hill.tick()))?;
         film.frame(&terminal::hill(&hill, paint(), room()))
     }
 }

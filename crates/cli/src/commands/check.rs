@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use clap::Args;
-use virants_arena::{check, printable};
+use virants_arena::{check, shown_name};
 use virants_virus::Game;
 
 use crate::flags::{BoardChoice, RuleFlags, seconds};
@@ -27,7 +27,7 @@ pub struct Flags {
 impl Flags {
     pub fn run(self, host: &Host) -> Result {
         let (entrant, (board, seed)) = (host.entrant(&self.bot)?, self.board.get()?);
-        let (game, name) = (Game::new(board, self.rules.rules()?), printable(&entrant.name));
+        let (game, name) = (Game::new(board, self.rules.rules()?), shown_name(&entrant.name));
         if !self.json {
             let board = seed.map_or(String::new(), |seed| format!(" on the board of seed {seed}"));
             show(format!("Playing {name} from both seats{board}.\n"))?;

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use clap::Args;
 use virants_arena::ratings::Sprt;
-use virants_arena::{Boards, Contest, Entrant, Standings, read_roster};
-use virants_jobs::{Job, Session, seed_for_journal};
+use virants_arena::{Boards, Contest, Entrant, Format, read_roster};
+use virants_jobs::{Cancel, Finished, Job, seed_for_journal};
 
 use crate::flags::{RandomBoards, RuleFlags, load_board, seconds};
-use crate::screen::{progress_bar, report};
+use crate::screen::{progress_bar, report, warn};
 use crate::{Host, Result, interrupt};
 
 #[derive(Args)]
@@ -23,10 +23,10 @@ pub struct MatchFlags {
     #[arg(long, num_args = 2, value_names = ["ELO0", "ELO1"], allow_negative_numbers = true)]
     sprt: Option<Vec<f64>>,
     /// The test's chance of wrongly accepting ELO1
-    #[arg(long, default_value_t = 0.05, requires = "sprt")]
+    #[arg(long, default_value_t = Sprt::ERROR_RATE, requires = "sprt")]
     alpha: f64,
     /// The test's chance of wrongly accepting ELO0
-    #[arg(long, default_value_t = 0.05, requires = "sprt")]
+    #[arg(long, default_value_t = Sprt::ERROR_RATE, requires = "sprt")]
     beta: f64,
     #[command(flatten)]
     shared: Shared,
@@ -76,51 +76,44 @@ impl MatchFlags {
         let entrants = vec![host.entrant(&self.bot)?, host.entrant(&self.opponent)?];
         let sprt =
             self.sprt.map(|elo| Sprt::new(elo[0], elo[1], self.alpha, self.beta)).transpose()?;
-        let (contest, standings) = self.shared.run(entrants, sprt)?;
-        report(&contest.match_report(&standings), self.shared.json)
+        let Finished { job, tally, fresh } = self.shared.run(Format::Match(sprt), entrants)?;
+        report(&job.match_report(&tally, fresh), self.shared.json)
     }
 }
 
 impl TournamentFlags {
     pub fn run(self, host: &Host) -> Result {
-        let listed = self.roster.map(|path| read_roster(&path, &host.python)).transpose()?;
-        let mut entrants = listed.unwrap_or_default();
+        let listed = self.roster.map(|path| read_roster(&path, &host.python, &Cancel::default()));
+        let mut entrants = listed.transpose()?.unwrap_or_default();
         for bot in &self.bots {
             entrants.push(host.entrant(bot)?);
         }
-        let shared = Shared {
-            pairs: self.shared.pairs.or(self.shared.boards.is_empty().then_some(10)),
-            ..self.shared
-        };
-        let (contest, standings) = shared.run(entrants, None)?;
-        report(&contest.tournament_report(&standings), shared.json)
+        let Finished { job, tally, fresh } = self.shared.run(Format::Tournament, entrants)?;
+        report(&job.tournament_report(&tally, fresh), self.shared.json)
     }
 }
 
 impl Shared {
-    fn run(&self, entrants: Vec<Entrant>, sprt: Option<Sprt>) -> Result<(Contest, Standings)> {
-        let (boards, usual_pairs) = match self.boards.len() as u64 {
-            0 => (
-                Boards::Random { rows: self.random.rows, cols: self.random.cols },
-                if sprt.is_some() { 100_000 } else { 50 },
-            ),
-            count => (
-                Boards::Given(
-                    self.boards.iter().map(|path| load_board(path)).collect::<Result<_>>()?,
-                ),
-                count,
-            ),
+    fn run(&self, format: Format, entrants: Vec<Entrant>) -> Result<Finished<Contest>> {
+        let boards = match &self.boards[..] {
+            [] => Boards::Random { rows: self.random.rows, cols: self.random.cols },
+            paths => {
+                Boards::Given(paths.iter().map(|path| load_board(path)).collect::<Result<_>>()?)
+            }
         };
-        let mut contest = Contest::new(entrants, boards, self.pairs.unwrap_or(usual_pairs))?;
+        let mut contest = Contest::new(format, entrants, boards, self.pairs)?;
         contest.rules = self.rules.rules()?;
         contest.seed = seed_for_journal(self.random.seed, self.out.as_deref());
-        (contest.time_limit, contest.sprt, contest.keeps_records) =
-            (Some(self.time_limit), sprt, false);
-        let (bar, cancel) = (progress_bar(Some(contest.tasks()), "games"), interrupt::cancel()?);
-        let mut session = Session::open(contest, self.out.as_deref(), &cancel)?;
+        contest.time_limit = Some(self.time_limit);
+        contest.keeps_records = false;
+
+        let cancel = interrupt::cancel()?;
+        let mut session = contest.open(self.out.as_deref(), &cancel)?;
+        session.warnings().iter().for_each(|warning| warn(warning));
+        let bar = progress_bar(Some(session.job().tasks()), "games");
         let result = session.run(self.workers, &cancel, &|done| bar.set_position(done));
         bar.finish_and_clear();
         result?;
-        Ok(session.finish())
+        Ok(session.finish()?)
     }
 }

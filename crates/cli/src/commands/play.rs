@@ -3,10 +3,10 @@ use std::time::Duration;
 
 use clap::Args;
 use serde_json::json;
-use virants_arena::{Briefing, Entrant, Kind, Verdict};
+use virants_arena::{Entrant, Kind, Referee, Seat, Venue, Verdict, protocol};
 use virants_draw::terminal::{self, MARKS};
 use virants_engine::Limit;
-use virants_jobs::{Cancel, Stream, fresh_seed};
+use virants_jobs::{Cancel, fresh_seed};
 use virants_virus::text::Lines;
 use virants_virus::{Color, Game, Player};
 
@@ -49,13 +49,13 @@ impl Flags {
         if let Kind::Engine(limit, _) = &mut entrant.kind {
             *limit = Limit::Time(self.seconds);
         }
-        let mut game = Game::new(board, self.rules.rules()?);
+        let start = Game::new(board, self.rules.rules()?);
         let human = (!self.watch).then_some(Player::BOTH[usize::from(self.seat)]);
         let level = virants_virus::vector::level_name()?;
         let origin = seed.map_or(String::new(), |seed| format!("Board {seed}. "));
         let role = human.map_or(String::new(), |seat| format!("You are {}. ", MARKS[seat]));
         self.say(&format!("{origin}{role}Vector level: {level}.\n"))?;
-        self.play(&mut game, human, &entrant, seed.unwrap_or_else(fresh_seed))?;
+        let game = self.play(start, human, &entrant, seed.unwrap_or_else(fresh_seed))?;
         if self.json {
             let outcome = game.outcome().map(Verdict::from);
             let (board, rules, moves) =
@@ -71,56 +71,56 @@ impl Flags {
         if self.json { Ok(io::stderr().write_all(text.as_bytes())?) } else { show(text) }
     }
 
-    fn play(&self, game: &mut Game, human: Option<Player>, entrant: &Entrant, seed: u64) -> Result {
-        let (cancel, time_limit) = (Cancel::default(), entrant.time_limit(self.time_limit));
-        let mut bots = Player::BOTH.map(|seat| (Some(seat) != human).then(|| entrant.bot()));
-        for (seat, bot) in Player::BOTH.into_iter().zip(&mut bots) {
-            let briefing = Briefing {
-                seat,
-                seed: Stream::new(seed).seed_for(seat.index() as u64),
-                time_limit,
-            };
-            bot.iter_mut().try_for_each(|bot| bot.new_game(game, briefing, &cancel))?;
-        }
-        let (mut input, mut film) = (Lines::new(io::stdin().lock()), Film::default());
+    fn play(&self, start: Game, human: Option<Player>, bot: &Entrant, seed: u64) -> Result<Game> {
+        let cancel = &Cancel::default();
+        let venue = &mut Venue::default();
+        let mut seat = |player| match Some(player) == human {
+            true => Ok(Seat::person()),
+            false => bot.seat(self.time_limit, venue),
+        };
+        let seats = [seat(Player::First)?, seat(Player::Second)?];
+        let mut referee = Referee::begin(seats, start, seed, venue, cancel)?;
+
+        let mut input = Lines::new(io::stdin().lock());
+        let mut film = Film::default();
         let animated = self.watch && !self.json && Film::is_live();
-        while !game.is_over() {
-            let mover = game.to_move();
+        while !referee.is_over() {
+            let game = referee.game().clone();
             if animated {
-                film.frame(&terminal::game(game, paint()))?;
+                film.frame(&terminal::game(&game, paint()))?;
             }
-            let Some(bot) = &mut bots[mover.index()] else {
-                if self.take_turn(game, &mut input)? {
-                    continue;
-                }
-                return self.say("\nThe game is left unfinished.\n");
-            };
-            let color = bot.choose(game, &cancel)?;
-            if human.is_some() {
-                let (name, gain) = (paint().color(color), game.gains()[color.index()]);
-                self.say(&format!("{} plays {name} and takes {gain}.\n", MARKS[mover]))?;
+            if referee.awaits_person() {
+                let Some(color) = self.ask_person(&game, &mut input)? else {
+                    return self.say("\nThe game is left unfinished.\n").map(|()| game);
+                };
+                referee.play(color)?;
+            } else if let Some(color) = referee.step(cancel)?.filter(|_| human.is_some()) {
+                let name = paint().color(color);
+                let gain = game.gains()[color.index()];
+                self.say(&format!("{} plays {name} and takes {gain}.\n", MARKS[game.to_move()]))?;
             }
-            game.play(color)?;
         }
-        for bot in bots.iter_mut().flatten() {
-            bot.end_game(game);
+        if let Some(forfeit) = referee.forfeit() {
+            return Err(format!("the bot {}", forfeit.account(None)).into());
         }
-        let picture = terminal::game(game, paint());
-        if animated { film.frame(&picture) } else { self.say(&picture) }
+        let picture = terminal::game(referee.game(), paint());
+        if animated { film.frame(&picture) } else { self.say(&picture) }?;
+        Ok(referee.game().clone())
     }
 
-    /// Asks until it gets a move, and tells whether the person is still playing.
-    fn take_turn(&self, game: &mut Game, input: &mut Lines<impl BufRead>) -> Result<bool> {
+    /// Asks until it gets a move, or the person quits.
+    fn ask_person(&self, game: &Game, input: &mut Lines<impl BufRead>) -> Result<Option<Color>> {
         let offer =
             |color: Color| format!("{} +{}", paint().color(color), game.gains()[color.index()]);
         let offers = Color::ALL.map(offer).join("   ");
         self.say(&format!("\n{}{offers}\n", terminal::game(game, paint())))?;
+        input.renew_limit();
         loop {
             self.say("Your move (1-5, or q to quit): ")?;
-            let Some(line) = input.next_line()? else { return Ok(false) };
+            let Some(line) = protocol::next_line(input)? else { return Ok(None) };
             match line.text.parse() {
-                Ok(color) => return Ok(game.play(color).map(|()| true)?),
-                Err(_) if matches!(line.text.trim(), "q" | "quit") => return Ok(false),
+                Ok(color) => return Ok(Some(color)),
+                Err(_) if matches!(line.text.trim(), "q" | "quit") => return Ok(None),
                 Err(error) => self.say(&format!("{error}\n"))?,
             }
         }

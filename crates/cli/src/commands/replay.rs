@@ -2,13 +2,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use virants_arena::{printable, read_records};
+use virants_arena::read_records;
 use virants_draw::terminal::{self, MARKS};
-use virants_jobs::JobError;
+use virants_jobs::{Cancel, JobError};
+use virants_virus::text::printable;
 
 use crate::Result;
 use crate::flags::seconds;
-use crate::screen::{Film, paint, show};
+use crate::screen::{Film, paint, show, warn};
 
 #[derive(Args)]
 pub struct Flags {
@@ -31,10 +32,11 @@ pub struct Flags {
 impl Flags {
     pub fn run(self) -> Result {
         let (mut count, mut last) = (0, None);
-        read_records(&self.file, |record| {
+        let warning = read_records(&self.file, &Cancel::default(), |record| {
             (count, last) = (count + 1, Some(record));
-            count <= self.game
+            Ok(count <= self.game)
         })?;
+        warning.as_deref().into_iter().for_each(warn);
         let missing = || {
             JobError::file(&self.file, format!("there is no game {}: it holds {count}", self.game))
         };

@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 use virants_draw::terminal;
-use virants_engine::{Bounds, Limit, Solution, SolveOptions, solve};
+use virants_engine::{Bounds, GameResult, Limit, Solution, SolveOptions, solve};
 use virants_virus::{Color, Game};
 
 use crate::Result;
@@ -55,10 +55,14 @@ impl Flags {
             }));
         }
         let verdict = match (bounds.result(), low == high) {
-            ("unknown", _) => format!("Unknown: the first player's lead is from {low} to {high}."),
-            ("draw", _) => "A draw.".to_owned(),
-            (winner, true) => format!("The {winner} player wins by {}.", low.abs()),
-            (winner, false) => format!("The {winner} player wins by at least {}.", low.max(-high)),
+            (GameResult::Unknown, _) => {
+                format!("Unknown: the first player's lead is from {low} to {high}.")
+            }
+            (GameResult::Draw, _) => "A draw.".to_owned(),
+            (winner, true) => format!("The {} player wins by {}.", winner.name(), low.abs()),
+            (winner, false) => {
+                format!("The {} player wins by at least {}.", winner.name(), low.max(-high))
+            }
         };
         let advice = best.map_or(String::new(), |color| format!(": {} ({color})", color.digit()));
         let mut status = terminal::status(&game);

@@ -2,7 +2,7 @@ use std::io::{BufRead, Bytes};
 
 use super::TextError;
 
-/// The most that is read of a board file, or of a whole game on the protocol.
+/// The most that is read of a board file, or for one move on the protocol.
 pub const MAX_BYTES: usize = 1 << 20;
 
 /// A line of text, without its end.
@@ -43,6 +43,11 @@ impl<R: BufRead> Lines<R> {
             bytes_read: 0,
             lines_read: 0,
         }
+    }
+
+    /// Allows [`MAX_BYTES`] more from here.
+    pub fn renew_limit(&mut self) {
+        self.bytes_read = 0;
     }
 
     /// The next line, or `None` at the end of the input.

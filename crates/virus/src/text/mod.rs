@@ -2,12 +2,14 @@
 
 mod lines;
 mod rows;
+mod shown;
 
 use std::io::BufRead;
 use std::str::FromStr;
 
 pub use lines::{Line, Lines, MAX_BYTES};
 use rows::{Rows, Seen};
+pub use shown::{is_obeyed, message, printable, quoted, shortened};
 
 use crate::{Board, BoardError, Player};
 
@@ -27,14 +29,6 @@ pub enum TextError {
     Board(#[from] BoardError),
     #[error(transparent)]
     Io(#[from] std::io::Error),
-}
-
-/// A user's text for an error message: quoted, escaped, on one line, and cut if long.
-pub fn quoted(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((cut, _)) => format!("{:?}...", &text[..cut]),
-        None => format!("{text:?}"),
-    }
 }
 
 /// Reads all of the input as one board.

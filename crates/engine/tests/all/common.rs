@@ -1,21 +1,25 @@
-#![allow(dead_code, reason = "each test file uses a part")]
-
 use rustc_hash::FxHashMap as HashMap;
 
 use serde_json::{Value, from_value};
 use virants_engine::{Limit, Resources, Solution, SolveOptions, solve, unwatched};
-use virants_virus::{Board, Capture, Color, Game, Layout, Random, Rules};
+use virants_virus::{Board, Capture, Cells, Color, Game, Layout, Player, Random, Rules};
 
 /// The first player's final lead under perfect play, by trying every color in the real game.
+/// One value serves one board, of at most 8 x 8, under one set of rules.
 #[derive(Default)]
-pub struct Minimax(HashMap<Vec<u8>, i32>);
+pub struct Minimax(HashMap<(u64, u64, u16), i32>);
+
+fn packed(cells: Cells) -> u64 {
+    u64::from_le_bytes(std::array::from_fn(|row| cells.0[row] as u8))
+}
 
 impl Minimax {
     pub fn value(&mut self, game: &Game) -> i32 {
         if let Some(outcome) = game.outcome() {
             return outcome.lead();
         }
-        let key = game.key();
+        assert!(game.board().rows().max(game.board().cols()) <= 8);
+        let key = (packed(game.healthy()), packed(game.owned(Player::First)), game.plies_left());
         if let Some(&value) = self.0.get(&key) {
             return value;
         }

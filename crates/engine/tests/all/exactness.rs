@@ -1,11 +1,9 @@
 //! The solver, the engine and the review against a plain minimax with passes.
 
-mod common;
-
 use std::time::Duration;
 
-use common::{Minimax, after, random_board, random_rules, resources, small_game, solved};
-use virants_engine::{Bounds, Engine, Limit, review, unwatched};
+use crate::common::{Minimax, after, random_board, random_rules, resources, small_game, solved};
+use virants_engine::{Bounds, Engine, GameResult, Limit, review, unwatched};
 use virants_virus::{Board, Color, Game, Layout, Player, Random, Rules};
 
 fn floor(bounds: Bounds, player: Player) -> i32 {
@@ -29,7 +27,10 @@ fn the_solver_equals_minimax() {
             let solution = solved(&game, margin, limit, resources);
             let Bounds { low, high } = solution.bounds;
             assert!(low <= value && value <= high, "seed {seed}");
-            assert!(limit.is_some() || solution.bounds.result() != "unknown", "seed {seed}");
+            assert!(
+                limit.is_some() || solution.bounds.result() != GameResult::Unknown,
+                "seed {seed}"
+            );
             assert!(limit.is_some() || !margin || low == high, "seed {seed}");
             let achieved = mover.view(minimax.after(&game, solution.best.unwrap()));
             assert!(achieved >= floor(solution.bounds, mover), "seed {seed}");
@@ -217,5 +218,20 @@ fn a_review_equals_minimax() {
             assert_eq!(minimax.after(&position, row.best), value, "seed {seed}");
             position = after(&position, row.played);
         }
+    }
+}
+
+#[test]
+fn a_plan_that_the_game_has_left_does_not_hold_the_retired_library() {
+    let start = Game::new(Board::random(1, 6, 7).unwrap(), Rules::default());
+    let mut engine = Engine::new(Limit::Time(Duration::MAX), resources(1));
+    let best = engine.analyze(&start, &mut unwatched).unwrap().best;
+    engine.retire_library(&start).unwrap();
+    engine.limit = Limit::Time(Duration::ZERO);
+    let other = Color::ALL[(best.index() + 1) % 5];
+    for (first, kept) in [(best, true), (other, false)] {
+        let game = start.clone().with_moves(&[first, Color::Red]).unwrap();
+        engine.analyze(&game, &mut unwatched).unwrap();
+        assert_eq!(engine.needs_retired_library(), kept);
     }
 }

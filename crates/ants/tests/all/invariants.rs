@@ -34,7 +34,7 @@ fn colonies() -> impl Strategy<Value = Anthill> {
 fn step(hill: &mut Anthill) {
     let Settings { rows, cols, torus, neighbors, .. } = hill.settings();
     let before: Vec<_> = hill.living().map(|ant| (ant, hill.position(ant).unwrap())).collect();
-    assert_eq!(hill.proceed(&mut Work::step(hill)), Pause::Done);
+    assert_eq!(hill.proceed(&mut Work::step(hill)), Ok(Pause::Done));
     let gap = |a: u32, b, size| a.abs_diff(b).min(if torus { size - a.abs_diff(b) } else { size });
     for (ant, from) in before {
         let to = hill.position(ant).unwrap_or(from);
@@ -48,7 +48,7 @@ fn step(hill: &mut Anthill) {
 fn run_scripted(hill: &mut Anthill, ticks: u64) {
     let mut work = Work::run(hill, Some(ticks));
     loop {
-        match hill.proceed(&mut work) {
+        match hill.proceed(&mut work).unwrap() {
             Pause::Done => return,
             Pause::Throw(..) => {
                 let throw = Throw::from_number(hill.draw(3) as i64 + 1).unwrap();
@@ -85,7 +85,7 @@ fn check(hill: &mut Anthill) {
     for ((who, whom), throw) in last {
         let ids = [who, whom].map(|ant| hill.id(ant));
         if ids.map(|id| hill.holder(id)) == [Some(who), Some(whom)] {
-            assert_eq!(hill.last_throw(ids[0], ids[1]), Some(throw));
+            assert_eq!(hill.last_throw(ids[0], ids[1]).unwrap(), Some(throw));
         }
     }
 }
@@ -104,9 +104,9 @@ proptest! {
         for (turn, action) in actions.into_iter().enumerate() {
             let ant = Ant((turn * 7 % hill.lives().len()) as u32);
             match action {
-                0 => hill.run(Some(turn as u64)),
-                1 => prop_assert_eq!(hill.proceed(&mut Work::wander(ant)), Pause::Done),
-                2 => prop_assert_eq!(hill.proceed(&mut Work::play(ant)), Pause::Done),
+                0 => hill.run(Some(turn as u64)).unwrap(),
+                1 => prop_assert_eq!(hill.proceed(&mut Work::wander(ant)), Ok(Pause::Done)),
+                2 => prop_assert_eq!(hill.proceed(&mut Work::play(ant)), Ok(Pause::Done)),
                 3 => {
                     destroyed += usize::from(hill.is_alive(ant));
                     hill.destroy(ant);
@@ -118,7 +118,7 @@ proptest! {
             }
             check(&mut hill);
         }
-        hill.run(None);
+        hill.run(None).unwrap();
         check(&mut hill);
         prop_assert!(hill.population() <= 1);
         let deaths = hill.lives().iter().filter_map(|life| life.death);
@@ -128,7 +128,7 @@ proptest! {
     #[test]
     fn stepping_equals_running_and_no_ant_jumps(mut hill in hills()) {
         let mut whole = hill.clone();
-        whole.run(Some(1500));
+        whole.run(Some(1500)).unwrap();
         while hill.population() > 1 && hill.tick() < 1500 {
             step(&mut hill);
         }
@@ -143,7 +143,7 @@ proptest! {
         }
         // Fewer native ants would take the shortcut for calms.
         while hill.population() > 12 {
-            hill.run(Some(1));
+            hill.run(Some(1)).unwrap();
             run_scripted(&mut scripted, 1);
         }
         prop_assert_eq!((hill.log(), hill.map()), (scripted.log(), scripted.map()));
@@ -162,11 +162,11 @@ proptest! {
     fn a_colony_goes_the_same_way_stepped_run_or_reloaded(mut hill in colonies()) {
         let mut whole = hill.clone();
         for (ticks, throws) in [(20, false), (130, false), (3, true)] {
-            whole.run(Some(ticks));
+            whole.run(Some(ticks)).unwrap();
             (0..ticks).for_each(|_| step(&mut hill));
             check(&mut whole);
             prop_assert!(hill == whole);
-            hill = Anthill::from_bytes(&hill.to_bytes(&[])).unwrap().0;
+            hill = Anthill::from_bytes(&hill.to_bytes(&[]).unwrap()).unwrap().0;
             // Every ant must be known on its cell: one that is put beside it meets it.
             for hill in [&mut hill, &mut whole] {
                 for ant in hill.living().take(10).collect::<Vec<_>>() {

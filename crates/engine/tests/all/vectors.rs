@@ -1,15 +1,13 @@
 //! Values that were computed outside the project.
 
-mod common;
-
-use common::{after, resources, solved, vectors};
+use crate::common::{after, resources, solved, vectors};
 use virants_engine::Bounds;
 
 #[test]
 fn exact_leads() {
     let files = [
-        include_str!("../../../testdata/solved.json"),
-        include_str!("../../../testdata/limited.json"),
+        include_str!("../../../../testdata/solved.json"),
+        include_str!("../../../../testdata/limited.json"),
     ];
     for (game, row) in files.into_iter().flat_map(vectors) {
         let lead = row["lead"].as_i64().unwrap() as i32;
@@ -34,10 +32,10 @@ fn slow_winners_from_the_first_move() {
 }
 
 fn check_openings(rows: std::ops::Range<usize>) {
-    for (game, row) in vectors(include_str!("../../../testdata/openings.json")).drain(rows) {
+    for (game, row) in vectors(include_str!("../../../../testdata/openings.json")).drain(rows) {
         for threads in [1, 2] {
             assert_eq!(
-                solved(&game, false, None, resources(threads)).bounds.result(),
+                solved(&game, false, None, resources(threads)).bounds.result().name(),
                 row["result"]
             );
         }

@@ -15,7 +15,7 @@ fn game(row: &Value) -> Game {
 
 #[test]
 fn perft_counts() {
-    for row in rows(include_str!("../../../testdata/perft.json")) {
+    for row in rows(include_str!("../../../../testdata/perft.json")) {
         let expected = Perft {
             leaves: row["leaves"].as_u64().unwrap(),
             leads: row["leads"].as_i64().unwrap(),
@@ -26,7 +26,7 @@ fn perft_counts() {
 
 #[test]
 fn whole_games() {
-    for row in rows(include_str!("../../../testdata/games.json")) {
+    for row in rows(include_str!("../../../../testdata/games.json")) {
         let moves = Color::parse_moves(row["moves"].as_str().unwrap()).unwrap();
         let game = game(&row).with_moves(&moves).unwrap();
         assert_eq!(Value::from(game.counts().0), row["owned"]);

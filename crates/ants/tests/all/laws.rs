@@ -7,7 +7,8 @@ use virants_ants::{Anthill, Settings};
 
 #[test]
 fn means_match_the_expected_values() {
-    let file: Value = serde_json::from_str(include_str!("../../../testdata/anthill.json")).unwrap();
+    let file: Value =
+        serde_json::from_str(include_str!("../../../../testdata/anthill.json")).unwrap();
     for row in file["rows"].as_array().unwrap() {
         let number = |key: &str| row[key].as_i64().unwrap();
         let (size, torus) = ((number("rows"), number("cols")), row["torus"] == true);
@@ -24,7 +25,7 @@ fn means_match_the_expected_values() {
         let sample = |seed| {
             let mut hill = Anthill::new(settings, seed).unwrap();
             hill.populate(population as u64).unwrap();
-            hill.run(max_ticks);
+            hill.run(max_ticks).unwrap();
             if max_ticks.is_some() { hill.population() as f64 } else { hill.tick() as f64 }
         };
         let samples = std::thread::scope(|scope| {

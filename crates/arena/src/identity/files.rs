@@ -1,0 +1,159 @@
+//! A program's parts: its arguments, and the files that they name.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use virants_jobs::{Cancel, Input, JobError, digest};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::Parts;
+use super::imports::imported_files;
+use crate::Program;
+
+/// A bot does not write these by playing, so a change in one is an edit.
+const CODE_ENDINGS: [&str; 12] =
+    ["py", "pyz", "sh", "js", "mjs", "ts", "rb", "pl", "lua", "java", "class", "jar"];
+
+pub(super) struct ProgramFiles {
+    arguments: String,
+    environment: String,
+    files: Vec<NamedFile>,
+}
+
+/// It need not exist: the bot may write it.
+struct NamedFile {
+    part: String,
+    path: PathBuf,
+    is_code: bool,
+    stamp: Option<(u64, SystemTime)>,
+    digest: Option<String>,
+}
+
+impl ProgramFiles {
+    pub fn of(program: &Program) -> Self {
+        let folder = &program.folder;
+        let words: Vec<_> = program.command[1..].iter().map(|w| w.to_string_lossy()).collect();
+        let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
+        let arguments = words.iter().map(|word| format!("{}\0", without_folder(word, folder)));
+        let mut all = Self {
+            arguments: digest(arguments.map(String::into_bytes)),
+            environment: program.environment_digest(),
+            files: Vec::new(),
+        };
+        if program.python_function().is_none() && !is_this_process(&program.executable) {
+            all.add("its executable".into(), program.executable.clone(), true);
+        }
+        for path in named_paths(&words, folder) {
+            let imported = imported_files(&path);
+            for path in [path].into_iter().chain(imported) {
+                all.add_file(path);
+            }
+        }
+        all
+    }
+
+    fn add_file(&mut self, path: PathBuf) {
+        if self.files.iter().all(|file| file.path != path) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let numbered = (2..).map(|copy| format!("the file {name} ({copy})"));
+            let mut parts = [format!("the file {name}")].into_iter().chain(numbered);
+            let part = parts.find(|part| self.files.iter().all(|file| file.part != *part));
+            let ending = path.extension().unwrap_or_default();
+            let is_code = CODE_ENDINGS.iter().any(|code| ending.eq_ignore_ascii_case(code));
+            self.add(part.expect("the numbers never end"), path, is_code);
+        }
+    }
+
+    fn add(&mut self, part: String, path: PathBuf, is_code: bool) {
+        self.files.push(NamedFile { part, stamp: stamp(&path), path, is_code, digest: None });
+    }
+
+    /// Reads the files.
+    pub fn parts(&mut self, cancel: &Cancel) -> Result<Parts, JobError> {
+        let mut parts = Parts::from([
+            ("its command line".into(), self.arguments.clone()),
+            ("its environment".into(), self.environment.clone()),
+        ]);
+        for file in self.files.iter_mut().filter(|file| file.stamp.is_some()) {
+            let digest = file.digest.insert(content_digest(&file.path, cancel)?);
+            parts.insert(file.part.clone(), digest.clone());
+        }
+        Ok(parts)
+    }
+
+    /// Since [`parts`](Self::parts): a file of code that was edited, and the others that were written.
+    pub fn changed(&self) -> (Option<&str>, Vec<String>) {
+        let written = || self.files.iter().filter(|file| stamp(&file.path) != file.stamp);
+        let is_edited = |file: &&NamedFile| {
+            file.is_code && content_digest(&file.path, &Cancel::default()).ok() != file.digest
+        };
+        let data = written().filter(|file| !file.is_code).map(|file| file.part.clone());
+        (written().find(is_edited).map(|file| file.part.as_str()), data.collect())
+    }
+}
+
+/// In the wheel, this process is the interpreter.
+fn is_this_process(executable: &Path) -> bool {
+    let own = std::env::current_exe().and_then(|own| own.canonicalize());
+    own.is_ok_and(|own| executable.canonicalize().is_ok_and(|other| own == other))
+}
+
+fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
+    let about = path.metadata().ok().filter(|about| about.is_file())?;
+    Some((about.len(), about.modified().ok()?))
+}
+
+fn content_digest(path: &Path, cancel: &Cancel) -> Result<String, JobError> {
+    let mut input = match Input::open(path, cancel) {
+        // A judge may be allowed to run a file and not to read it.
+        Err(JobError::Io { error, .. }) if error.kind() == std::io::ErrorKind::PermissionDenied => {
+            return Ok(format!("{:?}", stamp(path)));
+        }
+        opened => opened?,
+    };
+    let mut hasher = Xxh3Default::new();
+    let mut buffer = vec![0; 1 << 16];
+    loop {
+        match input.read(&mut buffer).map_err(JobError::io(path))? {
+            0 => return Ok(format!("{:016x}", hasher.digest())),
+            count => hasher.update(&buffer[..count]),
+        }
+    }
+}
+
+/// Splits `--flag=value` after its `=`.
+fn flag_and_value(word: &str) -> (&str, &str) {
+    word.split_at(word.find('=').filter(|_| word.starts_with('-')).map_or(0, |at| at + 1))
+}
+
+/// An argument as it stays when the files move. It must not depend on whether the file exists yet.
+fn without_folder(word: &str, folder: &Path) -> String {
+    let (flag, value) = flag_and_value(word);
+    let path = folder.join(value);
+    let short = match path.is_dir() {
+        true => path.strip_prefix(folder).ok().map(Path::as_os_str),
+        false => path.file_name().filter(|_| path.parent().is_some_and(Path::is_dir)),
+    };
+    format!("{flag}{}", short.map_or(value.into(), |short| short.to_string_lossy()))
+}
+
+/// Each file that the arguments may stand for.
+fn named_paths(words: &[&str], folder: &Path) -> Vec<PathBuf> {
+    let values = words.iter().map(|word| flag_and_value(word).1);
+    let class_paths = values.clone().map(|value| folder.join(value)).filter(|path| path.is_dir());
+    let roots: Vec<PathBuf> = class_paths.chain([folder.to_owned()]).collect();
+    let mut paths = Vec::new();
+    for (at, value) in values.enumerate() {
+        paths.push(folder.join(value));
+        // The others count only if they exist: `sh -c "./bot 3"`, `java Bot` and `python -m bot`.
+        let dotted = value.replace('.', "/");
+        let mut others: Vec<_> = value.split_whitespace().map(|word| folder.join(word)).collect();
+        others.extend(roots.iter().map(|root| root.join(format!("{dotted}.class"))));
+        if at > 0 && words[at - 1] == "-m" {
+            others.extend([".py", "/__main__.py"].map(|end| folder.join(format!("{dotted}{end}"))));
+        }
+        paths.extend(others.into_iter().filter(|path| path.is_file()));
+    }
+    paths
+}

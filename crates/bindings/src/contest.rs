@@ -1,0 +1,259 @@
+//! The native halves of `match` and `tournament`.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict, PyTuple};
+use virants_arena::ratings::{Hypothesis, Sprt};
+use virants_arena::{Boards, Contest, Forfeits, Format, MatchReport, Placing, TournamentReport};
+use virants_jobs::{Finished, Job, seed_for_journal};
+use virants_virus as virus;
+
+use crate::arrays::{Snapshot, claim_array, column};
+use crate::board::Board;
+use crate::bots::Entrant;
+use crate::bulk::{Bulk, PythonJob};
+use crate::chunk::{Chunk, Tasks};
+use crate::convert::{Int, Natural, Seconds};
+use crate::errors::{ArgumentError, OrRaise};
+use crate::records::RecordList;
+use crate::rules::Rules;
+use crate::signals::interruptible;
+
+/// What a match and a tournament are both told.
+#[pyclass(module = "virants._core", frozen)]
+pub struct Schedule {
+    pairs: Option<u64>,
+    seed: Option<u64>,
+    time_limit: Option<Duration>,
+    rules: virus::Rules,
+    boards: Boards,
+}
+
+#[pymethods]
+impl Schedule {
+    #[new]
+    fn new(
+        pairs: Option<Natural>,
+        seed: Option<Natural>,
+        time_limit: Option<Seconds>,
+        rules: Option<Rules>,
+        boards: Option<Vec<Bound<Board>>>,
+        rows: Int,
+        cols: Int,
+    ) -> PyResult<Self> {
+        let boards = match boards {
+            Some(given) => {
+                claim_array::<[virus::Board; 2]>(given.len())?;
+                Boards::Given(given.iter().map(|board| (*board.get().inner).clone()).collect())
+            }
+            None => {
+                let (rows, cols) = virus::Board::size(rows.0, cols.0).or_raise()?;
+                Boards::Random { rows, cols }
+            }
+        };
+        Ok(Self {
+            pairs: pairs.map(|pairs| pairs.0),
+            seed: seed.map(|seed| seed.0),
+            time_limit: time_limit.map(|limit| limit.0),
+            rules: rules.unwrap_or_default().0,
+            boards,
+        })
+    }
+}
+
+impl Schedule {
+    fn open(
+        &self,
+        py: Python,
+        format: Format,
+        entrants: Vec<Py<Entrant>>,
+        out: Option<PathBuf>,
+    ) -> PyResult<Bulk> {
+        let natives = entrants.iter().map(|entrant| entrant.get().native.clone()).collect();
+        let mut contest =
+            Contest::new(format, natives, self.boards.clone(), self.pairs).or_raise()?;
+        contest.rules = self.rules;
+        contest.seed = seed_for_journal(self.seed, out.as_deref());
+        contest.time_limit = self.time_limit;
+        let session = interruptible(py, |cancel| contest.open(out.as_deref(), cancel));
+        Ok(Bulk::of(session?.or_raise()?, entrants))
+    }
+}
+
+#[pyfunction]
+pub fn open_match(
+    py: Python,
+    entrants: Vec<Py<Entrant>>,
+    schedule: &Schedule,
+    sprt: Option<Vec<f64>>,
+    out: Option<PathBuf>,
+) -> PyResult<Bulk> {
+    let test = |numbers: Vec<f64>| match numbers[..] {
+        [elo0, elo1] => Sprt::new(elo0, elo1, Sprt::ERROR_RATE, Sprt::ERROR_RATE).or_raise(),
+        [elo0, elo1, alpha, beta] => Sprt::new(elo0, elo1, alpha, beta).or_raise(),
+        _ => Err(ArgumentError::new_err(format!(
+            "sprt is (elo0, elo1) or (elo0, elo1, alpha, beta), not {numbers:?}"
+        ))),
+    };
+    schedule.open(py, Format::Match(sprt.map(test).transpose()?), entrants, out)
+}
+
+#[pyfunction]
+pub fn open_tournament(
+    py: Python,
+    entrants: Vec<Py<Entrant>>,
+    schedule: &Schedule,
+    out: Option<PathBuf>,
+) -> PyResult<Bulk> {
+    schedule.open(py, Format::Tournament, entrants, out)
+}
+
+#[derive(IntoPyObject)]
+struct Report<'py> {
+    /// Those of the result's class that are particular to it.
+    fields: Bound<'py, PyAny>,
+    text: String,
+    played: u64,
+    games: u64,
+    /// The number for each bot that had any.
+    forfeits: Bound<'py, PyDict>,
+    /// A sentence for each of those.
+    warnings: Vec<String>,
+    /// The games, unless they went to a file.
+    records: Option<RecordList>,
+    /// Of the games that went to a file.
+    fingerprint: Option<u64>,
+}
+
+#[derive(IntoPyObject)]
+struct MatchFields<'a, 'py> {
+    bots: (&'a str, &'a str),
+    seed: u64,
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    pair_counts: Bound<'py, PyTuple>,
+    score: f64,
+    lead: f64,
+    lead_error: f64,
+    lead_interval: (f64, f64),
+    elo: f64,
+    elo_interval: (f64, f64),
+    los: f64,
+    llr: Option<f64>,
+    accepted: Option<&'static str>,
+}
+
+fn match_fields<'py>(py: Python<'py>, report: &MatchReport) -> PyResult<Bound<'py, PyAny>> {
+    let fields = MatchFields {
+        bots: (&report.bots[0], &report.bots[1]),
+        seed: report.seed,
+        wins: report.wins,
+        draws: report.draws,
+        losses: report.losses,
+        pair_counts: PyTuple::new(py, report.pair_counts)?,
+        score: report.score,
+        lead: report.lead.value,
+        lead_error: report.lead_error,
+        lead_interval: (report.lead.low, report.lead.high),
+        elo: report.elo.value,
+        elo_interval: (report.elo.low, report.elo.high),
+        los: report.los,
+        llr: report.llr,
+        accepted: report.accepted.map(Hypothesis::name),
+    };
+    fields.into_bound_py_any(py)
+}
+
+#[derive(IntoPyObject)]
+struct TournamentFields<'a, 'py> {
+    seed: u64,
+    standings: StandingColumns<'a, 'py>,
+    cross_table: Bound<'py, PyDict>,
+}
+
+#[derive(IntoPyObject)]
+struct StandingColumns<'a, 'py> {
+    bot: Vec<&'a str>,
+    elo: Snapshot<'py, f64>,
+    low: Snapshot<'py, f64>,
+    high: Snapshot<'py, f64>,
+    score: Snapshot<'py, f64>,
+    wins: Snapshot<'py, i64>,
+    draws: Snapshot<'py, i64>,
+    losses: Snapshot<'py, i64>,
+    lead: Snapshot<'py, f64>,
+    forfeits: Snapshot<'py, i64>,
+}
+
+fn tournament_fields<'py>(
+    py: Python<'py>,
+    report: &TournamentReport,
+) -> PyResult<Bound<'py, PyAny>> {
+    let rows = &report.standings;
+    let floats = |field: fn(&Placing) -> f64| column(py, rows.iter().map(field));
+    let counts = |field: fn(&Placing) -> u64| column(py, rows.iter().map(|row| field(row) as i64));
+    let standings = StandingColumns {
+        bot: rows.iter().map(|row| &*row.bot).collect(),
+        elo: floats(|row| row.elo.value),
+        low: floats(|row| row.elo.low),
+        high: floats(|row| row.elo.high),
+        score: floats(|row| row.score),
+        wins: counts(|row| row.wins),
+        draws: counts(|row| row.draws),
+        losses: counts(|row| row.losses),
+        lead: floats(|row| row.lead),
+        forfeits: counts(|row| row.forfeits),
+    };
+    let cross_table = PyDict::new(py);
+    for row in rows {
+        let against = rows.iter().zip(&row.points);
+        let points = against.filter_map(|(other, points)| Some((&*other.bot, (*points)?)));
+        cross_table.set_item(&*row.bot, points.into_py_dict(py)?)?;
+    }
+    TournamentFields { seed: report.seed, standings, cross_table }.into_bound_py_any(py)
+}
+
+impl PythonJob for Contest {
+    fn chunk(&self, py: Python, tasks: Range<u64>, entrants: &[Py<Entrant>]) -> PyResult<Chunk> {
+        let mut needed: Vec<usize> = tasks.clone().flat_map(|index| self.seats(index)).collect();
+        needed.sort_unstable();
+        needed.dedup();
+        let place = |entrant| needed.binary_search(&entrant).expect("it is needed");
+        let games = tasks.map(|index| (self.seats(index).map(place), self.task(index).terms));
+        let named = |&at: &usize| {
+            Py::new(py, entrants[at].get().renamed(py, self.entrants()[at].name.clone()))
+        };
+        let bots = needed.iter().map(named).collect::<PyResult<_>>()?;
+        Ok(Chunk::of(&Tasks::Games(games.collect()), bots))
+    }
+
+    fn report(finished: Finished<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        let Finished { job, tally, fresh } = finished;
+        let (fields, text, forfeits) = match job.format() {
+            Format::Match(_) => {
+                let report = job.match_report(&tally, fresh);
+                (match_fields(py, &report)?, report.to_string(), report.forfeits)
+            }
+            Format::Tournament => {
+                let report = py.detach(|| job.tournament_report(&tally, fresh));
+                (tournament_fields(py, &report)?, report.to_string(), report.forfeits)
+            }
+        };
+        let report = Report {
+            fields,
+            text,
+            played: fresh,
+            games: tally.games(),
+            forfeits: forfeits.iter().map(|one| (&*one.bot, one.games)).into_py_dict(py)?,
+            warnings: forfeits.iter().map(Forfeits::to_string).collect(),
+            fingerprint: tally.fingerprint.map(|fingerprint| fingerprint.value()),
+            records: tally.records.map(RecordList::from),
+        };
+        report.into_bound_py_any(py)
+    }
+}

@@ -1,0 +1,121 @@
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use virants_arena as arena;
+
+use crate::convert::shown;
+use crate::errors::{ArgumentError, OrRaise};
+use crate::signals::lock;
+
+/// An executable that speaks the contest protocol. It is started afresh for each game.
+///
+/// command is a list of the executable and its arguments, or one path; no shell sees it. It runs
+/// in cwd, with the variables of env beside the inherited ones. The referee is no sandbox.
+#[pyclass(module = "virants.virus", frozen, eq, hash)]
+pub struct Program {
+    inner: arena::Program,
+    /// It may be set, so it takes no part in equality.
+    journal_id: Mutex<Option<String>>,
+}
+
+impl PartialEq for Program {
+    fn eq(&self, other: &Self) -> bool {
+        self.inner == other.inner
+    }
+}
+
+impl std::hash::Hash for Program {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.inner.hash(state);
+    }
+}
+
+impl From<arena::Program> for Program {
+    fn from(inner: arena::Program) -> Self {
+        Self { inner, journal_id: Mutex::default() }
+    }
+}
+
+impl Program {
+    pub fn native(&self) -> arena::Program {
+        let mut program = self.inner.clone();
+        program.journal_id = self.journal_id();
+        program
+    }
+}
+
+#[pymethods]
+impl Program {
+    #[new]
+    #[pyo3(signature = (command, cwd=None, env=None))]
+    fn new(
+        command: &Bound<PyAny>,
+        cwd: Option<PathBuf>,
+        env: Option<&Bound<PyAny>>,
+    ) -> PyResult<Self> {
+        let words =
+            command.extract::<PathBuf>().map(|path| vec![path]).or_else(|_| command.extract());
+        let wrong = |_| {
+            ArgumentError::new_err(format!(
+                "a command is a list of strings, not {}",
+                shown(command)
+            ))
+        };
+        let words = words.map_err(wrong)?.into_iter().map(PathBuf::into_os_string).collect();
+        let as_dict = |env: &Bound<PyAny>| {
+            env.py().get_type::<pyo3::types::PyDict>().call1((env,))?.extract()
+        };
+        let env: BTreeMap<OsString, OsString> = env.map(as_dict).transpose()?.unwrap_or_default();
+        arena::Program::new(words, cwd, env.into_iter().collect()).map(Self::from).or_raise()
+    }
+
+    #[getter]
+    fn command(&self) -> Vec<OsString> {
+        self.inner.command.clone()
+    }
+
+    #[getter]
+    fn cwd(&self) -> PathBuf {
+        self.inner.folder.clone()
+    }
+
+    #[getter]
+    fn env(&self) -> BTreeMap<OsString, OsString> {
+        self.inner.environment.iter().cloned().collect()
+    }
+
+    #[getter]
+    fn name(&self) -> String {
+        self.inner.name()
+    }
+
+    /// If set, a journal knows the program by this text, and not by its arguments and files.
+    #[getter]
+    fn journal_id(&self) -> Option<String> {
+        lock(&self.journal_id).clone()
+    }
+
+    #[setter]
+    fn set_journal_id(&self, id: Option<&Bound<PyAny>>) -> PyResult<()> {
+        let text = id.map(|id| id.str()).transpose()?.map(|text| text.to_string());
+        *lock(&self.journal_id) = text;
+        Ok(())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let arguments = (self.command(), self.cwd(), self.env());
+        (py.get_type::<Self>(), arguments, self.journal_id()).into_pyobject(py)
+    }
+
+    fn __setstate__(&self, journal_id: String) {
+        *lock(&self.journal_id) = Some(journal_id);
+    }
+
+    fn __repr__(&self, py: Python) -> PyResult<String> {
+        Ok(format!("Program({})", self.command().into_pyobject(py)?.repr()?))
+    }
+}

@@ -1,0 +1,116 @@
+//! A Python callable as a bot.
+
+use std::sync::Arc;
+
+use pyo3::intern;
+use pyo3::prelude::*;
+use virants_arena::{Bot, Briefing, Content, Failure, Farewell, Fault, FaultKind, Foreign, Turn};
+use virants_jobs::JobError;
+use virants_virus::{self as virus, Color};
+
+use crate::convert::{Move, shown};
+use crate::game::Game;
+
+/// How much of a traceback is kept.
+const TRACEBACK_TAIL: usize = 2000;
+
+/// An instance of `virants.virus._entrants.Scripted`, which wraps the callable.
+#[derive(Clone)]
+pub struct Scripted {
+    wrapper: Arc<Py<PyAny>>,
+    identity: usize,
+    traceback: String,
+}
+
+/// Calls Python from any thread. At the interpreter's exit, that ends the job.
+fn attached<T, E: From<JobError>>(call: impl FnOnce(Python) -> Result<T, E>) -> Result<T, E> {
+    Python::try_attach(call).unwrap_or_else(|| Err(JobError::Cancelled.into()))
+}
+
+fn from_host(error: PyErr) -> JobError {
+    JobError::Host(Box::new(error))
+}
+
+impl Scripted {
+    pub fn new(wrapper: &Bound<PyAny>) -> PyResult<Self> {
+        let identity = wrapper.call_method0("identity")?.extract()?;
+        Ok(Self { wrapper: Arc::new(wrapper.clone().unbind()), identity, traceback: String::new() })
+    }
+
+    fn blame(&mut self, py: Python, error: PyErr) -> Failure {
+        let question = (error.value(py), error.traceback(py));
+        let answer = self.wrapper.bind(py).call_method1("is_to_blame", question);
+        match answer.and_then(|answer| answer.is_truthy()) {
+            Ok(true) => {}
+            Ok(false) => return from_host(error).into(),
+            Err(another) => return from_host(another).into(),
+        }
+        let frames = error.traceback(py).and_then(|frames| frames.format().ok());
+        let text = format!("{}{error}\n", frames.unwrap_or_default());
+        let tail = text.ceil_char_boundary(text.len().saturating_sub(TRACEBACK_TAIL));
+        self.traceback = text[tail..].to_owned();
+        let short: String = error.to_string().chars().take(200).collect();
+        Fault::new(FaultKind::Crash, format!("raised {short}")).into()
+    }
+}
+
+impl Foreign for Scripted {
+    fn bot(&self) -> Box<dyn Bot> {
+        Box::new(self.clone())
+    }
+
+    fn identity(&self) -> usize {
+        self.identity
+    }
+
+    fn content(&self) -> Result<Content, JobError> {
+        let read = |wrapper: &Bound<PyAny>| match wrapper.call_method0("journal_id")?.extract()? {
+            Some(id) => Ok(Content::JournalId(id)),
+            None => wrapper.call_method0("parts")?.extract().map(Content::Parts),
+        };
+        attached(|py| read(self.wrapper.bind(py)).map_err(from_host))
+    }
+
+    fn description_in_version_1(&self) -> Result<String, JobError> {
+        attached(|py| {
+            let description = self.wrapper.bind(py).call_method0("description_in_version_1");
+            description.and_then(|text| text.extract()).map_err(from_host)
+        })
+    }
+}
+
+impl Bot for Scripted {
+    fn new_game(&mut self, _: &virus::Game, briefing: Briefing, _: &Turn) -> Result<(), Failure> {
+        let time_limit = briefing.time_limit.map(|limit| limit.as_secs_f64());
+        let arguments = (briefing.seat.index(), briefing.seed, time_limit);
+        attached(|py| {
+            let called = self.wrapper.call_method1(py, intern!(py, "new_game"), arguments);
+            called.map(drop).map_err(|error| self.blame(py, error))
+        })
+    }
+
+    fn choose(&mut self, game: &virus::Game, turn: &mut Turn) -> Result<Color, Failure> {
+        attached(|py| {
+            // Another thread may have kept the interpreter, and a signal may have come meanwhile.
+            py.check_signals().map_err(from_host)?;
+            turn.restart();
+            // It gets a copy, so it may play moves on it.
+            let copy = Game::from(game.clone());
+            let answer = self.wrapper.call_method1(py, intern!(py, "bot"), (copy,));
+            let answer = answer.map_err(|error| self.blame(py, error))?.into_bound(py);
+            let wrong = |_| {
+                let detail = format!("returned {}, which is not a color", shown(&answer));
+                Fault::new(FaultKind::BadMove, detail)
+            };
+            Ok(answer.extract::<Move>().map_err(wrong)?.0)
+        })
+    }
+
+    fn calls_host(&self) -> bool {
+        true
+    }
+
+    fn end_game(&mut self, _: &virus::Game) -> Farewell {
+        Farewell { stderr: std::mem::take(&mut self.traceback), remark: None }
+    }
+}

@@ -1,0 +1,6 @@
+//! The tests from outside, in one program, as each program costs a link.
+
+mod common;
+mod exactness;
+mod simd_signature;
+mod vectors;

@@ -1,0 +1,83 @@
+//! A file that one run at a time appends to.
+
+use std::fs::{File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use crate::JobError;
+use crate::fork::Uninherited;
+
+/// A power cut loses at most the results of this long.
+const SYNC_EVERY: Duration = Duration::from_secs(1);
+
+pub(super) struct LockedFile {
+    file: Uninherited<File>,
+    path: PathBuf,
+    synced: Instant,
+    is_synced: bool,
+}
+
+impl LockedFile {
+    pub fn open(path: &Path) -> Result<Self, JobError> {
+        if path.metadata().is_ok_and(|about| !about.is_file()) || path == Path::new("-") {
+            return Err(JobError::file(path, "a journal must be a regular file"));
+        }
+        let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
+        let file = Uninherited::new(opened.map_err(JobError::io(path))?);
+        match file.try_lock() {
+            Ok(()) => Ok(Self { file, path: path.into(), synced: Instant::now(), is_synced: true }),
+            Err(TryLockError::WouldBlock) => {
+                Err(JobError::file(path, "another run is writing to it"))
+            }
+            Err(TryLockError::Error(error)) => Err(JobError::file(
+                path,
+                format!("it cannot be locked ({error}); choose a file on another disk"),
+            )),
+        }
+    }
+
+    pub fn reader(&self) -> io::BufReader<&File> {
+        io::BufReader::with_capacity(1 << 16, &self.file)
+    }
+
+    /// Drops all that follows an offset, and goes on from there.
+    pub fn keep(&mut self, length: u64) -> Result<(), JobError> {
+        use io::Seek;
+        let cut = |file: &mut File| {
+            if file.metadata()?.len() != length {
+                file.set_len(length)?;
+            }
+            file.seek(io::SeekFrom::End(0))
+        };
+        cut(&mut self.file).map_err(JobError::io(&self.path))?;
+        if length == 0 {
+            // A new file's name is part of its folder. Not every system can sync one.
+            let folder = std::path::absolute(&self.path).map(|path| path.with_file_name(""));
+            let _ = folder.and_then(File::open).and_then(|folder| folder.sync_all());
+        }
+        Ok(())
+    }
+
+    pub fn append(&mut self, bytes: &[u8]) -> Result<(), JobError> {
+        self.is_synced &= bytes.is_empty();
+        self.file.write_all(bytes).map_err(JobError::io(&self.path))?;
+        if self.synced.elapsed() >= SYNC_EVERY { self.sync() } else { Ok(()) }
+    }
+
+    pub fn sync(&mut self) -> Result<(), JobError> {
+        if !self.is_synced {
+            self.file.sync_data().map_err(JobError::io(&self.path))?;
+            self.synced = Instant::now();
+            self.is_synced = true;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for LockedFile {
+    fn drop(&mut self) {
+        // A program that is just being started shares the lock, and closing would leave it held.
+        let _ = self.file.unlock();
+    }
+}

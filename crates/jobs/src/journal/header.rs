@@ -1,0 +1,77 @@
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+const FORMAT: &str = "virants-journal";
+/// How every header begins.
+pub(super) const OPENING: &[u8] = br#"{"format":"virants-journal","version":"#;
+
+/// The versions of the journal. One of either is extended in its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    /// Plain lines.
+    One = 1,
+    /// Lines with checksums, and notes among the results.
+    Two = 2,
+}
+
+/// A journal's first line.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Header {
+    format: String,
+    version: u32,
+    kind: String,
+    /// What [`Job::settings`](crate::Job::settings) gave.
+    pub settings: Value,
+    /// What [`Witness::opening`](super::Witness::opening) gave.
+    #[serde(flatten)]
+    pub more: Map<String, Value>,
+}
+
+impl Header {
+    pub(super) fn new(kind: &str, settings: Value, more: Map<String, Value>) -> Self {
+        let version = Version::Two as u32;
+        Self { format: FORMAT.into(), version, kind: kind.into(), settings, more }
+    }
+
+    /// The header that a line is, if it is one.
+    pub(super) fn parse(line: &[u8]) -> Option<Self> {
+        serde_json::from_slice(line).ok().filter(|header: &Self| header.format == FORMAT)
+    }
+
+    pub(super) fn version(&self) -> Result<Version, String> {
+        match self.version {
+            1 => Ok(Version::One),
+            2 => Ok(Version::Two),
+            other => Err(format!("it has version {other}, and this release reads only 1 and 2")),
+        }
+    }
+
+    pub(super) fn check_kind(&self, kind: &str) -> Result<(), String> {
+        let other = || format!("it is the journal of a {}, not of a {kind}", self.kind);
+        (self.kind == kind).then_some(()).ok_or_else(other)
+    }
+
+    pub(super) fn check_settings(&self, wanted: &Value) -> Result<(), String> {
+        // Version 1 has a contest's entrants among the settings, and those are for its witness.
+        let stored = (self.version != Version::One as u32).then_some(&self.settings);
+        let all = [wanted].into_iter().chain(stored).flat_map(Value::as_object).flatten();
+        let mut names = all.map(|(name, _)| name);
+        match names.find(|&name| self.settings[name] != wanted[name]) {
+            None => Ok(()),
+            Some(name) => {
+                let difference = difference(name, &self.settings[name], &wanted[name]);
+                Err(format!("it is from other settings: {difference}"))
+            }
+        }
+    }
+}
+
+/// Names the innermost value that differs.
+fn difference(name: &str, before: &Value, now: &Value) -> String {
+    if let (Value::Object(before), Value::Object(now)) = (before, now)
+        && let Some((key, value)) = now.iter().find(|&(key, value)| before.get(key) != Some(value))
+    {
+        return difference(key, before.get(key).unwrap_or(&Value::Null), value);
+    }
+    format!("{name} was {before}, and is now {now}")
+}

@@ -1,0 +1,42 @@
+use crate::batch::Batch;
+use crate::journal::Journal;
+use crate::{Job, JobError};
+
+/// The results so far: those of the tasks before `done`.
+pub(crate) struct Ledger<J: Job> {
+    pub done: u64,
+    /// The job has ended early, by its own rule.
+    pub stopped: bool,
+    /// A commit failed half way, so nothing more may follow it.
+    pub broken: bool,
+    pub journal: Option<Journal<J::Output>>,
+    pub tally: J::Tally,
+}
+
+impl<J: Job> Ledger<J> {
+    pub fn new(tally: J::Tally) -> Self {
+        Self { done: 0, stopped: false, broken: false, journal: None, tally }
+    }
+
+    pub fn count(&mut self, job: &J, output: J::Output) -> Result<(), JobError> {
+        self.stopped = job.count(&mut self.tally, output)?.is_break();
+        self.done += 1;
+        Ok(())
+    }
+
+    /// Counts and journals the results that come next, up to an early stop.
+    pub fn commit(&mut self, job: &J, batch: Batch<J::Output>) -> Result<(), JobError> {
+        let mut lines = batch.lines.split(|&byte| byte == b'\n');
+        let counted = batch.outputs.into_iter().try_for_each(|output| {
+            if self.stopped {
+                return Ok(());
+            }
+            if let Some(journal) = &mut self.journal {
+                journal.add(&output, lines.next().expect("each result has a line"))?;
+            }
+            self.count(job, output)
+        });
+        let written = self.journal.as_mut().map_or(Ok(()), Journal::flush);
+        counted.and(written).inspect_err(|_| self.broken = true)
+    }
+}
