@@ -9,6 +9,8 @@ MESA_BASELINE ?=
 export VIRTUAL_ENV := $(CURDIR)/.venv
 export PYO3_PYTHON := $(BIN)/python
 unexport CONDA_PREFIX
+# Cargo would look for make's job server, which it is not given.
+unexport MAKEFLAGS MFLAGS
 
 NATIVE_SOURCES := Cargo.toml Cargo.lock .cargo/config.toml $(wildcard crates/*/Cargo.toml) \
   $(shell find crates/*/src)

@@ -20,23 +20,30 @@ SUITES = {
     "memory": solver.memory,
     "referee": arena.referee,
     "journal": arena.journal,
+    "executors": arena.executors,
     "anthill": anthill.beside_baselines,
     "colonies": anthill.scaling,
 }
 
-parser = argparse.ArgumentParser(prog="python -m benchmarks")
-parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of: {', '.join(SUITES)}")
-parser.add_argument("--baseline", type=shlex.split, default=[], help="a Virus Attack baseline")
-parser.add_argument("--ants-baseline", type=shlex.split, default=[], help="an anthill baseline")
-parser.add_argument("--mesa-baseline", type=shlex.split, default=[], help="the anthill in Mesa")
-parser.add_argument("--seed", type=int, default=2_000_000, help="the first board's seed")
-parser.add_argument("--boards", type=int, default=20, help="for the solver and proving suites")
-arguments = vars(parser.parse_args())
-chosen = arguments.pop("suites") or list(SUITES)
-if unknown := set(chosen) - set(SUITES):
-    parser.error(f"no such suite: {', '.join(unknown)}")
 
-print(f"virants {virants.__version__} on {platform.machine()}, {virants.vector_level()}")
-for name in chosen:
-    print(f"\n{name}: {SUITES[name].__doc__}", flush=True)
-    SUITES[name](Options(**arguments))
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of: {', '.join(SUITES)}")
+    parser.add_argument("--baseline", type=shlex.split, default=[], help="a Virus Attack baseline")
+    parser.add_argument("--ants-baseline", type=shlex.split, default=[], help="an anthill baseline")
+    parser.add_argument("--mesa-baseline", type=shlex.split, default=[], help="the anthill in Mesa")
+    parser.add_argument("--seed", type=int, default=2_000_000, help="the first board's seed")
+    parser.add_argument("--boards", type=int, default=20, help="for the solver and proving suites")
+    arguments = vars(parser.parse_args())
+    chosen = arguments.pop("suites") or list(SUITES)
+    if unknown := set(chosen) - set(SUITES):
+        parser.error(f"no such suite: {', '.join(unknown)}")
+
+    print(f"virants {virants.__version__} on {platform.machine()}, {virants.vector_level()}")
+    for name in chosen:
+        print(f"\n{name}: {SUITES[name].__doc__}", flush=True)
+        SUITES[name](Options(**arguments))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,6 +1,9 @@
 import os
+import statistics
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any
 
 from benchmarks.common import VIRUS_BOT, Options, in_a_fresh_process, say, timed
 from virants import virus
@@ -30,3 +33,28 @@ def journal(options: Options) -> None:
             _, seconds, growth = in_a_fresh_process("", work)
             size = os.path.getsize(path) / 2**20
         say(f"{games:,} games: {seconds:.2f} s, {growth:.1f} MiB of memory, {size:.0f} MiB of file")
+
+
+def executors(options: Options) -> None:
+    """solve_many of 4 x 4 boards: the median of 5 runs, in turn with the threads of this process"""
+    from distributed import Client, LocalCluster
+
+    boards = [virus.Board.random(options.seed + index, 4, 4) for index in range(10_000)]
+    cluster: Any = LocalCluster
+    client: Any = Client
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with ProcessPoolExecutor() as pool:
+        pool.submit(abs, 0).result()  # it forks before Dask starts its threads
+        with cluster(**local) as workers, client(workers) as dask:
+            places = {"threads": None, "process pool": pool, "Dask": dask}
+            for count in 1000, 10_000:
+                times: dict[str, list[float]] = {name: [] for name in places}
+                for name in [*places] * 5:
+                    solved = timed(virus.solve_many, boards[:count], executor=places[name])
+                    times[name].append(solved[1])
+                medians = {name: statistics.median(runs) for name, runs in times.items()}
+                shown = [
+                    f"{name} {seconds:.2f} s ({seconds / medians['threads']:.1f}x)"
+                    for name, seconds in medians.items()
+                ]
+                say(f"{count:,} boards: {', '.join(shown)}")

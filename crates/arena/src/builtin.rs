@@ -34,6 +34,10 @@ impl Builtin {
 
     /// The move in a game that is not over.
     pub fn choose(self, game: &Game, random: &mut Random) -> Color {
+        // On its own, the quickest bot keeps the board in registers that the others spill.
+        if self == Self::Greedy {
+            return dispatch!(simd => Self::Greedy.reply(&game.grid(simd), &game.position(simd), random));
+        }
         dispatch!(simd => self.reply(&game.grid(simd), &game.position(simd), random))
     }
 }

@@ -85,6 +85,7 @@ pub struct Turn<'a> {
 }
 
 impl<'a> Turn<'a> {
+    #[inline]
     pub(crate) fn new(clock: &'a Clock, began: Duration, cancel: &'a Cancel) -> Self {
         Self { cancel, clock, began }
     }

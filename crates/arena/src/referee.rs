@@ -137,7 +137,7 @@ impl Referee {
     }
 
     /// Returns the time at which the bot answered.
-    #[inline]
+    #[inline(always)]
     fn ask(&mut self, began: Duration, cancel: &Cancel) -> Result<Duration, JobError> {
         let player = self.game.to_move();
         let Seat { bot, time_limit, .. } = &mut self.seats[player.index()];
@@ -156,10 +156,10 @@ impl Referee {
         Ok(ended)
     }
 
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, color: Color, time: Duration) -> Result<(), GameError> {
         self.game.play(color)?;
-        self.times.push((time.as_nanos() as u64 / 1000) as f32 / 1e6);
+        self.times.push((time.as_micros() as u64) as f32 / 1e6);
         if self.game.is_over() {
             self.remarks = self.dismiss().map(|farewell| farewell.remark);
         }

@@ -77,10 +77,12 @@ arguments! {
         pair.ok_or_else(|| expected("a cell as (row, col)", value))
     };
     /// A digit, a `Color` or a name.
-    Move(Color) = |value| match (value.cast::<PyString>(), whole(value)) {
-        (_, Some(digit)) => Color::from_digit(digit).or_raise(),
-        (Ok(name), _) => name.to_string_lossy().parse().or_raise(),
-        _ => Err(ColorError(shown(value))).or_raise(),
+    Move(Color) = |value| match whole(value) {
+        Some(digit) => Color::from_digit(digit).or_raise(),
+        None => match value.cast::<PyString>() {
+            Ok(name) => name.to_string_lossy().parse().or_raise(),
+            Err(_) => Err(ColorError(shown(value))).or_raise(),
+        },
     };
 }
 

@@ -145,13 +145,18 @@ impl Board {
 
     /// The rows, as digits.
     pub fn lines(&self) -> Vec<String> {
-        let mut rows = vec![vec![b'0'; self.cols()]; self.rows()];
-        for color in Color::ALL {
-            for (row, col) in self.colored[color.index()].iter() {
-                rows[row][col] += color.digit();
-            }
+        (0..self.rows()).map(|row| self.line(row, &mut [0; Self::MAX_COLS]).to_owned()).collect()
+    }
+
+    /// One row's digits, written into a buffer.
+    pub(crate) fn line<'a>(&self, row: usize, buffer: &'a mut [u8; Self::MAX_COLS]) -> &'a str {
+        let [red, green, blue, yellow, lilac] = self.colored.each_ref().map(|cells| cells.0[row]);
+        let [ones, twos, fours] = [red | blue | lilac, green | blue, yellow | lilac];
+        for (col, digit) in buffer.iter_mut().enumerate() {
+            *digit =
+                b'0' + ((ones >> col & 1) + 2 * (twos >> col & 1) + 4 * (fours >> col & 1)) as u8;
         }
-        rows.into_iter().map(|row| String::from_utf8(row).expect("digits are ASCII")).collect()
+        std::str::from_utf8(&buffer[..self.cols()]).expect("digits are ASCII")
     }
 }
 

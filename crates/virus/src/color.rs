@@ -22,6 +22,7 @@ impl Color {
     pub const ALL: [Self; 5] = [Self::Red, Self::Green, Self::Blue, Self::Yellow, Self::Lilac];
 
     /// The color of a digit from 1 to 5.
+    #[inline]
     pub fn from_digit(digit: i64) -> Result<Self, ColorError> {
         match digit {
             1..=5 => Ok(Self::ALL[digit as usize - 1]),
@@ -30,6 +31,7 @@ impl Color {
     }
 
     /// 1 to 5, as in the contest's text.
+    #[inline]
     pub fn digit(self) -> u8 {
         self as u8 + 1
     }

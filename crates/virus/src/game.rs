@@ -80,6 +80,7 @@ impl Game {
     }
 
     /// The moves so far.
+    #[inline]
     pub fn moves(&self) -> &[Color] {
         &self.moves
     }
@@ -108,16 +109,19 @@ impl Game {
     }
 
     /// The result, once the game has ended.
+    #[inline]
     pub fn outcome(&self) -> Option<Outcome> {
         self.state.outcome(self.board().area())
     }
 
     /// How many cells each player has infected.
+    #[inline]
     pub fn counts(&self) -> ByPlayer<u16> {
         self.state.counts
     }
 
     /// The cells that nobody has infected.
+    #[inline]
     pub fn healthy(&self) -> Cells {
         self.state.healthy
     }
@@ -134,6 +138,7 @@ impl Game {
     }
 
     /// The healthy cells that a player touches.
+    #[inline]
     pub fn frontier(&self, player: Player) -> Cells {
         self.state.fronts[player]
     }

@@ -10,6 +10,7 @@ pub struct Random(Xoshiro256PlusPlus);
 
 impl Random {
     /// The stream of a seed.
+    #[inline]
     pub fn new(seed: u64) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }

@@ -61,7 +61,12 @@ impl FromStr for Board {
 /// In JSON a board is the list of its rows.
 impl serde::Serialize for Board {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.lines().serialize(serializer)
+        use serde::ser::SerializeSeq;
+        let mut rows = serializer.serialize_seq(Some(self.rows()))?;
+        for row in 0..self.rows() {
+            rows.serialize_element(self.line(row, &mut [0; Self::MAX_COLS]))?;
+        }
+        rows.end()
     }
 }
 
