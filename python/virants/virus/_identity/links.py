@@ -140,7 +140,7 @@ class Linker:
         yield from self._of_globals(code, function.__globals__)
 
     def _of_globals(self, code: CodeType, namespace: dict[str, Any]) -> Iterator[Link]:
-        home = namespace.get("__name__")
+        home = str(namespace.get("__name__"))
         prefix = "" if home == self._authorship.module else f"{home}:"
         modules = list(filter(None, map(self._authorship.imported, _names(code, "IMPORT_NAME"))))
         for name in _names(code, "LOAD_GLOBAL", "LOAD_NAME"):
