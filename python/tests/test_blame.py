@@ -106,7 +106,10 @@ def test_what_a_signals_handler_raises_ends_the_match(handle, tmp_path, error):
         raise error
 
     def bot(game):
-        signal.raise_signal(signal.SIGTERM)
+        try:
+            signal.raise_signal(signal.SIGTERM)
+        except TimeoutError as caught:
+            raise RuntimeError("the search failed") from caught
 
     handle(signal.SIGTERM, handler)
     with pytest.raises(type(error)) as caught:
@@ -146,6 +149,25 @@ def test_a_thread_that_keeps_the_interpreter_costs_no_bot_its_time(opponent):
         done.set()
         thread.join()
     assert (record.fault, record.game.ply) == (None, 4)
+
+
+def test_python_bots_on_a_clock_think_one_at_a_time():
+    thinking, company = [], []
+
+    def make():
+        def bot(game):
+            thinking.append(bot)
+            time.sleep(0.001)
+            company.append(len(thinking))
+            thinking.remove(bot)
+            # A bot may still play games of its own.
+            return virus.play(lambda game: 1, "greedy", game.board, time_limit=30).game.moves[0]
+
+        return bot
+
+    rules = virus.Rules(move_limit=3)
+    virus.tournament([make() for _ in range(4)], 1, time_limit=30, rules=rules, workers=4, **SMALL)
+    assert set(company) == {1}
 
 
 def test_an_engine_that_gets_no_memory_is_an_error(tmp_path):

@@ -13,7 +13,7 @@ import pytest
 from helpers import ROOT, SMALL, run
 
 from virants import virus
-from virants.errors import FileError
+from virants.errors import ArgumentError, FileError, JournalWarning
 
 PREAMBLE = """
 import dataclasses, enum, functools, logging, pathlib, random, re, threading
@@ -37,10 +37,10 @@ EDITS = {
     "the default of n in bot": "def bot(game, *, n=K): return nth(game, n)",
     "the default of ns in bot": "def bot(game, ns=[K]): return nth(game, ns[0])",
     "the value of K": "def bot(game): return nth(game, K)",
-    "the value of TABLE": "TABLE = {'a': {K, 'b'}}\ndef bot(game): return nth(game, len(TABLE))",
+    "the value of TABLE.a": "TABLE = {'a': {K, 'b'}}\ndef bot(game): return nth(game, len(TABLE))",
     "the value of W": "W = np.full(5000, K)\ndef bot(game): return nth(game, W[0])",
     "the value of E": "E = virus.Engine(nodes=K)\ndef bot(game): return E(game)",
-    "the value of PLANS": "PLANS = [lambda: @@]\ndef bot(game): return nth(game, PLANS[0]())",
+    "the source of PLANS.0": "PLANS = [lambda: @@]\ndef bot(game): return nth(game, PLANS[0]())",
     "the value of argument n in self": "bot = functools.partial(nth, n=K)",
     "the value of bot.n": "def bot(game): return nth(game, bot.n)\nbot.n = K",
     "the source of cached": """
@@ -74,6 +74,37 @@ EDITS = {
                 self.current = self.search
                 return nth(game, self.current.n)
         bot = Player(K)""",
+    "the source of Player._search": """
+        def timed(function): return lambda *arguments: function(*arguments)
+        class Player:
+            @timed
+            def _search(self, game): return nth(game, @@)
+            def __call__(self, game): return self._search(game)
+        bot = Player()""",
+    "the value of self.layers.0.w": """
+        class Layer:
+            def __init__(self, w): self.w, self.x = w, 0
+        class Player:
+            def __init__(self, w): self.layers = [Layer(w)]
+            def __call__(self, game):
+                self.layers[0].x += 1
+                return nth(game, self.layers[0].w)
+        bot = Player(K)""",
+    "the value of SETTINGS.n": """
+        SETTINGS = {"n": K, "calls": 0, "book": __file__ + ".book"}
+        def bot(game):
+            SETTINGS["calls"] += 1
+            return nth(game, SETTINGS["n"])""",
+    "the default of Config.n": """
+        @dataclasses.dataclass(slots=True)
+        class Config:
+            n: int = K
+        def bot(game): return nth(game, Config().n)""",
+    "the source of Mood.n": """
+        class Mood(enum.Enum):
+            CALM = 1
+            def n(self): return @@
+        def bot(game, mood=Mood.CALM): return nth(game, mood.n())""",
     "the value of Player.n": """
         class Player:
             n = K
@@ -143,13 +174,29 @@ def test_an_edit_is_seen_and_named_but_a_move_and_a_comment_are_not(tmp_path, pa
 
 def test_what_playing_changes_blocks_no_resume(tmp_path):
     bot = load(tmp_path / "a" / "bot.py", UNEDITED)
-    virus.play(bot, "greedy")
     assert [play(bot, tmp_path), play(bot, tmp_path, 2)] == [2, 2]
     assert play(load(tmp_path / "b" / "bot.py", UNEDITED), tmp_path, 3) == 2
     edited = load(tmp_path / "c" / "bot.py", UNEDITED)
     edited.words = frozenset("abc")
     with pytest.raises(FileError, match=r"the value of self\.words differs"):
         play(edited, tmp_path, 3)
+
+
+def test_a_part_that_both_playing_and_the_user_may_have_changed_is_a_warning(tmp_path):
+    table = """
+        import collections
+        Q = collections.defaultdict(int, {b"start": K})
+        def bot(game): return nth(game, Q[game.key] + Q[b"start"])"""
+    play(load(tmp_path / "a" / "bot.py", table), tmp_path)
+    with pytest.warns(JournalWarning, match="bot changes the value of Q by playing: if you"):
+        play(load(tmp_path / "b" / "bot.py", table, 2), tmp_path)
+
+
+def test_a_bot_that_had_played_before_the_journal_resumes_fresh(tmp_path):
+    virus.play(bot := load(tmp_path / "a" / "bot.py", UNEDITED), "greedy")
+    play(bot, tmp_path)
+    with pytest.warns(JournalWarning):
+        assert play(load(tmp_path / "b" / "bot.py", UNEDITED), tmp_path, 2) == 2
 
 
 def test_nor_does_it_after_an_interruption(tmp_path):
@@ -187,6 +234,7 @@ def test_nor_does_a_generator_that_moves_only_in_a_pools_process(tmp_path, impor
     "code",
     [
         "import my_helper\ndef bot(game): return my_helper.pick(game)",
+        "import my_helper\ndef bot(game): return getattr(my_helper, 'pi' + 'ck')(game)",
         "def bot(game):\n    from my_helper import pick\n    return pick(game)",
     ],
 )
@@ -200,6 +248,19 @@ def test_the_code_that_runs_counts_and_not_a_file_edited_since(tmp_path, importa
     importlib.reload(sys.modules["my_helper"])
     with pytest.raises(FileError, match="the source of pick differs"):
         play(bot, tmp_path)
+
+
+def test_a_pool_that_still_has_the_old_code_is_refused(tmp_path, importable):
+    load(
+        path := tmp_path / "my_bot.py",
+        EDITS["the source of deep"].replace("bot = lambda game:", "def bot(game): return"),
+    )
+    module = importlib.import_module("my_bot")
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        virus.match(module.bot, "greedy", 1, executor=pool)
+        path.write_text(path.read_text().replace("return 1", "return 22"))
+        with pytest.raises(ArgumentError, match="another version of deep: start a new one"):
+            virus.match(importlib.reload(module).bot, "greedy", 1, executor=pool)
 
 
 def other_pythons():

@@ -113,6 +113,28 @@ def test_a_program_is_its_arguments_and_the_files_that_they_name(tmp_path, journ
             resume(bots or program(new, *arguments))
 
 
+@pytest.mark.parametrize(
+    ("arguments", "files"),
+    [
+        ("bot.py", {"bot.py": "from pkg import (\n    other,\n    used,\n)", "pkg/used.py": ""}),
+        ("bot.py", {"bot.py": "try: import used", "used.py": ""}),
+        ("-m pkg.bot", {"pkg/bot.py": "from . import a", "pkg/a.py": "import used", "used.py": ""}),
+        ("-cp lib:out Bot", {"out/Bot.class": "", "out/Bot$1.class": ""}),
+        ("run.sh", {"run.sh": 'exec python "bot.py";', "bot.py": "import used", "used.py": ""}),
+        ("--model models/best", {"models/best/weights": ""}),
+    ],
+)
+def test_what_the_arguments_lead_to_is_a_part(tmp_path, journal, arguments, files):
+    for name, text in files.items():
+        (last := tmp_path / name).parent.mkdir(exist_ok=True, parents=True)
+        last.write_text(text)
+    program = virus.Program([write_program(tmp_path / "go"), *arguments.split()], cwd=tmp_path)
+    assert [play(program, journal).played for _ in range(2)] == [2, 0]
+    last.write_text("edited")
+    with pytest.raises(FileError, match=r"the file \S+ differs"):
+        play(program, journal)
+
+
 def test_our_own_interpreter_is_no_part_of_a_program(script, journal):
     play(virus.Program(script("play(lambda move: print(move, flush=True))")), journal)
     [entrant, _] = json.loads(journal.read_text().splitlines()[0])["entrants"]
@@ -120,8 +142,8 @@ def test_our_own_interpreter_is_no_part_of_a_program(script, journal):
 
 
 def test_a_log_that_a_program_writes_blocks_no_resume_even_after_a_kill(tmp_path, journal):
-    write_program(tmp_path / "bot", f'echo game >>"$1"\n{SHELL_BOT}')
-    command = ["match", f"{tmp_path}/bot {tmp_path}/log", *FLAGS[:-1], journal]
+    write_program(tmp_path / "bot", f'mkdir -p "${{1%/*}}"; echo game >>"$1"\n{SHELL_BOT}')
+    command = ["match", f"{tmp_path}/bot {tmp_path}/logs/log", *FLAGS[:-1], journal]
     command[command.index("--pairs") + 1] = 150
     kill_midway([VIRANTS, *command], journal)
     assert 0 < run_json(*command)["played"] < 300

@@ -9,7 +9,13 @@ import subprocess
 import sys
 import threading
 import time
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import (
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+)
 
 import pytest
 from helpers import (
@@ -168,6 +174,18 @@ def test_after_ctrl_c_a_pool_starts_no_game_and_is_soon_free(kind, tmp_path):
     assert not any(map(is_running, started))
 
 
+def test_a_pool_that_is_shut_down_ends_the_match():
+    pool = ThreadPoolExecutor(1)
+
+    def bot(game):
+        time.sleep(0.01)
+        pool.shutdown(wait=False, cancel_futures=True)
+        return 1
+
+    with pytest.raises((CancelledError, RuntimeError)):
+        virus.match(bot, "greedy", 2, executor=pool, **SMALL)
+
+
 def test_ctrl_c_at_a_terminal_reaches_the_workers_too_and_no_game_starts(tmp_path):
     write_program(tmp_path / "bot", "echo $$ >>started; exec sleep 99")
     code = """
@@ -251,8 +269,17 @@ def test_a_thread_that_still_works_at_exit_does_not_panic(tmp_path):
         def bot(game):
             return 1
 
+        def endless(game):
+            while True:
+                sum(range(100))
+
         game = virus.Game(virus.Board.random(1, 16, 32))
-        for work in (lambda: virus.review(game, 99), lambda: virus.match(bot, "engine", workers=2)):
+        for work in (
+            lambda: virus.review(game, 99),
+            lambda: virus.match(bot, "engine", workers=2),
+            lambda: virus.play(endless, "greedy"),
+            lambda: virus.match(lambda game: time.sleep(0.001) or 1, "greedy", 10**6),
+        ):
             threading.Thread(target=work, daemon=True).start()
         time.sleep(0.1)
         time.keeps_the_exit_waiting = Slow()

@@ -125,6 +125,34 @@ def test_a_long_chain_of_ants_is_copied_pickled_and_saved(tmp_path):
     assert copy.copy(chain[0]).leader is chain[1]
 
 
+class Wary(Ant):
+    def __setattr__(self, name, value):
+        super().__setattr__(name, value if not hasattr(self, name) else -value)
+
+
+class OwnReduce(Ant):
+    def __reduce__(self):
+        maker, arguments, state = super().__reduce__()
+        return maker, arguments, state
+
+
+class OwnSetState(Ant):
+    def __setstate__(self, state):
+        vars(self).update(state)
+        assert self.friend.energy == 7
+
+
+@pytest.mark.parametrize("kind", [Ant, Wary, OwnReduce, OwnSetState])
+def test_a_class_may_decide_how_it_is_copied(tmp_path, kind):
+    hill = Anthill(4, 4, seed=1)
+    ant, friend = kind(hill), Ant(hill)
+    ant.friend, ant.energy, friend.energy = friend, 7, 7
+    hill.save(path := tmp_path / "hill")
+    hills = hill.copy(), pickle.loads(pickle.dumps(hill)), Anthill.load(path, allow_pickle=True)
+    twins = [one.ants[ant.id] for one in hills] + [copy.deepcopy(ant, {id(hill): hill})]
+    assert [(twin.energy, twin.friend.energy) for twin in twins] == [(7, 7)] * 4
+
+
 def test_a_forgotten_super_init_is_named():
     class Hasty(Ant):
         def __init__(self, hill):

@@ -107,7 +107,8 @@ def _distribute(job: Bulk, executor: Executor, width: int, bar: Progress) -> Non
                 errand = _Errand(job.chunk(sent, sent + count), count, stop)
                 pending.append(executor.submit(_run_errand, errand))
                 sent += count
-            if wait([pending[0]], timeout=0.05).done:
+            wait([pending[0]], timeout=0.05)
+            if pending[0].done():  # which `wait` does not report of one that was cancelled
                 delivery = pending.popleft().result()
                 if delivery.results is None:
                     raise KeyboardInterrupt

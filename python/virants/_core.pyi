@@ -51,6 +51,7 @@ __all__ = [
     "swatches",
     "targets",
     "vector_level",
+    "wind_down",
 ]
 
 _Move: TypeAlias = SupportsIndex | str
@@ -108,6 +109,7 @@ def open_sweep(
 def swatches() -> list[dict[str, str]]: ...
 def targets(game: Game) -> list[_Fields]: ...
 def vector_level() -> str: ...
+def wind_down() -> None: ...
 
 @final
 class Board:

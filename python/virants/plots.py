@@ -129,7 +129,6 @@ def animate(
     A hill is shown for at most `frames` frames, faster as its ants thin out.
     """
     expect(subject, "subject", virus.Game, virus.Record, ants.Anthill)
-    frames = _core.natural(frames)
     if not 0 < fps <= 50 or frames < 1:
         raise ArgumentError(
             f"fps is above 0 and at most 50, and frames at least 1: {fps}, {frames}"
@@ -138,7 +137,7 @@ def animate(
         raise ArgumentError(f"an animation is saved as .gif, not {str(path)!r}")
     pictures: Iterable[Picture]
     if isinstance(subject, ants.Anthill):
-        pictures = _hill_pictures(subject.copy(), frames)
+        pictures = _hill_pictures(subject.copy(), _core.natural(frames))
     else:
         game = subject.game if isinstance(subject, virus.Record) else subject
         pictures = (game.at(ply).picture() for ply in range(game.ply + 1))

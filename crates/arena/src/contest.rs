@@ -133,7 +133,9 @@ impl Contest {
     /// load. A tournament goes on with one that does not, which then forfeits.
     pub fn open(self, out: Option<&Path>, cancel: &Cancel) -> Result<Session<Self>, JobError> {
         if let Format::Match(_) = self.format {
-            self.entrants.iter().try_for_each(|bot| bot.check_that_it_loads(self.rules, cancel))?;
+            self.entrants
+                .iter()
+                .try_for_each(|bot| bot.check_that_it_loads(self.rules, self.time_limit, cancel))?;
         }
         Session::open(self, out, cancel)
     }

@@ -1,5 +1,9 @@
 //! Keeps one foreign bot from playing two games at once, across all jobs in this process.
+//!
+//! Foreign bots also share one interpreter, and would use up each other's time. So of the games
+//! with a time limit that have any, one is played at a time.
 
+use std::cell::Cell;
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use virants_jobs::fork::PerProcess;
@@ -19,21 +23,35 @@ fn playing() -> &'static Playing {
     PLAYING.get(Playing::default)
 }
 
+/// Stands among the bots for the interpreter.
+const INTERPRETER: usize = 0;
+
+// A bot may play games of its own as it thinks.
+thread_local!(static HAS_INTERPRETER: Cell<bool> = const { Cell::new(false) });
+
 /// Holds the foreign bots of one game until it is dropped.
 pub(crate) struct Reservation(Vec<usize>);
 
 impl Reservation {
     /// Takes both bots at once or neither, so two games cannot wait for each other.
-    pub fn wait_for(entrants: [&Entrant; 2], cancel: &Cancel) -> Result<Self, JobError> {
+    pub fn wait_for(
+        entrants: [&Entrant; 2],
+        is_timed: bool,
+        cancel: &Cancel,
+    ) -> Result<Self, JobError> {
         let identity = |entrant: &Entrant| match &entrant.kind {
             Kind::Foreign(bot) => Some(bot.identity()),
             _ => None,
         };
-        let wanted: Vec<usize> = entrants.into_iter().filter_map(identity).collect();
+        let mut wanted: Vec<usize> = entrants.into_iter().filter_map(identity).collect();
+        if is_timed && !wanted.is_empty() && !HAS_INTERPRETER.get() {
+            wanted.push(INTERPRETER);
+        }
         while !wanted.is_empty() {
             let mut bots = playing().bots.lock().unwrap_or_else(PoisonError::into_inner);
             if !wanted.iter().any(|bot| bots.contains(bot)) {
                 bots.extend(&wanted);
+                HAS_INTERPRETER.set(HAS_INTERPRETER.get() || wanted.contains(&INTERPRETER));
                 break;
             }
             drop(playing().freed.wait_timeout(bots, POLL_EVERY));
@@ -48,6 +66,7 @@ impl Reservation {
 impl Drop for Reservation {
     fn drop(&mut self) {
         if !self.0.is_empty() {
+            HAS_INTERPRETER.set(HAS_INTERPRETER.get() && !self.0.contains(&INTERPRETER));
             let Playing { bots, freed } = playing();
             bots.lock().unwrap_or_else(PoisonError::into_inner).retain(|bot| !self.0.contains(bot));
             freed.notify_all();

@@ -34,7 +34,7 @@ impl Task for Fixture<'_> {
 
     fn run(self, venue: &mut Venue, cancel: &Cancel) -> Result<Record, JobError> {
         let Terms { index, board, rules, seed, time_limit } = self.terms;
-        let _reserved = Reservation::wait_for(self.entrants, cancel)?;
+        let _reserved = Reservation::wait_for(self.entrants, time_limit.is_some(), cancel)?;
         let [first, second] = self.entrants;
         let seats = [first.seat(time_limit, venue)?, second.seat(time_limit, venue)?];
         let mut referee = Referee::begin(seats, Game::new(board, rules), seed, venue, cancel)?;

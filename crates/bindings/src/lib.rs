@@ -13,6 +13,7 @@ mod contest;
 mod convert;
 mod engine;
 mod errors;
+mod exit;
 mod game;
 mod hill;
 mod pictures;
@@ -40,6 +41,7 @@ mod _core {
         contest::{Schedule, open_match, open_tournament},
         convert::{message, natural, printable},
         engine::Engine,
+        exit::wind_down,
         game::{Game, perft},
         hill::{Hill, Question},
         pictures::{Scene, swatches, targets},

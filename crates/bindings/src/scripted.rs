@@ -9,6 +9,7 @@ use virants_jobs::JobError;
 use virants_virus::{self as virus, Color};
 
 use crate::convert::{Move, shown};
+use crate::exit::attached;
 use crate::game::Game;
 
 /// How much of a traceback is kept.
@@ -20,11 +21,6 @@ pub struct Scripted {
     wrapper: Arc<Py<PyAny>>,
     identity: usize,
     traceback: String,
-}
-
-/// Calls Python from any thread. At the interpreter's exit, that ends the job.
-fn attached<T, E: From<JobError>>(call: impl FnOnce(Python) -> Result<T, E>) -> Result<T, E> {
-    Python::try_attach(call).unwrap_or_else(|| Err(JobError::Cancelled.into()))
 }
 
 fn from_host(error: PyErr) -> JobError {
@@ -39,10 +35,10 @@ impl Scripted {
 
     fn blame(&mut self, py: Python, error: PyErr) -> Failure {
         let question = (error.value(py), error.traceback(py));
-        let answer = self.wrapper.bind(py).call_method1("is_to_blame", question);
-        match answer.and_then(|answer| answer.is_truthy()) {
-            Ok(true) => {}
-            Ok(false) => return from_host(error).into(),
+        match self.wrapper.bind(py).call_method1("interruption", question) {
+            Ok(cause) if cause.is_none() => {}
+            Ok(cause) if cause.is(error.value(py)) => return from_host(error).into(),
+            Ok(cause) => return from_host(PyErr::from_value(cause)).into(),
             Err(another) => return from_host(another).into(),
         }
         let frames = error.traceback(py).and_then(|frames| frames.format().ok());

@@ -1,11 +1,11 @@
 """One ant, with the exercise's four duties."""
 
-import copy
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any, Self
 
 from virants._core import Hill
+from virants.ants._built import goes_bare
 from virants.ants._data import Duels
 from virants.errors import ArgumentError, HillError
 
@@ -26,13 +26,17 @@ class Throw(IntEnum):
         return f"Throw.{self.name}"
 
 
+class _NotInitialized(HillError, AttributeError):
+    """`hasattr` takes it for a missing attribute."""
+
+
 class SetByInit:
     """Stands in for an attribute until `__init__` sets it, to explain a subclass's omission."""
 
     def __get__(self, instance: object, kind: type) -> Any:
         if instance is None:
             return self
-        raise HillError(f"{kind.__name__}.__init__ must first call super().__init__(...)")
+        raise _NotInitialized(f"{kind.__name__}.__init__ must first call super().__init__(...)")
 
 
 class Ant:
@@ -120,30 +124,10 @@ class Ant:
     def __hash__(self) -> int:
         return self._serial
 
-    def _is_built(self) -> bool:
-        # In a hill from a pickle of release 0.1 they are in a plain dict, which carries no states.
-        built = self._hill._built
-        return isinstance(built, Built) and built.get(self._serial) is self
-
     def __reduce__(self) -> tuple[Any, ...]:
         # The serial comes first, so that ants which keep sets of each other can be unpickled.
         blank = blank_ant, (type(self), self._serial)
-        if self._is_built():
-            # Its hill carries its state: see `Built`.
-            return *blank, self._hill, None, None, join_hill
-        return *blank, self.__getstate__()
-
-    def __copy__(self) -> "Ant":
-        twin = blank_ant(type(self), self._serial)
-        set_state(twin, self.__getstate__())
-        return twin
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Ant":
-        twin = memo[id(self)] = blank_ant(type(self), self._serial)
-        twin._hill = copy.deepcopy(self._hill, memo)
-        if not self._is_built():
-            set_state(twin, copy.deepcopy(self.__getstate__(), memo))
-        return twin
+        return blank if goes_bare(self) else (*blank, self.__getstate__())
 
     def __repr__(self) -> str:
         where = f"at {self.position}" if self.alive else "(dead)"
@@ -155,36 +139,3 @@ def blank_ant(kind: type[Ant], serial: int) -> Ant:
     ant = object.__new__(kind)
     ant._serial = serial
     return ant
-
-
-def join_hill(ant: Ant, hill: "Anthill") -> None:
-    ant._hill = hill
-
-
-def set_state(ant: Ant, state: Any) -> None:
-    """Does with the result of `__getstate__` what pickle does."""
-    if hasattr(ant, "__setstate__"):
-        ant.__setstate__(state)
-        return
-    in_dict, in_slots = state if isinstance(state, tuple) else (state, {})
-    vars(ant).update(in_dict or {})
-    for name, value in in_slots.items():
-        setattr(ant, name, value)
-
-
-class Built(dict[int, Ant]):
-    """The ants that users constructed, by serial.
-
-    They are pickled and copied bare, and then their states one after another. If each ant brought
-    its own state, a long chain of ants that name each other would overflow the stack.
-    """
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        ours = [ant for ant in self.values() if type(ant).__reduce__ is Ant.__reduce__]
-        return Built, (), (dict(self), [(ant, ant.__getstate__()) for ant in ours])
-
-    def __setstate__(self, state: tuple[dict[int, Ant], list[tuple[Ant, Any]]]) -> None:
-        ants, states = state
-        self.update(ants)
-        for ant, its_state in states:
-            set_state(ant, its_state)

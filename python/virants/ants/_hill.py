@@ -17,7 +17,8 @@ from virants._files import StrPath, write_atomically
 from virants._pictures import Picture
 from virants._progress import Progress
 from virants._table import Table
-from virants.ants._ant import Ant, Built, SetByInit, blank_ant
+from virants.ants._ant import Ant, SetByInit, blank_ant
+from virants.ants._built import Built
 from virants.ants._data import Duels, Recording, Throws
 from virants.errors import ArgumentError, FileError, HillError, VirantsError
 
@@ -48,7 +49,7 @@ class Anthill:
     ) -> None:
         self._core = Hill(rows, cols, population, seed, neighbors, torus, fights, max_id)
         # Other ants get a handle on demand.
-        self._built = Built()
+        self._built: dict[int, Ant] = Built()
 
     @classmethod
     def from_array(cls, map: ArrayLike, seed: int | None = None, **options: Any) -> Self:
@@ -183,7 +184,7 @@ class Anthill:
     def load(cls, path: StrPath, *, allow_pickle: bool = False) -> Self:
         """Reads a checkpoint. Scripted ants need `allow_pickle`, since a pickle can run code."""
         hill = cls.__new__(cls)
-        checkpoint = Hill.load(path)
+        checkpoint = Hill.load(os.fsdecode(path))
         hill._core, attachment = checkpoint["hill"], checkpoint["attachment"]
         if attachment and not allow_pickle:
             advice = "if you trust it, pass allow_pickle=True"

@@ -1,5 +1,6 @@
 """Whatever users pass as a bot, in the form that the native referee takes."""
 
+import atexit
 import copy
 import functools
 import inspect
@@ -10,16 +11,20 @@ from collections.abc import Callable, Iterable
 from types import CodeType, TracebackType
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from virants._core import Engine, Entrant, Game, NativeBot, Program
+from virants._core import Engine, Entrant, Game, NativeBot, Program, wind_down
 from virants.errors import ArgumentError
 from virants.virus._identity.version_1 import fingerprint
 
 if TYPE_CHECKING:
+    from virants.virus._identity.copies import Version
     from virants.virus._identity.survey import Survey
+
+atexit.register(wind_down)
 
 Bot = Callable[[Game], SupportsIndex | str] | Program | str
 """A callable from Game to color, a Program, or a BOT as the command line writes it."""
 
+_HAS_ALARMS = hasattr(signal, "getitimer")
 _REQUESTS = [
     getattr(signal, f"SIG{name}")
     for name in ("INT", "TERM", "HUP", "QUIT", "USR1", "USR2", "XCPU", "BREAK")
@@ -30,15 +35,39 @@ _REQUESTS = [
 class Scripted:
     """A Python callable, with what the referee needs to know of it."""
 
-    def __init__(self, bot: Callable[[Game], object]) -> None:
+    def __init__(
+        self, bot: Callable[[Game], object], originals: "dict[str, Version] | None" = None
+    ) -> None:
         self.bot = bot
-        # An alarm that is already set is the caller's. A later one is the bot's own affair.
-        has_alarm = hasattr(signal, "getitimer") and signal.getitimer(signal.ITIMER_REAL)[0] > 0
-        signals = [*_REQUESTS, signal.SIGALRM] if has_alarm else _REQUESTS
-        self._handlers = [signal.getsignal(number) for number in signals]
+        self._originals = originals
+        self._refusal: ArgumentError | None = None
+        self._handlers = [signal.getsignal(number) for number in _REQUESTS]
+        # An alarm that is already set is the caller's. A later one may be the bot's own.
+        self._alarm_handler = signal.getsignal(signal.SIGALRM) if _HAS_ALARMS else None
+        if _HAS_ALARMS and signal.getitimer(signal.ITIMER_REAL)[0] > 0:
+            self._handlers.append(self._alarm_handler)
+
+    @functools.cached_property
+    def _versions(self) -> "dict[str, Version]":
+        from virants.virus._identity.copies import versions
+
+        return versions(self.bot)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scripted, (self.bot,)
+        return Scripted, (self.bot, self._versions)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Scripted":
+        return Scripted(copy.deepcopy(self.bot, memo))
+
+    def _check_code(self) -> None:
+        """In a copy that was sent to a pool, before its first game."""
+        from virants.virus._identity.copies import outdated
+
+        originals, self._originals = self._originals, None
+        if originals and (name := outdated(self.bot, originals)):
+            problem = f"the executor's processes have another version of {name}: start a new one"
+            self._refusal = ArgumentError(problem)
+            raise self._refusal
 
     @property
     def owner(self) -> Any:
@@ -49,14 +78,28 @@ class Scripted:
         return id(self.owner)
 
     def new_game(self, seat: int, seed: int, time_limit: float | None) -> None:
+        if self._originals:
+            self._check_code()
         if hasattr(self.owner, "new_game"):
             self.owner.new_game(seat, seed, time_limit)
 
-    def is_to_blame(self, error: BaseException, frames: TracebackType | None) -> bool:
-        """Python runs a signal's handler inside any code that is running, the bot's too."""
-        handlers = set(map(_code_of, self._handlers))
-        is_handlers = any(frame.f_code in handlers for frame, _ in traceback.walk_tb(frames))
-        return not (is_handlers or isinstance(error, KeyboardInterrupt))
+    def interruption(self, error: BaseException, frames: TracebackType | None) -> object:
+        """The exception that must end the games, if the bot is not to blame for this one.
+
+        Python runs a signal's handler inside any code that is running, the bot's too.
+        """
+        errors: list[BaseException] = []
+        # The bot may have caught it, and raised another.
+        while error not in errors:
+            errors.append(error)
+            is_exit = not isinstance(error, Exception)
+            handlers = set(map(_code_of, self._handlers + [self._alarm_handler] * is_exit))
+            is_handlers = any(frame.f_code in handlers for frame, _ in traceback.walk_tb(frames))
+            if is_handlers or isinstance(error, KeyboardInterrupt) or error is self._refusal:
+                return errors[-1]
+            error = error.__context__ or error
+            frames = error.__traceback__
+        return None
 
     def journal_id(self) -> str | None:
         holders = self.bot, self.owner

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
+from virants.virus._entrants import entrant
 from virants.virus._serve import has_served, reserve_stdout, serve
 
 
@@ -37,11 +38,14 @@ def main(file: str, name: str, *flags: str) -> None:
     module = _load(path)
     if has_served():
         return
-    bot = getattr(module, name, None)
-    if not callable(bot):
+    if not hasattr(module, name):
         raise SystemExit(f"{file} has no function {name!r}")
+    bot = getattr(module, name)
     bot = bot() if isinstance(bot, type) else bot
-    serve("greedy" if "--load-only" in flags else bot)
+    if "--load-only" in flags:
+        entrant(bot)  # refuses what is no bot
+        bot = "greedy"
+    serve(bot)
 
 
 if __name__ == "__main__":

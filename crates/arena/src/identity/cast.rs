@@ -130,7 +130,12 @@ impl Witness<Record> for Cast {
         let mixed = other_engine.map(|name| {
             format!("its games of {name} are from another release, which may play differently")
         });
-        Ok(blind.into_iter().chain(mixed).collect())
+        let doubtful = self.members.iter().filter_map(|member| {
+            let part = member.stored.unexplained(&member.now)?;
+            let name = member.name();
+            Some(format!("{name} changes {part} by playing: if you changed it too, use a new file"))
+        });
+        Ok(blind.into_iter().chain(mixed).chain(doubtful).collect())
     }
 
     fn look(&mut self, next: Option<&Record>) -> Result<Vec<Value>, JobError> {
@@ -173,7 +178,8 @@ impl Member {
         };
         let release = (kind == Nature::Engine).then(engine_release);
         let name = entrant.name.clone();
-        let now = Profile { name, kind, content, release, changed_by_play: Default::default() };
+        let (changed_by_play, after_play) = Default::default();
+        let now = Profile { name, kind, content, release, changed_by_play, after_play };
         let stored = now.clone();
         Ok(Self { entrant: entrant.clone(), now, stored, files, next_look: Instant::now() })
     }
@@ -187,9 +193,10 @@ impl Member {
             && matches!(self.now.content, Content::Parts(_))
     }
 
-    /// Tells whether playing has changed a part that it had not before.
+    /// Tells whether the journal's profile needs a note.
     fn look(&mut self, is_closing: bool) -> Result<bool, JobError> {
         let Content::Parts(before) = &self.now.content else { return Ok(false) };
+        let mut last_seen = None;
         let changed: Vec<String> = match (&self.files, &self.entrant.kind) {
             (Some(files), _) => {
                 let (code, data) = files.changed();
@@ -205,7 +212,7 @@ impl Member {
                 let started = Instant::now();
                 let Content::Parts(after) = bot.content()? else { return Ok(false) };
                 self.next_look = Instant::now() + LOOKING_SHARE * started.elapsed();
-                differing(before, &after).cloned().collect()
+                differing(before, last_seen.insert(after)).cloned().collect()
             }
             _ => Vec::new(),
         };
@@ -215,7 +222,15 @@ impl Member {
                 self.stored.changed_by_play.insert(part);
             }
         }
-        Ok(self.stored.changed_by_play.len() > known)
+        let mut is_news = self.stored.changed_by_play.len() > known;
+        if let Some(mut parts) = last_seen.filter(|_| is_closing) {
+            parts.retain(|part, _| self.stored.is_changed_by_play(part));
+            // The mark of an object that was replaced says nothing to a later run.
+            parts.values_mut().for_each(|digest| digest.retain(|c| c != '*'));
+            is_news |= parts != self.stored.after_play;
+            self.stored.after_play = parts;
+        }
+        Ok(is_news)
     }
 
     /// These words are part of that format.

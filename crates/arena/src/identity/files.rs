@@ -8,12 +8,17 @@ use virants_jobs::{Cancel, Input, JobError, digest};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Parts;
-use super::imports::imported_files;
+use super::imports::{imported_files, listing, shell_words};
 use crate::Program;
 
 /// A bot does not write these by playing, so a change in one is an edit.
 const CODE_ENDINGS: [&str; 12] =
     ["py", "pyz", "sh", "js", "mjs", "ts", "rb", "pl", "lua", "java", "class", "jar"];
+
+pub(super) fn is_code(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    CODE_ENDINGS.iter().any(|code| ending.eq_ignore_ascii_case(code))
+}
 
 pub(super) struct ProgramFiles {
     arguments: String,
@@ -21,7 +26,7 @@ pub(super) struct ProgramFiles {
     files: Vec<NamedFile>,
 }
 
-/// It need not exist: the bot may write it.
+/// A file, or a folder of files. It need not exist: the bot may write it.
 struct NamedFile {
     part: String,
     path: PathBuf,
@@ -44,11 +49,11 @@ impl ProgramFiles {
         if program.python_function().is_none() && !is_this_process(&program.executable) {
             all.add("its executable".into(), program.executable.clone(), true);
         }
-        for path in named_paths(&words, folder) {
-            let imported = imported_files(&path);
-            for path in [path].into_iter().chain(imported) {
-                all.add_file(path);
-            }
+        let mut named = named_paths(&words, folder);
+        named.extend(imported_files(&program.executable, folder));
+        for path in named {
+            let imported = imported_files(&path, folder);
+            [path].into_iter().chain(imported).for_each(|path| all.add_file(path));
         }
         all
     }
@@ -59,8 +64,7 @@ impl ProgramFiles {
             let numbered = (2..).map(|copy| format!("the file {name} ({copy})"));
             let mut parts = [format!("the file {name}")].into_iter().chain(numbered);
             let part = parts.find(|part| self.files.iter().all(|file| file.part != *part));
-            let ending = path.extension().unwrap_or_default();
-            let is_code = CODE_ENDINGS.iter().any(|code| ending.eq_ignore_ascii_case(code));
+            let is_code = is_code(&path);
             self.add(part.expect("the numbers never end"), path, is_code);
         }
     }
@@ -99,12 +103,24 @@ fn is_this_process(executable: &Path) -> bool {
     own.is_ok_and(|own| executable.canonicalize().is_ok_and(|other| own == other))
 }
 
+/// The size and the time of the last change.
 fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
+    if path.is_dir() {
+        let stamps = listing(path).into_iter().filter_map(|file| stamp(&file));
+        return stamps.reduce(|(size, time), other| (size + other.0, time.max(other.1)));
+    }
     let about = path.metadata().ok().filter(|about| about.is_file())?;
     Some((about.len(), about.modified().ok()?))
 }
 
 fn content_digest(path: &Path, cancel: &Cancel) -> Result<String, JobError> {
+    if path.is_dir() {
+        let each = |file: PathBuf| {
+            let name = file.file_name().unwrap_or_default().display().to_string();
+            content_digest(&file, cancel).map(|content| (name + &content).into_bytes())
+        };
+        return listing(path).into_iter().map(each).collect::<Result<Vec<_>, _>>().map(digest);
+    }
     let mut input = match Input::open(path, cancel) {
         // A judge may be allowed to run a file and not to read it.
         Err(JobError::Io { error, .. }) if error.kind() == std::io::ErrorKind::PermissionDenied => {
@@ -131,24 +147,34 @@ fn flag_and_value(word: &str) -> (&str, &str) {
 fn without_folder(word: &str, folder: &Path) -> String {
     let (flag, value) = flag_and_value(word);
     let path = folder.join(value);
-    let short = match path.is_dir() {
-        true => path.strip_prefix(folder).ok().map(Path::as_os_str),
-        false => path.file_name().filter(|_| path.parent().is_some_and(Path::is_dir)),
+    let short = match path.strip_prefix(folder) {
+        Ok(inside) if !(is_code(&path) && path.is_file()) => Some(inside.as_os_str()),
+        // A command for a shell may begin with a slash too.
+        Err(_) if value.contains(' ') && !path.parent().is_some_and(Path::is_dir) => {
+            Some(value.as_ref())
+        }
+        _ => path.file_name(),
     };
-    format!("{flag}{}", short.map_or(value.into(), |short| short.to_string_lossy()))
+    format!("{flag}{}", short.unwrap_or_default().to_string_lossy())
 }
 
 /// Each file that the arguments may stand for.
 fn named_paths(words: &[&str], folder: &Path) -> Vec<PathBuf> {
     let values = words.iter().map(|word| flag_and_value(word).1);
-    let class_paths = values.clone().map(|value| folder.join(value)).filter(|path| path.is_dir());
-    let roots: Vec<PathBuf> = class_paths.chain([folder.to_owned()]).collect();
+    let class_paths = values.clone().flat_map(std::env::split_paths).map(|path| folder.join(path));
+    let roots: Vec<_> = class_paths.filter(|path| path.is_dir()).chain([folder.into()]).collect();
     let mut paths = Vec::new();
     for (at, value) in values.enumerate() {
-        paths.push(folder.join(value));
+        // The program's own folder holds all sorts of things, such as the journal.
+        let path = folder.join(value);
+        let is_above = |real: PathBuf| folder.canonicalize().is_ok_and(|own| own.starts_with(real));
+        if !path.canonicalize().is_ok_and(is_above) {
+            paths.push(path);
+        }
         // The others count only if they exist: `sh -c "./bot 3"`, `java Bot` and `python -m bot`.
         let dotted = value.replace('.', "/");
-        let mut others: Vec<_> = value.split_whitespace().map(|word| folder.join(word)).collect();
+        let mut others: Vec<_> = shell_words(value).map(|word| folder.join(word)).collect();
+        others.extend(std::env::split_paths(value).map(|path| folder.join(path)));
         others.extend(roots.iter().map(|root| root.join(format!("{dotted}.class"))));
         if at > 0 && words[at - 1] == "-m" {
             others.extend([".py", "/__main__.py"].map(|end| folder.join(format!("{dotted}{end}"))));

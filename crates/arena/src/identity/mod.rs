@@ -49,6 +49,9 @@ struct Profile {
     release: Option<String>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     changed_by_play: BTreeSet<String>,
+    /// For a Python bot, those parts as its last run left them.
+    #[serde(default, skip_serializing_if = "Parts::is_empty")]
+    after_play: Parts,
 }
 
 /// Differs between any two engines that may play differently.
@@ -67,6 +70,16 @@ impl Profile {
             }
             _ => changed == part,
         })
+    }
+
+    /// A part that playing changes, and that is now as it was neither before the games nor after.
+    /// More play may have done that, or an edit.
+    fn unexplained<'a>(&'a self, now: &'a Self) -> Option<&'a String> {
+        let (Content::Parts(before), Content::Parts(parts)) = (&self.content, &now.content) else {
+            return None;
+        };
+        let is_unexplained = |part: &&String| self.after_play.get(*part) != parts.get(*part);
+        differing(before, parts).filter(|_| self.kind == Nature::Python).find(is_unexplained)
     }
 
     /// What the user has changed since the journal had this, in a few words.

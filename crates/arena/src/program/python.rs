@@ -1,6 +1,7 @@
 //! `file.py:function`: a Python function that runs as a program.
 
 use std::ffi::{OsStr, OsString};
+use std::time::Duration;
 
 use virants_jobs::{Cancel, JobError};
 use virants_virus::{Board, Game, Rules};
@@ -33,6 +34,7 @@ impl Entrant {
     pub(crate) fn check_that_it_loads(
         &self,
         rules: Rules,
+        time_limit: Option<Duration>,
         cancel: &Cancel,
     ) -> Result<(), JobError> {
         let Kind::Program(program) = &self.kind else { return Ok(()) };
@@ -42,7 +44,7 @@ impl Entrant {
         let mut trial = program.clone();
         trial.command.push(LOAD_ONLY.into());
         let venue = &mut Venue::default();
-        let seats = [Self::new(Kind::Program(trial)).seat(None, venue)?, Seat::person()];
+        let seats = [Self::new(Kind::Program(trial)).seat(time_limit, venue)?, Seat::person()];
         let game = Game::new(Board::random(0, 16, 20).expect("it is the usual size"), rules);
         let mut referee = Referee::begin(seats, game, 0, venue, cancel)?;
         referee.step(cancel)?;

@@ -12,6 +12,7 @@ from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 
+@functools.cache
 def _is_installed(file: str) -> bool:
     is_standard = file.startswith(sysconfig.get_path("stdlib") + os.sep)
     return is_standard or not {"site-packages", "dist-packages"}.isdisjoint(file.split(os.sep))
@@ -58,7 +59,7 @@ class Authorship:
         return package == self.module.partition(".")[0] or not (file and _is_installed(file))
 
     def imported(self, name: str) -> ModuleType | None:
-        """The module that a function imports as it runs, if it is the user's."""
+        """A module that a function may import as it runs, if there is one and it is the user's."""
         with suppress(Exception):  # if it matters, the bot meets this error itself
             spec = importlib.util.find_spec(name.partition(".")[0])
             if spec and self._is_users_module(name, spec.origin if spec.has_location else None):

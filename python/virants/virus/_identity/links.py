@@ -5,26 +5,29 @@ object of the user's leads to its class and attributes, and a library's to what 
 """
 
 import copyreg
+import dataclasses
 import dis
 import enum
 import functools
 import inspect
+import itertools
 import os
 import random
 from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from virants._core import NativeBot
 from virants.virus._identity.authorship import Authorship
-from virants.virus._identity.source import source_digest, with_nested
+from virants.virus._identity.source import with_nested
 
 CONTAINERS: tuple[Any, ...] = list, tuple, deque, dict, set, frozenset
 SCALARS: tuple[Any, ...] = int, float, complex, str, bytes, bytearray
+_FEW = 32
 # Playing moves these on, though with an executor only in another process.
 _GENERATORS = random.Random, np.random.Generator, np.random.RandomState, Iterator
 
@@ -42,6 +45,29 @@ def _names(code: CodeType, *operations: str) -> list[str]:
     """The names that some kinds of instruction mention, in this code and the code inside it."""
     steps = [step for one in with_nested(code) for step in dis.get_instructions(one)]
     return sorted({step.argval for step in steps if step.opname in operations})
+
+
+@functools.lru_cache(4096)
+def _passed_whole(code: CodeType) -> set[str]:
+    """The globals that are used other than to take an attribute."""
+    steps = [step for one in with_nested(code) for step in dis.get_instructions(one)]
+    return {
+        step.argval
+        for step, following in itertools.pairwise(steps)
+        if step.opname == "LOAD_GLOBAL" and following.opname not in ("LOAD_ATTR", "LOAD_METHOD")
+    }
+
+
+def entries(value: object) -> dict[str, Any] | None:
+    """What a small table of settings or a short list of objects holds, each under a name."""
+    if type(value) is SimpleNamespace:
+        value = vars(value)
+    if type(value) is dict and 0 < len(value) <= _FEW and all(type(key) is str for key in value):
+        return dict(value)
+    if (type(value) is list or type(value) is tuple) and 0 < len(value) <= _FEW:
+        has_objects = not all(isinstance(item, SCALARS + CONTAINERS) for item in value)
+        return {str(at): item for at, item in enumerate(value)} if has_objects else None
+    return None
 
 
 def _assigned(*methods: object) -> set[str]:
@@ -93,7 +119,9 @@ class Linker:
             case type():
                 return value.__qualname__, list(self._of_class(value))
             case ModuleType():
-                return value.__name__, []
+                members = vars(value).items() if self._authorship.is_users(value) else ()
+                wanted = [(key, one) for key, one in sorted(members) if not _is_dunder(key)]
+                return value.__name__, [Link(f"{value.__name__}:{key}", one) for key, one in wanted]
             case MethodType():
                 owner = Link(name, value.__self__, "object")
                 return kind, [Link(name, value.__func__, "method"), owner]
@@ -106,9 +134,11 @@ class Linker:
             case functools.cached_property():
                 return kind, [Link(name, value.func, "getter")]
             case enum.Enum():
-                return f"{kind}.{value.name}", [Link(name, value.value, "member")]
+                return f"{kind}.{value.name}", [Link(name, type(value), "class")]
             case NativeBot():
                 return repr(value), []
+            case _ if (named := entries(value)) is not None:
+                return f"{kind} {list(named)}", [Link(f"{name}.{key}", named[key]) for key in named]
             case _ if self._authorship.is_users(type(value)):
                 return kind, list(self._of_object(name, value))
             case _ if isinstance(value, _GENERATORS):
@@ -129,7 +159,7 @@ class Linker:
                     yield Link(f"{variable} in {title}", cell.cell_contents)
         if not is_users:
             return
-        yield Link(title, source_digest(code), "source")
+        yield Link(title, code, "source")
         positional = code.co_varnames[: code.co_argcount]
         defaults = dict(zip(positional[::-1], (function.__defaults__ or ())[::-1], strict=False))
         for parameter, value in (defaults | (function.__kwdefaults__ or {})).items():
@@ -142,12 +172,16 @@ class Linker:
     def _of_globals(self, code: CodeType, namespace: dict[str, Any]) -> Iterator[Link]:
         home = str(namespace.get("__name__"))
         prefix = "" if home == self._authorship.module else f"{home}:"
-        modules = list(filter(None, map(self._authorship.imported, _names(code, "IMPORT_NAME"))))
+        modules = self._imported_by(code, namespace.get("__package__") or "")
         for name in _names(code, "LOAD_GLOBAL", "LOAD_NAME"):
-            if name in namespace and not _is_dunder(name):
-                value = namespace[name]
+            if name not in namespace or _is_dunder(name):
+                continue
+            value = namespace[name]
+            is_users_module = isinstance(value, ModuleType) and self._authorship.is_users(value)
+            if is_users_module and name not in _passed_whole(code):
+                modules.append(value)
+            else:
                 yield Link(prefix + name, value)
-                modules += [value] if isinstance(value, ModuleType) else []
         # Of the user's modules, it may use any member that it names as an attribute.
         attributes = _names(code, "LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
         for module in filter(self._authorship.is_users, modules):
@@ -158,29 +192,52 @@ class Linker:
                 elif not _is_dunder(name):
                     yield Link(f"{module.__name__}:{name}", value)
 
+    def _imported_by(self, code: CodeType, package: str) -> list[ModuleType]:
+        """The import may be relative, and what it takes from a package may be a module too."""
+        homes = ["", package, package.rpartition(".")[0]]
+        members = ["", *_names(code, "IMPORT_FROM")]
+        paths = itertools.product(homes, _names(code, "IMPORT_NAME"), members)
+        names = sorted({".".join(filter(None, path)) for path in paths} - {""})
+        return list(filter(None, map(self._authorship.imported, names)))
+
     def _of_class(self, kind: type) -> Iterator[Link]:
+        if not self._authorship.is_users(kind):
+            return
         is_enum = issubclass(kind, enum.Enum)
-        if issubclass(kind, enum.Enum) and self._authorship.is_users(kind):
-            yield Link(kind.__name__, {one.name: one.value for one in kind}, "list")
+        if issubclass(kind, enum.Enum):
+            yield Link(kind.__name__, [(one.name, one.value) for one in kind], "list")
+        for field in dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ():
+            for default in field.default, field.default_factory:
+                if default is not dataclasses.MISSING:
+                    yield Link(f"{kind.__name__}.{field.name}", default, "default")
         for base in filter(self._authorship.is_users, kind.__mro__):
             for name, member in sorted(vars(base).items()):
-                value = (
-                    member.__func__ if isinstance(member, staticmethod | classmethod) else member
-                )
-                # What `dataclass`, `Enum` and their like add differs between versions of Python.
+                is_method = isinstance(member, staticmethod | classmethod)
+                value = member.__func__ if is_method else member
                 if isinstance(value, FunctionType):
-                    is_written = value.__code__.co_qualname.startswith(base.__qualname__)
-                    is_wanted = is_written or not name.startswith("_")
+                    is_wanted = not self._is_generated(name, value)
                 else:
-                    is_wanted = not (is_enum or _is_dunder(name))
+                    is_wanted = type(value) is property or not (is_enum or _is_dunder(name))
                 if is_wanted or name == "__call__":
                     yield Link(f"{base.__name__}.{name}", value)
+
+    def _is_generated(self, name: str, method: FunctionType) -> bool:
+        """What `dataclass`, `Enum` and their like add differs between versions of Python."""
+        inner = inspect.unwrap(method)
+        if not isinstance(inner, FunctionType):
+            return False
+        if self._authorship.is_users(inner):
+            is_tuples = inner.__globals__.get("__name__", "").startswith("namedtuple_")
+            return is_tuples or inner.__code__.co_qualname.startswith("__create_fn__")
+        return _is_dunder(name) or (name.startswith("_") and not inner.__closure__)
 
     def _of_object(self, name: str, value: Any) -> Iterator[Link]:
         yield Link(name, type(value), "class")
         bases = [base for base in CONTAINERS + SCALARS if isinstance(value, base)]
         yield from (Link(name, base(value), "content") for base in bases)
-        state = None if bases else object.__getstate__(value)
+        if isinstance(value, np.ndarray):
+            yield Link(name, np.asarray(value), "content")
+        state = None if bases or isinstance(value, np.ndarray) else object.__getstate__(value)
         in_slots = state[1] if isinstance(state, tuple) else {}
         attributes = {**getattr(value, "__dict__", {}), **in_slots}
         for attribute in sorted(attributes.keys() - self._set_only_by_play(value)):

@@ -32,6 +32,14 @@ def _bytecode(value: object) -> object:
     return sorted(map(repr, value)) if isinstance(value, frozenset) else repr(value)
 
 
+def bytecode_digest(code: CodeType) -> str:
+    return digest(_bytecode(code))
+
+
+def _is_docstring(node: object) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
 def _syntax(node: object) -> object:
     """The tree, less the empty fields and pieces that differ between versions of Python."""
     if isinstance(node, ast.Constant):
@@ -41,7 +49,9 @@ def _syntax(node: object) -> object:
     if isinstance(node, ast.AST):
         fields = [(name, _syntax(value)) for name, value in ast.iter_fields(node)]
         return type(node).__name__, [field for field in fields if field[1] not in (None, [])]
-    return [_syntax(item) for item in node] if isinstance(node, list) else node
+    if isinstance(node, list):
+        return [_syntax(item) for item in node if not _is_docstring(item)]
+    return node
 
 
 @functools.lru_cache(16)
@@ -94,4 +104,4 @@ def source_digest(code: CodeType) -> str:
             is_same = twin.co_qualname == code.co_qualname and _bytecode(twin) == running
             if is_same and (node := _definition(tree, twin)):
                 return digest(_syntax(node))
-    return digest(running)
+    return bytecode_digest(code)

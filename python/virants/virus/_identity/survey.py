@@ -6,17 +6,26 @@ import marshal
 import os
 from collections import deque
 from contextlib import suppress
-from types import FunctionType, MethodType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from virants.virus._identity.authorship import Authorship
-from virants.virus._identity.links import CONTAINERS, SCALARS, Link, Linker, wraps
+from virants.virus._identity.links import CONTAINERS, SCALARS, Link, Linker, entries, wraps
+from virants.virus._identity.source import source_digest
 
 # Past these, an object is one part and its attributes are not told apart.
 _MAX_DEPTH = 3
 _MAX_PARTS = 1000
 
-_CODE = FunctionType, MethodType, functools.partial, property, functools.cached_property, type
+_CODE = (
+    ModuleType,
+    FunctionType,
+    MethodType,
+    functools.partial,
+    property,
+    functools.cached_property,
+    type,
+)
 _PLAIN = {*SCALARS, *CONTAINERS, bool, type(None)}
 
 
@@ -33,7 +42,22 @@ class Survey:
         self._first_seen: dict[int, tuple[str, object]] = {}
 
     def parts(self) -> dict[str, str]:
-        """Each is under a name that fits a sentence, such as "the value of self.depth"."""
+        """Each is under a name that fits a sentence, such as "the value of self.depth".
+
+        A digest ends with `*` if its object has taken the place of another since the first time.
+        """
+        links, replaced = self._walk()
+        return {
+            label: self._digest(link.value) + "*" * (label in replaced)
+            for label, link in links.items()
+        }
+
+    def code(self) -> list[CodeType]:
+        """That of the user's functions among the parts."""
+        values = [link.value for link in self._walk()[0].values()]
+        return [value for value in values if isinstance(value, CodeType)]
+
+    def _walk(self) -> tuple[dict[str, Link], set[str]]:
         is_first = not self._first_seen
         self._expanded = {}
         links: dict[str, Link] = {}
@@ -58,16 +82,13 @@ class Survey:
             if len(links) + len(waiting) + len(inner) <= _MAX_PARTS:
                 self._expanded[key] = link.value
                 waiting.extend(inner)
-        return {
-            label: "replaced" if label in replaced else self._digest(link.value)
-            for label, link in links.items()
-        }
+        return links, replaced
 
     def _has_parts(self, link: Link) -> bool:
         value = link.value
         is_near = link.name.count(".") < _MAX_DEPTH
-        is_open = self._authorship.is_users(type(value)) or wraps(value)
-        return isinstance(value, _CODE) or (is_near and is_open)
+        is_open = self._authorship.is_users(type(value)) or wraps(value) or entries(value)
+        return isinstance(value, _CODE) or bool(is_near and is_open)
 
     def _digest(self, value: object) -> str:
         """Of all that a value leads to. It keeps its own stack, as a tree may be very deep."""
@@ -93,14 +114,18 @@ class Survey:
     def _outline(self, value: object) -> str:
         """A value and its plain attributes, by which a set can be put in order."""
         head, inner = self._linker.describe("", value)
-        plain = [self._plain_bytes(one) for one in (value, *(link.value for link in inner))]
-        return ascii((head, plain))
+        values = [value, *(link.value for link in inner)]
+        return ascii(
+            (head, [self._plain_bytes(one) or self._linker.describe("", one)[0] for one in values])
+        )
 
     def _plain_bytes(self, value: Any) -> bytes | None:
+        if isinstance(value, CodeType):
+            value = source_digest(value)
         if isinstance(value, str | os.PathLike) and self._authorship.folder:
             # A path beside the bot's file moves with it.
             value = os.fsdecode(value).removeprefix(self._authorship.folder)
-        if type(value) in _PLAIN:
+        if type(value) in _PLAIN and id(value) not in self._expanded:
             # Its version 2 writes equal values alike, and goes through a large table quickly.
             with suppress(ValueError):
                 return marshal.dumps(value, 2)
