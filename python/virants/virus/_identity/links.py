@@ -89,7 +89,8 @@ def _pieces(value: Any) -> list[object]:
     # An object that cannot give its state, such as a file or a lock, is known by its class.
     with suppress(Exception):
         if isinstance(value, Mapping):
-            return [piece for item in list(value.items()) for piece in item]
+            items = [piece for item in list(value.items()) for piece in item]
+            return [getattr(value, "default_factory", None), *items]
         if isinstance(value, CONTAINERS):
             return list(value)
         if isinstance(value, os.PathLike):
