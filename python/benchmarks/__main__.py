@@ -3,7 +3,7 @@ import platform
 import shlex
 
 import virants
-from benchmarks import anthill, arena, engine, rules, solver
+from benchmarks import anthill, arena, engine, proofs, rules, solver
 from benchmarks.common import Options
 
 SUITES = {
@@ -18,6 +18,8 @@ SUITES = {
     "solver": solver.from_the_first_move,
     "connected": solver.connected,
     "memory": solver.memory,
+    "proofs": proofs.cost,
+    "proof-bots": proofs.playing,
     "referee": arena.referee,
     "journal": arena.journal,
     "executors": arena.executors,
@@ -33,7 +35,7 @@ def main() -> None:
     parser.add_argument("--ants-baseline", type=shlex.split, default=[], help="an anthill baseline")
     parser.add_argument("--mesa-baseline", type=shlex.split, default=[], help="the anthill in Mesa")
     parser.add_argument("--seed", type=int, default=2_000_000, help="the first board's seed")
-    parser.add_argument("--boards", type=int, default=20, help="for the solver and proving suites")
+    parser.add_argument("--boards", type=int, default=20, help="for the suites of the solver")
     arguments = vars(parser.parse_args())
     chosen = arguments.pop("suites") or list(SUITES)
     if unknown := set(chosen) - set(SUITES):

@@ -46,7 +46,8 @@ def main() -> None:
     print("| Capture | Layout | First player wins | Draws | Loses | Unproved |")
     print("|---|---|---|---|---|---|")
     for capture, layout in itertools.product(("adjacent", "connected"), ("odd-r", "even-r")):
-        table = virus.solve_many(boards, virus.Rules(capture, layout), nodes=options.nodes)
+        rules = virus.Rules(capture, layout)
+        table = virus.solve_many(boards, rules, check=True, nodes=options.nodes)
         bounds = list(zip(table["low"].tolist(), table["high"].tolist(), strict=True))
         print("|", " | ".join([f"`{capture}`", f"`{layout}`", *row(bounds)]), "|", flush=True)
 

@@ -189,7 +189,7 @@ def test_every_reason_has_a_forgery():
     tested = {reason for _, _, reason in FORGERIES.values()} | {TOO_LARGE}
     sources = [ROOT / "crates/proof/src" / name for name in ("read.rs", "check.rs")]
     code = re.sub(r"//.*", "", "".join(path.read_text() for path in sources))
-    assert set(re.findall(r'"([^"]*)"', code)) - {r"virants proof\n"} == tested - {STARTS}
+    assert set(re.findall(r'"([^"]*)"', code)) - {r"virants proof\n"} == tested
 
 
 @pytest.mark.parametrize(

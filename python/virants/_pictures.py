@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from virants._core import UNREACHABLE, Board, Game, Scene
-from virants._files import StrPath, write_atomically
+from virants._core import UNREACHABLE, Board, Game, Scene, write_atomically
+from virants._files import StrPath
 from virants.errors import ArgumentError
 
 Overlay = str | ArrayLike | None

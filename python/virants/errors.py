@@ -11,6 +11,7 @@ __all__ = [
     "HillError",
     "JournalWarning",
     "MoveError",
+    "ProofError",
     "RulesError",
     "VirantsError",
 ]
@@ -48,6 +49,10 @@ class FileError(VirantsError):
     """A checkpoint, record or journal that is damaged, foreign, or from other settings."""
 
 
+class ProofError(VirantsError):
+    """A proof that does not prove its claim: it is cut, damaged, forged or too large."""
+
+
 class ForfeitWarning(UserWarning):
     """A bot lost a game by a fault, so the result may say little of its strength."""
 
@@ -56,4 +61,4 @@ class JournalWarning(UserWarning):
     """A journal was read, but its results may not be all that they seem."""
 
 
-_register(ArgumentError, BoardError, FileError, HillError, MoveError, RulesError)
+_register(ArgumentError, BoardError, FileError, HillError, MoveError, ProofError, RulesError)

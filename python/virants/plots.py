@@ -7,8 +7,9 @@ import numpy as np
 
 from virants import _core, ants, virus
 from virants._checks import expect
+from virants._core import write_atomically
 from virants._extras import needs_extra
-from virants._files import StrPath, write_atomically
+from virants._files import StrPath
 from virants._pictures import Overlay, Picture
 from virants._table import Table
 from virants.errors import ArgumentError

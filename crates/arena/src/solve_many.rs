@@ -1,8 +1,8 @@
 use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
-use virants_engine::{Bounds, GameResult, Limit, SolveOptions, solve};
+use serde_json::{Map, Value, json};
+use virants_engine::{Aim, Bounds, GameResult, Limit, Proof, SolveOptions, solve};
 use virants_jobs::{Cancel, Header, Job, JobError, Task, Version, Witness, cores, digest, memory};
 use virants_virus::{Color, Game};
 
@@ -14,7 +14,7 @@ use crate::identity::engine_release;
 pub struct SolveMany {
     /// The positions.
     pub games: Vec<Game>,
-    /// What to solve each for. The memory cap is each worker's.
+    /// What to solve each for. The memory cap is each worker's. A proof is checked and dropped.
     pub options: SolveOptions,
 }
 
@@ -48,6 +48,11 @@ impl Task for SolveOne {
     fn run(self, (): &mut (), cancel: &Cancel) -> Result<Solved, JobError> {
         let solution =
             solve(&self.game, self.options, &mut |_| cancel.flow()).map_err(job_error)?;
+        if let Some(proof) = &solution.proof {
+            memory::claim(proof.bytes().len() * Proof::EXPANSION, "checking a proof")?;
+            let refused = |error| JobError::Unproved(format!("position {}: {error}", self.index));
+            proof.check().map_err(refused)?;
+        }
         Ok(Solved {
             index: self.index,
             result: solution.bounds.result(),
@@ -73,7 +78,14 @@ impl Job for SolveMany {
     fn settings(&self) -> serde_json::Value {
         let (seconds, nodes) = self.options.limit.map_or((None, None), Limit::parts);
         let boards = digest(self.games.iter().map(Game::key));
-        serde_json::json!({"boards": boards, "margin": self.options.margin, "seconds": seconds, "nodes": nodes})
+        let margin = self.options.aim == Aim::Margin;
+        let mut settings =
+            json!({"boards": boards, "margin": margin, "seconds": seconds, "nodes": nodes});
+        // Rows that were not checked must not pass for rows that were.
+        if self.options.proof {
+            settings["check"] = true.into();
+        }
+        settings
     }
 
     fn default_workers(&self) -> usize {

@@ -11,6 +11,7 @@ use virants_virus::text::{TextError, read_board};
 use crate::arrays::{Snapshot, snapshot, whole_grid};
 use crate::convert::{Int, Move, Natural, Pair, seed_or_fresh};
 use crate::errors::{ArgumentError, BoardError, OrRaise};
+use crate::files::write_atomically;
 use crate::registry::registered;
 use crate::signals::interruptible;
 
@@ -102,9 +103,8 @@ impl Board {
     }
 
     /// Writes the contest's text to a file.
-    fn save(&self, py: Python, path: &Bound<PyAny>) -> PyResult<()> {
-        let text = PyBytes::new(py, self.__str__().as_bytes());
-        registered(py, "write_atomically")?.call1((path, text)).map(drop)
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        write_atomically(py, path, self.__str__().as_bytes())
     }
 
     #[getter]

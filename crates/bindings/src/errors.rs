@@ -27,7 +27,15 @@ macro_rules! registered_errors {
     )*};
 }
 
-registered_errors!(ArgumentError, BoardError, FileError, HillError, MoveError, RulesError);
+registered_errors!(
+    ArgumentError,
+    BoardError,
+    FileError,
+    HillError,
+    MoveError,
+    ProofError,
+    RulesError
+);
 
 fn new_error(class: &str, problem: String) -> PyErr {
     let make = |py: Python| match registered(py, class).and_then(|class| class.call1((problem,))) {
@@ -68,6 +76,8 @@ raise_as! {
     virus::ColorError => MoveError,
     virus::GameError => MoveError,
     virus::RulesError => RulesError,
+    virants_engine::ProofError => ProofError,
+    virants_engine::Strayed => MoveError,
     virus::vector::LevelError => ArgumentError,
 }
 
@@ -119,6 +129,7 @@ impl Exception for JobError {
         match self {
             Self::Cancelled => PyKeyboardInterrupt::new_err(()),
             Self::Invalid(problem) => ArgumentError::new_err(problem),
+            Self::Unproved(problem) => ProofError::new_err(problem),
             Self::File { .. } => FileError::new_err(self.to_string()),
             Self::Io { path, error } => os_error(error, &path),
             Self::System { ref error, .. } => {

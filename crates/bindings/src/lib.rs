@@ -14,11 +14,13 @@ mod convert;
 mod engine;
 mod errors;
 mod exit;
+mod files;
 mod game;
 mod hill;
 mod pictures;
 mod program;
 mod programs;
+mod proof;
 mod records;
 mod referee;
 mod registry;
@@ -42,11 +44,13 @@ mod _core {
         convert::{message, natural, printable},
         engine::Engine,
         exit::wind_down,
+        files::write_atomically,
         game::{Game, perft},
         hill::{Hill, Question},
         pictures::{Scene, swatches, targets},
         program::Program,
         programs::{run_virants, run_virus_bot, vector_level},
+        proof::{ProofData, ProofPlayer},
         records::{RecordData, RecordList},
         referee::{Referee, play},
         registry::register,

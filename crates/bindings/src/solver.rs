@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use virants_arena::{SolveMany, Solved};
-use virants_engine::{self as engine, Limit, Resources, ReviewedMove, SolveOptions};
+use virants_engine::{self as engine, Aim, Limit, Resources, ReviewedMove, SolveOptions};
 use virants_jobs::{Finished, Job};
 
 use crate::arrays::{Snapshot, claim_array, column};
@@ -16,7 +16,8 @@ use crate::chunk::{Chunk, Tasks};
 use crate::convert::{Natural, Positive, Seconds, color};
 use crate::errors::{ArgumentError, OrRaise};
 use crate::game::Game;
-use crate::registry::instance;
+use crate::proof::ProofData;
+use crate::registry::{instance, registered};
 use crate::signals::with_progress;
 
 /// What a search may spend.
@@ -45,8 +46,8 @@ impl Budget {
 }
 
 impl Budget {
-    fn options(&self, margin: bool) -> SolveOptions {
-        SolveOptions { margin, limit: self.limit, resources: self.resources }
+    fn options(&self, aim: Aim, proof: bool) -> SolveOptions {
+        SolveOptions { aim, proof, limit: self.limit, resources: self.resources }
     }
 }
 
@@ -59,6 +60,7 @@ struct Solution<'py> {
     high: i32,
     nodes: u64,
     seconds: f64,
+    proof: Option<Bound<'py, PyAny>>,
 }
 
 #[pyfunction]
@@ -66,16 +68,20 @@ pub fn solve<'py>(
     py: Python<'py>,
     game: Game,
     margin: bool,
+    at_least: Option<i32>,
+    proof: bool,
     budget: &Budget,
     progress: Py<PyAny>,
 ) -> PyResult<Bound<'py, PyAny>> {
+    let options = budget.options(at_least.map_or(Aim::for_margin(margin), Aim::AtLeast), proof);
     let found = with_progress(py, &progress, 0, |cancel, progress| {
-        engine::solve(&game.inner, budget.options(margin), &mut |nodes| {
+        engine::solve(&game.inner, options, &mut |nodes| {
             progress(nodes);
             cancel.flow()
         })
     });
-    let engine::Solution { bounds, best, nodes, time } = found?.or_raise()?;
+    let engine::Solution { bounds, best, nodes, time, proof } = found?.or_raise()?;
+    let wrap = |proof| registered(py, "Proof")?.call1((ProofData(proof),));
     let solution = Solution {
         result: bounds.result().name(),
         best: best.map(|best| color(py, best)).transpose()?,
@@ -83,6 +89,7 @@ pub fn solve<'py>(
         high: bounds.high,
         nodes,
         seconds: time.as_secs_f64(),
+        proof: proof.map(wrap).transpose()?,
     };
     instance(py, "Solution", solution)
 }
@@ -129,12 +136,17 @@ pub fn open_solve_many(
     py: Python,
     games: Vec<PyRef<Game>>,
     margin: bool,
+    check: bool,
     budget: &Budget,
     out: Option<PathBuf>,
 ) -> PyResult<Bulk> {
     claim_array::<virants_virus::Game>(games.len())?;
     let games = games.into_iter().map(|game| (*game.inner).clone()).collect();
-    Bulk::open(py, SolveMany { games, options: budget.options(margin) }, out)
+    Bulk::open(
+        py,
+        SolveMany { games, options: budget.options(Aim::for_margin(margin), check) },
+        out,
+    )
 }
 
 #[derive(IntoPyObject)]

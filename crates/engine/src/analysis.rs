@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use virants_virus::{Color, Player};
 
-use crate::proof::Known;
+use crate::solver::Known;
 
 /// Who wins under perfect play, as far as it is proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,6 +30,21 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// What they say, as a sentence.
+    pub fn verdict(self) -> String {
+        let Self { low, high } = self;
+        match (self.result(), low == high) {
+            (GameResult::Unknown, _) => {
+                format!("Unknown: the first player's lead is from {low} to {high}.")
+            }
+            (GameResult::Draw, _) => "A draw.".to_owned(),
+            (winner, true) => format!("The {} player wins by {}.", winner.name(), low.abs()),
+            (winner, false) => {
+                format!("The {} player wins by at least {}.", winner.name(), low.max(-high))
+            }
+        }
+    }
+
     pub(crate) fn of(known: &Known) -> Self {
         let (low, high) = known.bounds(Player::First);
         Self { low, high }

@@ -95,6 +95,10 @@ impl<'a> Clock<'a> {
         Stopped
     }
 
+    pub fn is_halted(&self) -> bool {
+        self.halted
+    }
+
     /// Runs `work` with at most this many more nodes.
     pub fn within<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         let limit = self.node_limit;

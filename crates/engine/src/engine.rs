@@ -2,8 +2,8 @@ use virants_virus::{Color, Game};
 
 use crate::clock::Clock;
 use crate::lookahead::{Guess, guess};
-use crate::proof::{Known, Plan, Prover, expected_nodes};
 use crate::solve::Aim;
+use crate::solver::{Keep, Known, Plan, Solver, expected_nodes};
 use crate::{Analysis, Bounds, EngineError, Limit, Resources, Watcher};
 
 /// The share of a move's effort for a first guess, which tells whether a proof is within reach.
@@ -21,9 +21,9 @@ pub struct Engine {
     /// May be changed between moves. Under a node limit, nothing is kept between them.
     pub limit: Limit,
     resources: Resources,
-    prover: Option<Prover>,
-    /// The prover before this one, kept while a plan points into its library.
-    retired: Option<Prover>,
+    solver: Option<Solver>,
+    /// The solver before this one, kept while a plan points into its strategy store.
+    retired: Option<Solver>,
     /// The plan of each seat, so that one engine can play both, and then the one from pondering.
     plans: [Option<HeldPlan>; 3],
 }
@@ -39,7 +39,7 @@ struct HeldPlan {
 impl Engine {
     /// An engine that thinks within a limit. It takes memory only as it needs it.
     pub fn new(limit: Limit, resources: Resources) -> Self {
-        Self { limit, resources, prover: None, retired: None, plans: [None, None, None] }
+        Self { limit, resources, solver: None, retired: None, plans: [None, None, None] }
     }
 
     /// Its threads and memory cap.
@@ -63,7 +63,7 @@ impl Engine {
         if by_nodes || !self.serves(game) {
             self.forget();
         }
-        // A plan that the game has left must not keep its library from being replaced.
+        // A plan that the game has left must not keep its strategy store from being replaced.
         let seat = game.to_move().index();
         let in_retired = self.plans[seat].as_ref().is_some_and(|held| held.in_retired);
         if in_retired && self.held_plan(seat, game).is_none() {
@@ -89,26 +89,28 @@ impl Engine {
         clock.finish(())
     }
 
-    /// Begins a new library as if this one were half full, so that tests need not fill it.
+    /// Begins a new solver, and keeps the old one's store for its plans. A half-full store causes
+    /// this. It is public so that tests need not fill one.
     #[doc(hidden)]
-    pub fn retire_library(&mut self, game: &Game) -> Result<(), EngineError> {
+    pub fn retire_store(&mut self, game: &Game) -> Result<(), EngineError> {
         let bytes = self.resources.bytes();
         // What can fail comes first, so that a failure loses no plan.
-        let fresh = Prover::new(game, self.resources.with_bytes(bytes / 2), Some(bytes / 4))?;
-        self.prover.as_mut().map(Prover::retire).transpose()?;
-        self.retired = self.prover.replace(fresh);
+        let fresh =
+            Solver::new(game, self.resources.with_bytes(bytes / 2), Keep::Moves(bytes / 4))?;
+        self.solver.as_mut().map(Solver::retire).transpose()?;
+        self.retired = self.solver.replace(fresh);
         self.plans.iter_mut().flatten().for_each(|held| held.in_retired = true);
         Ok(())
     }
 
-    /// Whether a plan points into the retired library, which must then be kept.
+    /// Whether a plan points into the retired strategy store, which must then be kept.
     #[doc(hidden)]
-    pub fn needs_retired_library(&self) -> bool {
+    pub fn needs_retired_store(&self) -> bool {
         self.plans.iter().flatten().any(|held| held.in_retired)
     }
 
     fn serves(&self, game: &Game) -> bool {
-        self.prover.as_ref().is_some_and(|prover| prover.serves(game))
+        self.solver.as_ref().is_some_and(|solver| solver.serves(game))
     }
 
     /// Estimates and proves, and keeps the best plan in a slot.
@@ -132,9 +134,9 @@ impl Engine {
         let held_lead = known.floors[mover];
 
         let guess = estimate(game, clock);
-        let (prover, hint) = (self.prover(game)?, (guess.lead, Some(guess.best)));
+        let (solver, hint) = (self.solver(game)?, (guess.lead, Some(guess.best)));
         // Running out of time is the usual end, and leaves what was proved in `known`.
-        let _ = prover.narrow(game, Aim::Margin, hint, &mut known, clock);
+        let _ = solver.narrow(game, Aim::Margin, hint, &mut known, clock);
         if let Some(plan) = known.plan.clone().filter(|plan| plan.lead > held_lead) {
             self.plans[slot] = Some(HeldPlan { plan, in_retired: false });
         }
@@ -144,18 +146,18 @@ impl Engine {
     /// A slot's plan, carried to this position.
     fn held_plan(&self, slot: usize, game: &Game) -> Option<HeldPlan> {
         let HeldPlan { plan, in_retired } = self.plans[slot].clone()?;
-        let source = if in_retired { &self.retired } else { &self.prover };
+        let source = if in_retired { &self.retired } else { &self.solver };
         Some(HeldPlan { plan: source.as_ref()?.advance(plan, game)?, in_retired })
     }
 
-    /// Half the memory is the search's. The rest is for two libraries: when one is half full a new
+    /// Half the memory is the search's. The rest is for two strategy stores: when one is half full a new
     /// one is begun, unless a plan still needs the one before.
-    fn prover(&mut self, game: &Game) -> Result<&mut Prover, EngineError> {
-        let needs_retired = self.needs_retired_library();
-        if self.prover.as_ref().is_none_or(|prover| prover.is_half_full() && !needs_retired) {
-            self.retire_library(game)?;
+    fn solver(&mut self, game: &Game) -> Result<&mut Solver, EngineError> {
+        let needs_retired = self.needs_retired_store();
+        if self.solver.as_ref().is_none_or(|solver| solver.is_half_full() && !needs_retired) {
+            self.retire_store(game)?;
         }
-        Ok(self.prover.as_mut().expect("there is one by now"))
+        Ok(self.solver.as_mut().expect("there is one by now"))
     }
 }
 
@@ -168,7 +170,7 @@ fn estimate(game: &Game, clock: &mut Clock) -> Guess {
     guess(game, if hopeless { 1.0 } else { ESTIMATE_SHARE }, ESTIMATE_NODES, clock)
 }
 
-/// Joins the estimate and the proof.
+/// Makes one analysis of the guess and of what is proved.
 fn conclude(game: &Game, guess: Guess, known: &Known, nodes: u64) -> Analysis {
     let (mover, bounds) = (game.to_move(), Bounds::of(known));
     // A plan that only limits a loss is likely to concede more than the estimate's move does.

@@ -16,4 +16,8 @@ pub enum EngineError {
     Memory(u64),
     #[error("the system refused {0} MiB of memory: set a lower cap")]
     NoMemory(usize),
+    #[error("the proof has outgrown its share of {0} MiB: raise the memory cap")]
+    ProofOutgrewMemory(usize),
+    #[error("the proof takes {0} MiB, and a proof file has at most 64")]
+    ProofTooLarge(usize),
 }

@@ -15,14 +15,14 @@ pub(crate) struct Key {
 #[derive(Clone, Copy)]
 pub(crate) enum Topic {
     /// Whether the prover is to move.
-    Proof(bool),
+    Exact(bool),
     /// The same, and the level of caution.
     Sketch(bool, u8),
     /// The same, and the plies that are left.
-    RealGame(bool, u16),
+    Literal(bool, u16),
     /// The need.
     Lemma(i32),
-    Foresight,
+    ShallowSearch,
     /// The plies that are left, if the limit is near.
     Guess(Option<u16>),
 }
@@ -31,11 +31,11 @@ impl Topic {
     #[inline(always)]
     fn number(self) -> u64 {
         let (kind, proving, detail) = match self {
-            Self::Proof(proving) => (0, proving, 0),
+            Self::Exact(proving) => (0, proving, 0),
             Self::Sketch(proving, level) => (1, proving, level.into()),
-            Self::RealGame(proving, plies) => (2, proving, plies.into()),
+            Self::Literal(proving, plies) => (2, proving, plies.into()),
             Self::Lemma(need) => (3, false, need as u32),
-            Self::Foresight => (4, false, 0),
+            Self::ShallowSearch => (4, false, 0),
             Self::Guess(plies) => (5, plies.is_some(), plies.unwrap_or(0).into()),
         };
         u64::from(detail) << 4 | kind << 1 | u64::from(proving)

@@ -20,8 +20,10 @@ mod key;
 mod limits;
 mod lookahead;
 mod proof;
+mod proof_player;
 mod review;
 mod solve;
+mod solver;
 
 pub use analysis::{Analysis, Bounds, GameResult};
 pub use clock::{Watcher, unwatched};
@@ -30,8 +32,10 @@ pub use error::EngineError;
 #[cfg(feature = "training")]
 pub use estimate::training::train;
 pub use limits::{Limit, Resources, duration};
+pub use proof::{Proof, ProofError};
+pub use proof_player::{ProofPlayer, Strayed};
 pub use review::{ReviewedMove, review};
-pub use solve::{Solution, SolveOptions, solve};
+pub use solve::{Aim, Solution, SolveOptions, solve};
 
 /// Node counts of fixed searches, which a test holds the engine to. A refactor must not change
 /// them, and no vector level may. A change that is meant to alter the search sets new counts here,

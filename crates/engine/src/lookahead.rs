@@ -4,7 +4,7 @@ use virants_virus::vector::{Bits, Simd};
 use virants_virus::{Capture, Color, Game, Position, dispatch};
 
 use crate::clock::{Clock, Stopped};
-use crate::estimate::{CELL, Estimator, INFINITY};
+use crate::estimate::{CELL, Estimator, INFINITY, Settled};
 use crate::key::{Key, Topic};
 
 const MAX_DEPTH: u16 = 100;
@@ -23,7 +23,7 @@ pub(crate) struct Guess {
 
 /// What is known of a position, with the lead so far taken out.
 #[derive(Clone, Copy, Default)]
-struct Entry {
+struct ScoreEntry {
     check: u64,
     low: i16,
     high: i16,
@@ -44,7 +44,7 @@ fn look_ahead(game: &Game, clock: &mut Clock) -> Guess {
         let (mut estimator, position) = (Estimator::new(simd, game.grid(simd)), game.position(simd));
         let limited = i32::from(game.plies_left())
             < (2 * position.healthy.count()).min(LIMIT_IN_SIGHT.into());
-        let root = if limited { position } else { estimator.settle(&position) };
+        let root = if limited { position } else { estimator.settle(&position).position };
         let plies = limited.then_some(game.plies_left());
         Lookahead { estimator, table: Vec::new(), clock, open_ended: false }.run(game, &root, plies)
     })
@@ -52,7 +52,7 @@ fn look_ahead(game: &Game, clock: &mut Clock) -> Guess {
 
 struct Lookahead<'a, 'w, S: Simd> {
     estimator: Estimator<'static, S>,
-    table: Vec<Entry>,
+    table: Vec<ScoreEntry>,
     clock: &'a mut Clock<'w>,
     open_ended: bool,
 }
@@ -62,6 +62,29 @@ struct Lookahead<'a, 'w, S: Simd> {
 fn reduction(behind: i32, capture: Capture) -> u16 {
     let per_ply = if capture == Capture::Adjacent { CELL } else { 4 * CELL };
     (behind.max(0) / per_ply) as u16
+}
+
+/// A position's place in a table, and the word that its entry must have.
+#[inline(always)]
+fn slot<S: Simd>(table: &[ScoreEntry], position: &Position<S>, plies: Plies) -> (usize, u64) {
+    let check = Key::new(position, Topic::Guess(plies)).check;
+    (check as usize & (table.len() - 1), check)
+}
+
+/// Moves as (promise, color, cells), best first, and their number.
+type Ordered<S> = ([(i32, u8, Bits<S>); 5], usize);
+
+/// The capturing moves by the estimate, but with the table's favorite first.
+#[inline(always)]
+fn ordered_by_estimate<S: Simd>(settled: &Settled<S>, favorite: Option<u8>) -> Ordered<S> {
+    let mut moves = [(0, 0, settled.position.mine); 5];
+    let (ranked, count) = settled.ranked();
+    for (slot, (lead, color)) in moves.iter_mut().zip(ranked) {
+        *slot = (lead, color as u8, settled.position.gain(settled.grid, color));
+    }
+    let first = moves[..count].iter().position(|&(_, color, _)| Some(color) == favorite);
+    moves[..=first.unwrap_or(0)].rotate_right(1);
+    (moves, count)
 }
 
 /// The plies before the move limit, when it is near enough to matter.
@@ -103,15 +126,10 @@ impl<S: Simd> Lookahead<'_, '_, S> {
         let wanted = (2 * nodes as usize).clamp(1 << 8, 1 << 16).next_power_of_two();
         if wanted > self.table.len() {
             // The index is the low bits of the check, so every entry is in its place in each copy.
-            let old = if self.table.is_empty() { &[Entry::default()] } else { &self.table[..] };
+            let old =
+                if self.table.is_empty() { &[ScoreEntry::default()] } else { &self.table[..] };
             self.table = old.repeat(wanted / old.len());
         }
-    }
-
-    #[inline(always)]
-    fn slot(&self, position: &Position<S>, plies: Plies) -> (usize, u64) {
-        let check = Key::new(position, Topic::Guess(plies)).check;
-        (check as usize & (self.table.len() - 1), check)
     }
 
     /// Scores the colors again, the best first. One that trails is searched less deeply, unless
@@ -162,7 +180,7 @@ impl<S: Simd> Lookahead<'_, '_, S> {
             );
             position = self.simplified(&position, plies);
             plies = plies.map(|plies| plies - 1);
-            let (slot, check) = self.slot(&position, plies);
+            let (slot, check) = slot(&self.table, &position, plies);
             if position.is_blocked() || plies == Some(0) || self.table[slot].check != check {
                 break;
             }
@@ -173,7 +191,7 @@ impl<S: Simd> Lookahead<'_, '_, S> {
     /// Pockets are as good as owned only while the limit is far off.
     #[inline(always)]
     fn simplified(&mut self, position: &Position<S>, plies: Plies) -> Position<S> {
-        if plies.is_none() { self.estimator.settle(position) } else { *position }
+        if plies.is_none() { self.estimator.settle(position).position } else { *position }
     }
 
     /// The estimate near the limit, of which the network knows nothing.
@@ -195,8 +213,8 @@ impl<S: Simd> Lookahead<'_, '_, S> {
     ) -> Result<i32, Stopped> {
         if plies.is_none() && depth <= 1 && !position.is_blocked() {
             self.open_ended = true;
-            let score = self.estimator.glance(position, u32::from(depth) + 1, alpha, beta);
-            self.clock.nodes += std::mem::take(&mut self.estimator.glanced);
+            let score = self.estimator.alpha_beta(position, u32::from(depth) + 1, alpha, beta);
+            self.clock.nodes += std::mem::take(&mut self.estimator.visited);
             Ok(score)
         } else if position.is_blocked() {
             Ok(position.blocked_lead() * CELL)
@@ -223,11 +241,16 @@ impl<S: Simd> Lookahead<'_, '_, S> {
         beta: i32,
     ) -> Result<i32, Stopped> {
         self.clock.count_node()?;
-        let position = &self.simplified(position, plies);
+        let settled = if plies.is_none() { Some(self.estimator.settle(position)) } else { None };
+        let position = &match &settled {
+            Some(settled) => settled.position,
+            None => *position,
+        };
         if position.is_blocked() {
             return Ok(position.blocked_lead() * CELL);
         }
-        let ((slot, check), base) = (self.slot(position, plies), position.lead * CELL);
+        let (slot, check) = slot(&self.table, position, plies);
+        let base = position.lead * CELL;
         let seen = Some(self.table[slot]).filter(|entry| entry.check == check);
         if let Some(seen) = seen.filter(|seen| u16::from(seen.depth) >= depth || !seen.open_ended) {
             let (low, high) = (base + i32::from(seen.low), base + i32::from(seen.high));
@@ -238,7 +261,11 @@ impl<S: Simd> Lookahead<'_, '_, S> {
         }
 
         let open_elsewhere = std::mem::take(&mut self.open_ended);
-        let (moves, count) = self.ordered(position, plies, depth, seen.map(|seen| seen.color));
+        let remembered = seen.map(|seen| seen.color);
+        let (moves, count) = match settled {
+            Some(settled) => ordered_by_estimate(&settled, remembered),
+            None => self.ordered_near_limit(position, plies.unwrap_or(0), depth, remembered),
+        };
         let (mut best, mut best_color) = (-INFINITY, 0);
         let favorite = moves[..count].iter().map(|&(promise, ..)| promise).max().unwrap_or(0);
         let (asked, mut depth, capture) = (depth, depth, self.estimator.grid.capture);
@@ -283,7 +310,7 @@ impl<S: Simd> Lookahead<'_, '_, S> {
                 break;
             }
         }
-        self.table[slot] = Entry {
+        self.table[slot] = ScoreEntry {
             check,
             low: if best > alpha { (best - base) as i16 } else { i16::MIN },
             high: if best < beta { (best - base) as i16 } else { i16::MAX },
@@ -295,25 +322,16 @@ impl<S: Simd> Lookahead<'_, '_, S> {
         Ok(best)
     }
 
-    /// The moves as (promise, color, cells), best first. A pass can help only near the limit.
+    /// Here a pass can help too.
     #[inline(always)]
-    fn ordered(
+    fn ordered_near_limit(
         &self,
         position: &Position<S>,
-        plies: Plies,
+        plies: u16,
         depth: u16,
         favorite: Option<u8>,
-    ) -> ([(i32, u8, Bits<S>); 5], usize) {
+    ) -> Ordered<S> {
         let mut moves = [(0, 0, Bits::none(self.estimator.simd)); 5];
-        let Some(plies) = plies else {
-            let (ranked, count) = self.estimator.ranked(position);
-            for (slot, (lead, color)) in moves.iter_mut().zip(ranked) {
-                *slot = (lead, color as u8, position.gain(&self.estimator.grid, color));
-            }
-            let first = moves[..count].iter().position(|&(_, color, _)| Some(color) == favorite);
-            moves[..=first.unwrap_or(0)].rotate_right(1);
-            return (moves, count);
-        };
         let (mut count, mut may_pass) = (0, true);
         for color in Color::ALL {
             let taken = position.gain(&self.estimator.grid, color);

@@ -4,8 +4,8 @@ use virants_virus::{Color, Game, Player};
 
 use crate::clock::Clock;
 use crate::lookahead::guess;
-use crate::proof::{Known, Prover};
 use crate::solve::Aim;
+use crate::solver::{Keep, Known, Solver};
 use crate::{Bounds, EngineError, Limit, Resources, Watcher};
 
 /// One move, judged.
@@ -35,7 +35,7 @@ pub fn review(
     watcher: Watcher,
     reviewed: &mut dyn FnMut(usize),
 ) -> Result<Vec<ReviewedMove>, EngineError> {
-    let mut prover = Prover::new(game, resources, None)?;
+    let mut solver = Solver::new(game, resources, Keep::Nothing)?;
     let mut study = |position: &Game, known: &mut Known| {
         // A clock watches only after a while, which a quick move never reaches.
         if watcher(0).is_break() {
@@ -43,7 +43,7 @@ pub fn review(
         }
         let mut clock = Clock::limited(Some(limit), resources.threads, watcher);
         let guess = guess(position, 0.1, 20_000, &mut clock);
-        let _ = prover.narrow(position, Aim::Margin, (guess.lead, None), known, &mut clock);
+        let _ = solver.narrow(position, Aim::Margin, (guess.lead, None), known, &mut clock);
         clock.finish(guess)
     };
     let mut after = Known::new(game);

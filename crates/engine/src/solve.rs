@@ -2,26 +2,48 @@
 
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
 use virants_virus::{Color, Game, Player};
 
 use crate::clock::{Clock, Stopped};
 use crate::lookahead::guess;
-use crate::proof::{Known, Prover, Question};
-use crate::{Bounds, EngineError, Limit, Resources, Watcher};
+use crate::solver::{Keep, Known, Question, Solver};
+use crate::{Bounds, EngineError, Limit, Proof, Resources, Watcher};
+
+/// How much a caller wants to know.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Aim {
+    /// Who wins.
+    #[default]
+    Winner,
+    /// The exact final lead.
+    Margin,
+    /// Only whether the first player's lead is this or more.
+    AtLeast(i32),
+}
+
+impl Aim {
+    /// The exact lead, or else only the winner.
+    pub fn for_margin(margin: bool) -> Self {
+        if margin { Self::Margin } else { Self::Winner }
+    }
+}
 
 /// What to solve for, and with what.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct SolveOptions {
-    /// Find the exact final lead, not just the winner.
-    pub margin: bool,
+    /// What to find out.
+    pub aim: Aim,
     /// When to give up.
     pub limit: Option<Limit>,
     /// Threads and memory.
     pub resources: Resources,
+    /// Whether to keep a proof of the bounds.
+    pub proof: bool,
 }
 
 /// What a solve proved.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Solution {
     /// The first player's final lead under perfect play.
     pub bounds: Bounds,
@@ -31,13 +53,8 @@ pub struct Solution {
     pub nodes: u64,
     /// The wall time taken.
     pub time: Duration,
-}
-
-/// How much a caller wants to know.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Aim {
-    Winner,
-    Margin,
+    /// If one was asked for. It has not been checked.
+    pub proof: Option<Proof>,
 }
 
 /// Nodes for the look ahead that picks the first question.
@@ -53,28 +70,47 @@ pub fn solve(
 ) -> Result<Solution, EngineError> {
     let start = Instant::now();
     let mut clock = Clock::limited(options.limit, options.resources.threads, watcher);
-    let (mut known, mut best) = (Known::new(game), None);
+    let mut solver = Solver::for_options(game, options)?;
+    let mut known = Known::new(game);
+    let mut best = None;
     if !game.is_over() {
-        let mut prover = Prover::new(game, options.resources, None)?;
         let guess = guess(game, 1.0, GUESS_NODES, &mut clock);
-        let aim = if options.margin { Aim::Margin } else { Aim::Winner };
-        let narrow =
-            |clock: &mut Clock| prover.narrow(game, aim, (guess.lead, None), &mut known, clock);
+        let narrow = |clock: &mut Clock| {
+            solver.narrow(game, options.aim, (guess.lead, None), &mut known, clock)
+        };
         if clock.within_share(AIM_SHARE, narrow).is_err() {
             for (player, share) in Player::BOTH.into_iter().zip([0.5, 1.0]) {
                 let _ = clock.within_share(share, |clock| {
-                    prover.creep(game, player, guess.lead, &mut known, clock)
+                    solver.creep(game, player, guess.lead, &mut known, clock)
                 });
             }
         }
         best = Some(known.plan.as_ref().map_or(guess.best, |plan| plan.choose(guess.best)));
     }
+    clock.finish(())?;
+    if clock.is_halted() {
+        return Err(EngineError::ProofOutgrewMemory(options.resources.memory_mb()));
+    }
     let bounds = Bounds::of(&known);
-    let solution = Solution { bounds, best, nodes: clock.nodes, time: start.elapsed() };
-    clock.finish(solution)
+    let export = || Proof::unchecked(solver.export(game, &known), game.clone(), bounds);
+    let proof = options.proof.then(export).transpose()?;
+    Ok(Solution { bounds, best, nodes: clock.nodes, time: start.elapsed(), proof })
 }
 
-impl Prover {
+impl Solver {
+    /// A proof gets a third of the memory.
+    fn for_options(game: &Game, options: SolveOptions) -> Result<Self, EngineError> {
+        let bytes = options.resources.bytes();
+        match options.proof {
+            true => Self::new(
+                game,
+                options.resources.with_bytes(bytes / 3 * 2),
+                Keep::Proofs(bytes / 3),
+            ),
+            false => Self::new(game, options.resources, Keep::Nothing),
+        }
+    }
+
     /// Asks questions until the aim is met. `guess` is the first player's expected lead, and the
     /// mover's proofs begin with `favorite` unless another color is far cheaper.
     pub(crate) fn narrow(
@@ -85,6 +121,17 @@ impl Prover {
         known: &mut Known,
         clock: &mut Clock,
     ) -> Result<(), Stopped> {
+        if let Aim::AtLeast(lead) = aim {
+            let (low, high) = known.bounds(Player::First);
+            if lead <= low || lead > high {
+                return Ok(());
+            }
+            // The side that is expected to succeed is tried first.
+            let is_expected = guess >= f64::from(lead) - 0.5;
+            let (player, goal) =
+                if is_expected { (Player::First, lead) } else { (Player::Second, 1 - lead) };
+            return self.ask(Question { game, player, goal, favorite }, known, clock);
+        }
         let leader = if guess >= 0.0 { Player::First } else { Player::Second };
         while !known.is_decided() {
             let player = if known.bounds(leader).1 > 0 { leader } else { !leader };

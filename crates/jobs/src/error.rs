@@ -11,6 +11,9 @@ pub enum JobError {
     Cancelled,
     #[error("{0}")]
     Invalid(String),
+    /// A result failed its check.
+    #[error("{0}")]
+    Unproved(String),
     #[error("{}: {problem}", path.display())]
     File { path: PathBuf, problem: String },
     #[error("{}: {error}", path.display())]

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from virants._arrays import whole_numbers
-from virants._core import Hill, Question, Scene, natural
-from virants._files import StrPath, write_atomically
+from virants._core import Hill, Question, Scene, natural, write_atomically
+from virants._files import StrPath
 from virants._pictures import Picture
 from virants._progress import Progress
 from virants._table import Table

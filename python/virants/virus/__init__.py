@@ -4,12 +4,12 @@ from virants._arrays import whole_numbers as _whole_numbers
 from virants._core import UNREACHABLE, Board, Engine, Game, NativeBot, Program, Rules
 from virants._core import register as _register
 from virants._core import vector_level as _vector_level
-from virants._files import write_atomically as _write_atomically
 from virants._pictures import of_board as _of_board
 from virants._pictures import of_game as _of_game
 from virants.virus import bots
 from virants.virus._arena import match, play, tournament
 from virants.virus._batch import Batch
+from virants.virus._proof import Proof
 from virants.virus._records import Fault, Record, Records
 from virants.virus._results import MatchResult, TournamentResult
 from virants.virus._serve import serve
@@ -29,6 +29,7 @@ __all__ = [
     "NativeBot",
     "Outcome",
     "Program",
+    "Proof",
     "Record",
     "Records",
     "Rules",
@@ -44,6 +45,6 @@ __all__ = [
     "tournament",
 ]
 
-_register(Analysis, Color, Outcome, Solution)
-_register(_of_board, _of_game, _whole_numbers, _write_atomically)
+_register(Analysis, Color, Outcome, Proof, Solution)
+_register(_of_board, _of_game, _whole_numbers)
 _vector_level()  # reports a mistyped VIRANTS_SIMD

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Self, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from virants._core import Game, RecordData, RecordList, message, natural
-from virants._files import StrPath, write_atomically
+from virants._core import Game, RecordData, RecordList, message, natural, write_atomically
+from virants._files import StrPath
 from virants._pictures import Overlay, Picture, of_game
 from virants._table import Table, table_of
 from virants.errors import FileError, JournalWarning

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from functools import partial
+from numbers import Integral
 
 from virants import _core
 from virants._bulk import run_job
@@ -30,16 +31,27 @@ def solve(
     seconds: float | None = None,
     threads: int = 1,
     *,
+    at_least: int | None = None,
+    proof: bool = False,
     nodes: int | None = None,
     memory_mb: int = 256,
     progress: bool | None = None,
 ) -> Solution:
     """Proves who wins under perfect play, and with `margin`, the exact final lead.
 
-    After `seconds` (or `nodes`) it gives up and returns the bounds that it has proved.
+    `at_least` asks only whether the first player's lead is that or more: `low` then reaches it, or
+    `high` is below it. After `seconds` (or `nodes`) it gives up and returns the bounds that it has
+    proved. With `proof`, the solution has a Proof of its bounds, which anyone can check.
     """
+    if at_least is not None:
+        if margin:
+            raise ArgumentError("ask for the margin or for at_least, not both")
+        is_lead = isinstance(at_least, Integral) and not isinstance(at_least, bool)
+        if not is_lead or abs(at_least) > 1_000_000:
+            raise ArgumentError(f"at_least is a lead, as a whole number of cells, not {at_least!r}")
+    budget = Budget(seconds, nodes, threads, memory_mb)
     with Progress("node", shown=progress) as bar:
-        return _core.solve(as_game(game), margin, Budget(seconds, nodes, threads, memory_mb), bar)
+        return _core.solve(as_game(game), margin, at_least, proof, budget, bar)
 
 
 def review(
@@ -68,6 +80,7 @@ def solve_many(
     rules: Rules | None = None,
     *,
     margin: bool = False,
+    check: bool = False,
     seconds: float | None = None,
     nodes: int | None = None,
     threads: int = 1,
@@ -80,9 +93,10 @@ def solve_many(
     """Solves each board or game. The limits are for each; `out` is a journal to resume from.
 
     The columns are those of a Solution: result, move (0 for none), low, high, nodes and seconds.
+    With `check`, each row's proof is checked and then dropped; a bad one raises ProofError.
     """
     games = [as_game(board, rules) for board in boards]
     budget = Budget(seconds, nodes, threads, memory_mb)
-    open_job = partial(_core.open_solve_many, games, margin, budget, out)
+    open_job = partial(_core.open_solve_many, games, margin, check, budget, out)
     columns = run_job(open_job, unit="board", workers=workers, executor=executor, progress=progress)
     return table_of(columns, text=str)

@@ -6,6 +6,7 @@ from enum import IntEnum
 from virants._core import Game
 from virants._pictures import Overlay, Picture, of_game
 from virants.errors import ArgumentError
+from virants.virus._proof import Proof
 
 
 class Color(IntEnum):
@@ -62,6 +63,8 @@ class Solution:
     """The second player can hold it to at most this."""
     nodes: int
     seconds: float = field(compare=False)
+    proof: Proof | None = field(default=None, compare=False, repr=False, kw_only=True)
+    """A proof of `low` and `high`, if one was asked for."""
 
     @property
     def lead(self) -> int | None:

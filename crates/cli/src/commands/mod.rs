@@ -5,6 +5,7 @@ mod contest;
 mod play;
 mod replay;
 mod solve;
+mod verify;
 
 use clap::Parser;
 
@@ -24,6 +25,8 @@ pub enum Command {
     Play(play::Flags),
     /// Prove who wins a board
     Solve(solve::Flags),
+    /// Check a proof, and print what it proves
+    Verify(verify::Flags),
     /// Play two bots against each other
     #[command(after_help = BOTS)]
     Match(contest::MatchFlags),
@@ -45,6 +48,7 @@ impl Command {
             Self::Board(flags) => flags.run(),
             Self::Play(flags) => flags.run(host),
             Self::Solve(flags) => flags.run(),
+            Self::Verify(flags) => flags.run(),
             Self::Match(flags) => flags.run(host),
             Self::Tournament(flags) => flags.run(host),
             Self::Check(flags) => flags.run(host),

@@ -5,7 +5,8 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 use virants_draw::terminal;
-use virants_engine::{Bounds, GameResult, Limit, Solution, SolveOptions, solve};
+use virants_engine::{Aim, Bounds, Limit, Solution, SolveOptions, solve};
+use virants_jobs::write_atomically;
 use virants_virus::{Color, Game};
 
 use crate::Result;
@@ -25,6 +26,9 @@ pub struct Flags {
     /// Give up after this long, with the bounds proved so far
     #[arg(long, value_name = "S", value_parser = seconds)]
     seconds: Option<Duration>,
+    /// Write a proof of the result, for `virants verify`
+    #[arg(long, value_name = "OUT")]
+    proof: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -40,32 +44,33 @@ impl Flags {
         let (limit, resources) = (self.seconds.map(Limit::Time), self.resources.resources()?);
         let game = Game::new(load_board(&self.file)?, rules).with_moves(&moves)?;
         let bar = progress_bar(None, "positions");
-        let solution =
-            solve(&game, SolveOptions { margin: self.margin, limit, resources }, &mut |nodes| {
-                bar.set_position(nodes);
-                ControlFlow::Continue(())
-            })?;
+        let aim = Aim::for_margin(self.margin);
+        let options = SolveOptions { aim, limit, resources, proof: self.proof.is_some() };
+        let solution = solve(&game, options, &mut |nodes| {
+            bar.set_position(nodes);
+            ControlFlow::Continue(())
+        })?;
         bar.finish_and_clear();
 
-        let Solution { bounds: bounds @ Bounds { low, high }, best, nodes, time } = solution;
+        // If one of the two outputs fails, the other is still made.
+        let shown = self.report(&game, &solution);
+        if let (Some(path), Some(proof)) = (&self.proof, &solution.proof) {
+            write_atomically(path, proof.bytes())?;
+        }
+        shown
+    }
+
+    fn report(&self, game: &Game, solution: &Solution) -> Result {
+        let &Solution { bounds: bounds @ Bounds { low, high }, best, nodes, time, .. } = solution;
         if self.json {
             return show_json(&json!({
                 "result": bounds.result(), "move": best.map(Color::digit), "low": low, "high": high,
                 "nodes": nodes, "seconds": time.as_secs_f64(),
             }));
         }
-        let verdict = match (bounds.result(), low == high) {
-            (GameResult::Unknown, _) => {
-                format!("Unknown: the first player's lead is from {low} to {high}.")
-            }
-            (GameResult::Draw, _) => "A draw.".to_owned(),
-            (winner, true) => format!("The {} player wins by {}.", winner.name(), low.abs()),
-            (winner, false) => {
-                format!("The {} player wins by at least {}.", winner.name(), low.max(-high))
-            }
-        };
+        let verdict = bounds.verdict();
         let advice = best.map_or(String::new(), |color| format!(": {} ({color})", color.digit()));
-        let mut status = terminal::status(&game);
+        let mut status = terminal::status(game);
         status[..1].make_ascii_uppercase();
         show(format!(
             "{verdict}\n{status}{advice}.\n{nodes} positions in {:.3} s.\n",

@@ -32,26 +32,24 @@ fn check<S: Simd>(simd: S, game: &Game, sets: &[Cells; 3]) -> bool {
     let [healthy, mine, theirs] = sets.each_ref().map(|cells| Bits::load(simd, cells));
     let (grid, position) = (game.grid(simd), Position { healthy, mine, theirs, lead: 0 });
     let mut estimator = Estimator::new(simd, grid);
-    let open = estimator.settle(&position);
+    let settled = estimator.settle(&position);
+    let open = settled.position;
     let reach = [mine, theirs].map(|front| plain_reach(&grid, front, healthy).1);
     assert_eq!(open.healthy.cells(), (reach[0] & reach[1]).cells());
     assert_eq!(open.lead, reach[0].count() - reach[1].count());
-    assert_eq!(estimator.flood.open_cells, open.healthy.count());
+    assert_eq!(settled.cells(), open.healthy.count());
     for (mover, front, pockets) in
         [(true, mine, reach[0] - reach[1]), (false, theirs, reach[1] - reach[0])]
     {
-        assert_eq!(estimator.flood.pockets(mover).cells(), pockets.cells());
-        let (depth, fill) = (
-            plain_reach(&grid, front & pockets, pockets).0,
-            estimator.flood.moves_to_fill(&grid, &position, mover),
-        );
+        assert_eq!(settled.pockets(mover).cells(), pockets.cells());
+        let (depth, fill) =
+            (plain_reach(&grid, front & pockets, pockets).0, settled.moves_to_fill(mover));
         assert!(if depth <= 3 { fill >= 5 * depth } else { (depth..=5 * depth).contains(&fill) });
     }
     let merges: Vec<u8> = (1..32).collect();
-    let (leads, rolled) = (estimator.leads(&merges), estimator.flood.is_rolled);
-    estimator.flood.is_rolled = false;
-    estimator.flood.fill(&position);
-    assert_eq!(estimator.leads(&merges), leads);
+    let leads = settled.leads(&merges);
+    let (flat, rolled) = estimator.settle_flat(&position);
+    assert_eq!(flat.leads(&merges), leads);
     rolled
 }
 

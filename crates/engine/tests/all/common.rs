@@ -1,7 +1,7 @@
 use rustc_hash::FxHashMap as HashMap;
 
 use serde_json::{Value, from_value};
-use virants_engine::{Limit, Resources, Solution, SolveOptions, solve, unwatched};
+use virants_engine::{Aim, Limit, Proof, Resources, Solution, SolveOptions, solve, unwatched};
 use virants_virus::{Board, Capture, Cells, Color, Game, Layout, Player, Random, Rules};
 
 /// The first player's final lead under perfect play, by trying every color in the real game.
@@ -73,7 +73,18 @@ pub fn resources(threads: u64) -> Resources {
 }
 
 pub fn solved(game: &Game, margin: bool, limit: Option<Limit>, resources: Resources) -> Solution {
-    solve(game, SolveOptions { margin, limit, resources }, &mut unwatched).unwrap()
+    let aim = Aim::for_margin(margin);
+    solve(game, SolveOptions { aim, limit, resources, proof: false }, &mut unwatched).unwrap()
+}
+
+/// The solver's proof, once the checker has passed it as one of this game and of its bounds.
+pub fn proved(game: &Game, aim: Aim, limit: Option<Limit>, resources: Resources) -> Proof {
+    let options = SolveOptions { aim, limit, resources, proof: true };
+    let solution = solve(game, options, &mut unwatched).unwrap();
+    let proof = Proof::verify(solution.proof.unwrap().bytes());
+    let proof = proof.unwrap_or_else(|error| panic!("{error}, for {options:?} in {game:?}"));
+    assert_eq!((proof.game(), proof.bounds()), (game, solution.bounds));
+    proof
 }
 
 /// The rows of a file of expected values, each with its game.

@@ -222,16 +222,16 @@ fn a_review_equals_minimax() {
 }
 
 #[test]
-fn a_plan_that_the_game_has_left_does_not_hold_the_retired_library() {
+fn a_plan_that_the_game_has_left_does_not_hold_the_retired_store() {
     let start = Game::new(Board::random(1, 6, 7).unwrap(), Rules::default());
     let mut engine = Engine::new(Limit::Time(Duration::MAX), resources(1));
     let best = engine.analyze(&start, &mut unwatched).unwrap().best;
-    engine.retire_library(&start).unwrap();
+    engine.retire_store(&start).unwrap();
     engine.limit = Limit::Time(Duration::ZERO);
     let other = Color::ALL[(best.index() + 1) % 5];
     for (first, kept) in [(best, true), (other, false)] {
         let game = start.clone().with_moves(&[first, Color::Red]).unwrap();
         engine.analyze(&game, &mut unwatched).unwrap();
-        assert_eq!(engine.needs_retired_library(), kept);
+        assert_eq!(engine.needs_retired_store(), kept);
     }
 }

@@ -2,5 +2,7 @@
 
 mod common;
 mod exactness;
+mod mutations;
+mod proofs;
 mod simd_signature;
 mod vectors;

@@ -1,7 +1,7 @@
 //! Values that were computed outside the project.
 
-use crate::common::{after, resources, solved, vectors};
-use virants_engine::Bounds;
+use crate::common::{after, proved, resources, solved, vectors};
+use virants_engine::{Aim, Bounds, Resources};
 
 #[test]
 fn exact_leads() {
@@ -14,6 +14,8 @@ fn exact_leads() {
         for threads in [1, 2] {
             let solution = solved(&game, true, None, resources(threads));
             assert_eq!(solution.bounds, Bounds { low: lead, high: lead }, "{row}");
+            let proof = proved(&game, Aim::Margin, None, resources(threads));
+            assert_eq!(proof.bounds(), solution.bounds, "{row}");
             let next = after(&game, solution.best.unwrap());
             assert_eq!(solved(&next, true, None, resources(1)).bounds, solution.bounds, "{row}");
         }
@@ -34,10 +36,11 @@ fn slow_winners_from_the_first_move() {
 fn check_openings(rows: std::ops::Range<usize>) {
     for (game, row) in vectors(include_str!("../../../../testdata/openings.json")).drain(rows) {
         for threads in [1, 2] {
-            assert_eq!(
-                solved(&game, false, None, resources(threads)).bounds.result().name(),
-                row["result"]
-            );
+            let plain = solved(&game, false, None, resources(threads)).bounds;
+            let roomy = Resources::new(threads, 256).unwrap();
+            for bounds in [plain, proved(&game, Aim::Winner, None, roomy).bounds()] {
+                assert_eq!(bounds.result().name(), row["result"]);
+            }
         }
     }
 }

@@ -69,8 +69,10 @@ fn walk<S: Simd>(
 ) -> Vec<(Position<S>, bool)> {
     let (grid, mut forks) = (estimator.grid, Vec::new());
     loop {
-        let open = Position { lead: 0, ..estimator.settle(&position) };
-        let (colors, cells) = (grid.colors_in(open.mine), estimator.flood.open_cells);
+        let settled = estimator.settle(&position);
+        let open = Position { lead: 0, ..settled.position };
+        let colors = settled.colors();
+        let cells = settled.cells();
         if colors == 0 {
             return forks;
         }
@@ -83,11 +85,11 @@ fn walk<S: Simd>(
             }
         }
         let mut quads = [0; 32];
-        let inputs = unpack(&estimator.describe(&sets, &mut quads));
+        let inputs = unpack(&settled.describe(&sets, &mut quads));
         let mut leads = Vec::new();
         for &set in &sets {
             let next = open.after(&grid, open.merged_gain(&grid, set));
-            leads.push(-estimator.glance(&next, depth, -INFINITY, INFINITY));
+            leads.push(-estimator.alpha_beta(&next, depth, -INFINITY, INFINITY));
         }
         let label =
             |at: usize| Move { inputs: unpack(&quads[at..]), lead: leads[at] as f32 / CELL as f32 };

@@ -1,0 +1,50 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+use virants_arena::read_proof;
+use virants_draw::terminal;
+use virants_engine::Bounds;
+use virants_jobs::{Cancel, Input};
+use virants_virus::{Color, Game, Player};
+
+use crate::Result;
+use crate::screen::{paint, show, show_json};
+
+#[derive(Args)]
+pub struct Flags {
+    /// The proof; - is standard input
+    proof: PathBuf,
+    /// Print the position and the claim as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Flags {
+    pub fn run(self) -> Result {
+        let cancel = Cancel::default();
+        let proof = read_proof(Input::open_or_stdin(&self.proof, &cancel)?, &self.proof)?;
+        let (game, bounds @ Bounds { low, high }) = (proof.game(), proof.bounds());
+        if self.json {
+            return show_json(&json!({
+                "board": game.board(), "rules": game.rules(), "moves": Color::moves_text(game.moves()),
+                "owners": owners(game), "to_move": game.to_move().index(),
+                "result": bounds.result(), "low": low, "high": high,
+            }));
+        }
+        let rules = game.rules();
+        let (capture, layout, limit) = (rules.capture, rules.layout, rules.move_limit());
+        let (position, verdict) = (terminal::game(game, paint()), bounds.verdict());
+        show(format!(
+            "{position}Rules: {capture} capture, {layout} layout, {limit} moves each.\n\
+             The proof is correct. {verdict}\n"
+        ))
+    }
+}
+
+/// Row by row, the player who has each cell now, if one does.
+fn owners(game: &Game) -> Vec<Vec<Option<usize>>> {
+    let owner = |row, col| game.owner((row, col)).map(Player::index);
+    let row = |row| (0..game.board().cols()).map(|col| owner(row, col)).collect();
+    (0..game.board().rows()).map(row).collect()
+}

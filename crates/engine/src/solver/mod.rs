@@ -1,0 +1,148 @@
+//! Exact search. `docs/solver.md` explains the method and its terms.
+//!
+//! `crate::solve` chooses the questions. Here, each of these uses only those below it:
+//!
+//! - this file and `known`: ask questions, and hold the answers against the move limit;
+//! - `question`: seeks both sides' strategies for one yes-or-no question;
+//! - `outline`: lays a large strategy out breadth first, and joins similar lines;
+//! - `workers`: threads, and the memory that they share;
+//! - `search`: the depth-first AND/OR search, exact or as a sketch;
+//! - `strategy`: how a strategy is stored, played, and written as a proof;
+//! - `tuning` and `memory`.
+
+mod known;
+mod memory;
+mod outline;
+mod question;
+mod search;
+mod strategy;
+mod tuning;
+mod workers;
+
+use virants_proof::Method;
+use virants_virus::{Board, Game, Player, Rules};
+
+pub(crate) use known::Known;
+use outline::OutlineCache;
+pub(crate) use question::Question;
+pub(crate) use search::expected_nodes;
+pub(crate) use strategy::Plan;
+use strategy::{Strategy, StrategyStore};
+use tuning::Tuning;
+use workers::{SharedMemory, Workers};
+
+use crate::clock::{Clock, Stopped};
+use crate::{EngineError, Resources};
+
+/// What a solver keeps of its strategies, and in how many bytes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Keep {
+    /// Only that they exist.
+    Nothing,
+    /// Enough to play by them.
+    Moves(usize),
+    /// Their joins too, which a checker needs.
+    Proofs(usize),
+}
+
+/// The search of one board under one set of rules. Keys leave both out, so it must never see
+/// another.
+#[derive(Debug)]
+pub(crate) struct Solver {
+    board: Board,
+    rules: Rules,
+    tuning: Tuning,
+    shared: SharedMemory,
+    outlines: OutlineCache,
+}
+
+impl Solver {
+    /// Half of the resources' memory is for an outline, and half for the tables. What it keeps
+    /// comes on top of that, and it stops when that is full.
+    pub fn new(game: &Game, resources: Resources, keep: Keep) -> Result<Self, EngineError> {
+        let half = resources.bytes() / 2;
+        let mut tuning = Tuning::of(game.rules().capture);
+        if resources.outlines_everything {
+            tuning = tuning.outlining_everything();
+        }
+        let store = match keep {
+            Keep::Nothing => None,
+            Keep::Moves(bytes) => Some(StrategyStore::new(bytes, false)?),
+            Keep::Proofs(bytes) => Some(StrategyStore::new(bytes, true)?),
+        };
+        Ok(Self {
+            board: game.board().clone(),
+            rules: game.rules(),
+            tuning,
+            shared: SharedMemory::new(half, store)?,
+            outlines: OutlineCache::new(half),
+        })
+    }
+
+    pub fn serves(&self, game: &Game) -> bool {
+        (&self.board, self.rules) == (game.board(), game.rules())
+    }
+
+    pub fn is_half_full(&self) -> bool {
+        self.shared.store.as_ref().is_some_and(StrategyStore::is_half_full)
+    }
+
+    /// Lets the large table and the outlines go, when only plans that were made here are still needed.
+    pub fn retire(&mut self) -> Result<(), EngineError> {
+        self.outlines.clear();
+        self.shared.drop_table()
+    }
+
+    /// Carries a plan that was made here to a later position.
+    pub fn advance(&self, plan: Plan, game: &Game) -> Option<Plan> {
+        plan.advanced(game, self.shared.store.as_ref()?)
+    }
+
+    /// The bytes of a proof of what is known, from a solver that keeps proofs.
+    pub fn export(&self, game: &Game, known: &Known) -> Vec<u8> {
+        let store = self.shared.store.as_ref().expect("it keeps proofs");
+        let claim = |player| (known.floors[player], known.strategies[player]);
+        strategy::export(game, Player::BOTH.map(claim), store)
+    }
+
+    /// Answers a question, and adds the answer to `known`.
+    pub fn ask(
+        &mut self,
+        question: Question,
+        known: &mut Known,
+        clock: &mut Clock,
+    ) -> Result<(), Stopped> {
+        let game = question.game;
+        assert!(self.serves(game), "a table serves one board and one set of rules");
+        if !known.limit_binds {
+            let method = Method::Settled;
+            let workers = &mut Workers::new(game, &self.tuning, &mut self.shared, clock, method);
+            let (winner, strategy) = question.race(&mut self.outlines, workers)?;
+            if let Some(plan) = within_limit(game, winner, question.cells_of(winner), strategy) {
+                known.learn(game, winner, plan);
+                return Ok(());
+            }
+            known.limit_binds = true;
+        }
+        let method = Method::Literal;
+        let workers = &mut Workers::new(game, &self.tuning, &mut self.shared, clock, method);
+        let (winner, strategy) = question.decide_literally(workers)?;
+        known.learn(game, winner, Plan::literal(game, question.goal_of(winner), strategy));
+        Ok(())
+    }
+}
+
+/// Turns a strategy for the game without a limit into a plan for the real one, if it fits.
+///
+/// The strategy gives the prover so many cells for good, and so the lead that it asked for,
+/// whoever gets the others. An early end by blocking takes none of them away. So it holds if the
+/// prover has the moves to infect them: for its longest line and then its pockets, or one a cell.
+fn within_limit(game: &Game, prover: Player, cells: i32, strategy: Strategy) -> Option<Plan> {
+    let area = game.board().area() as i32;
+    let moves_left = (game.plies_left() + u16::from(prover == game.to_move())) / 2;
+    let spare_moves = match cells - i32::from(game.counts()[prover]) <= moves_left.into() {
+        true => u16::MAX,
+        false => moves_left.checked_sub(strategy.moves + strategy.fill)?,
+    };
+    Some(Plan::settled(game, 2 * cells - area, strategy, spare_moves))
+}

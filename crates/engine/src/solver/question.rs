@@ -1,0 +1,126 @@
+//! One yes-or-no question. Just one of the two sides has a strategy, and both are sought.
+
+use arrayvec::ArrayVec;
+use virants_virus::vector::{Bits, Simd};
+use virants_virus::{ByPlayer, Color, Game, Player};
+
+use super::outline::{Appraisal, Draft, OutlineCache, ProveLemma};
+use super::search::{Advice, Attempt, Caution, Searcher, decide};
+use super::strategy::Strategy;
+use super::tuning::CAUTIONS;
+use super::workers::{SearchJob, Workers};
+use crate::clock::Stopped;
+
+/// Can `player` force a lead of `goal`?
+#[derive(Clone, Copy)]
+pub(crate) struct Question<'a> {
+    pub game: &'a Game,
+    pub player: Player,
+    pub goal: i32,
+    /// The move that the mover's strategy should begin with, unless another is far cheaper.
+    pub favorite: Option<Color>,
+}
+
+impl Question<'_> {
+    /// The opponent's goal is that the player's is missed.
+    pub fn goal_of(&self, side: Player) -> i32 {
+        if side == self.player { self.goal } else { 1 - self.goal }
+    }
+
+    /// The fewest cells with which a side reaches its goal, whoever gets the others.
+    pub fn cells_of(&self, side: Player) -> i32 {
+        (self.game.board().area() as i32 + self.goal_of(side) + 1).div_euclid(2)
+    }
+
+    /// The side that reaches its goal in the game without a move limit, and its strategy.
+    pub(super) fn race(
+        &self,
+        outlines: &mut OutlineCache,
+        workers: &mut Workers,
+    ) -> Result<(Player, Strategy), Stopped> {
+        let roots = workers.run(&[StateLemmas(*self)])?[0];
+        let is_large = roots[self.player].lemma.cells >= workers.tuning.outline_cells;
+        // Sketches can wrongly give up on both sides. The depth-first search, last, cannot.
+        let cautions = (0..CAUTIONS).filter(|_| is_large).map(|level| Some(Caution(level)));
+        for caution in cautions.chain([None]) {
+            let is_resumed =
+                |side: &Player| caution.is_some_and(|caution| outlines.has(&roots[*side], caution));
+            let first = Player::BOTH.into_iter().find(is_resumed).unwrap_or(self.player);
+            // The work goes to whichever side seems cheaper.
+            let mut costs = ByPlayer([0.0f32; 2]);
+            while costs.0.iter().any(|&cost| cost < f32::INFINITY) {
+                let side = if costs[!first] < costs[first] { !first } else { first };
+                let root = &roots[side];
+                let budget = workers.tuning.side_patience * costs[!side];
+                let attempt = match caution {
+                    Some(caution) => outlines.attempt(root, caution, budget, workers)?,
+                    None => workers.run(&[ProveLemma { appraisal: root, budget }])?[0],
+                };
+                match attempt {
+                    Attempt::Found(strategy) => return Ok((side, strategy.filling(root.fill))),
+                    Attempt::Costs(cost) => costs[side] = cost,
+                }
+            }
+        }
+        unreachable!("one side or the other reaches its goal")
+    }
+
+    /// The same for the real game.
+    pub(super) fn decide_literally(
+        &self,
+        workers: &mut Workers,
+    ) -> Result<(Player, Strategy), Stopped> {
+        Ok(workers.run(&[DecideLiterally(*self)])?[0])
+    }
+}
+
+/// States each side's goal as a lemma.
+struct StateLemmas<'a>(Question<'a>);
+
+impl SearchJob for StateLemmas<'_> {
+    type Output = ByPlayer<Appraisal>;
+    const SHARED: bool = false;
+
+    #[inline(always)]
+    fn run<S: Simd>(&self, searcher: &mut Searcher<S>) -> Result<Self::Output, Stopped> {
+        let Self(question) = self;
+        let game = question.game;
+        let simd = searcher.estimator.simd;
+        let mut roots = ArrayVec::<_, 2>::new();
+        for side in Player::BOTH {
+            let proving = side == game.to_move();
+            let draft = Draft {
+                position: game.position(simd),
+                owned: Bits::load(simd, &game.owned(side)),
+                need: question.cells_of(side) - i32::from(game.counts()[side]),
+                proving,
+            };
+            let (lemma, fill) = draft.lemma(&searcher.estimator.settle(&draft.position));
+            let advice = Advice { leads: None, favorite: question.favorite.filter(|_| proving) };
+            roots.push(Appraisal { lemma, fill, cost: f32::INFINITY, is_safe: false, advice });
+        }
+        Ok(ByPlayer([roots[0], roots[1]]))
+    }
+}
+
+struct DecideLiterally<'a>(Question<'a>);
+
+impl SearchJob for DecideLiterally<'_> {
+    type Output = (Player, Strategy);
+    const SHARED: bool = false;
+
+    #[inline(always)]
+    fn run<S: Simd>(&self, searcher: &mut Searcher<S>) -> Result<Self::Output, Stopped> {
+        let Self(question) = self;
+        let game = question.game;
+        let position = game.position(searcher.estimator.simd);
+        for side in [question.player, !question.player] {
+            let proving = side == game.to_move();
+            let goal = question.goal_of(side);
+            if let Some(strategy) = decide(searcher, &position, proving, goal, game.plies_left())? {
+                return Ok((side, strategy));
+            }
+        }
+        unreachable!("one side or the other reaches its goal")
+    }
+}

@@ -1,0 +1,24 @@
+//! The depth-first searches, and what one thread needs for them.
+
+mod and_or;
+mod busy;
+mod cost;
+mod entry;
+mod literal;
+mod mode;
+mod partition;
+mod searcher;
+mod shallow;
+mod sketch;
+mod table;
+
+pub(super) use and_or::{Advice, AndOr};
+pub(super) use busy::BusyMoves;
+pub(crate) use cost::expected_nodes;
+pub(super) use cost::{MoveCosts, Target, exp2, singles};
+pub(super) use entry::Attempt;
+pub(super) use literal::decide;
+pub(super) use mode::Exact;
+pub(super) use searcher::{Searcher, Tables};
+pub(super) use sketch::{Caution, Sketch};
+pub(super) use table::{TableView, TranspositionTable};
