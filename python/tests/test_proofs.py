@@ -173,3 +173,10 @@ def test_a_proof_that_cannot_be_written_does_not_cost_the_result(tmp_path):
     done = run(VIRANTS, "solve", "-", "--json", "--proof", path, input=str(SMALL))
     assert (done.returncode, json.loads(done.stdout)["result"]) == (1, virus.solve(SMALL).result)
     assert os.fspath(path) in done.stderr
+
+
+def test_a_proof_never_replaces_its_board(tmp_path):
+    path = tmp_path / "board.txt"
+    SMALL.save(path)
+    assert_refused(run(VIRANTS, "solve", path, "--proof", path), "would replace the board")
+    assert Board.load(path) == SMALL

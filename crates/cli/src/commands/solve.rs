@@ -43,6 +43,10 @@ impl Flags {
         let (rules, moves) = (self.rules.rules()?, Color::parse_moves(&self.moves)?);
         let (limit, resources) = (self.seconds.map(Limit::Time), self.resources.resources()?);
         let game = Game::new(load_board(&self.file)?, rules).with_moves(&moves)?;
+        let real = |path: &PathBuf| path.canonicalize().ok();
+        if self.proof.as_ref().and_then(real).is_some_and(|out| Some(out) == real(&self.file)) {
+            return Err("the proof would replace the board: give --proof another file".into());
+        }
         let bar = progress_bar(None, "positions");
         let aim = Aim::for_margin(self.margin);
         let options = SolveOptions { aim, limit, resources, proof: self.proof.is_some() };

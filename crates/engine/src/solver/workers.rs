@@ -37,7 +37,7 @@ pub(super) struct SharedMemory {
     /// Since the tables were made.
     nodes: u64,
     /// The count at which they next grow.
-    room: u64,
+    grow_at: u64,
 }
 
 impl SharedMemory {
@@ -48,7 +48,7 @@ impl SharedMemory {
             large_table: TranspositionTable::new(table_bytes - small)?,
             store,
             nodes: 0,
-            room: 0,
+            grow_at: 0,
         })
     }
 
@@ -104,7 +104,7 @@ impl<'a, 'w> Workers<'a, 'w> {
             let shared = &mut *self.shared;
             let is_solo = self.clock.threads > 1 && shared.nodes < self.solo_until;
             let threads = if is_solo { 1 } else { self.clock.threads };
-            let until = if is_solo { shared.room.min(self.solo_until) } else { shared.room };
+            let until = if is_solo { shared.grow_at.min(self.solo_until) } else { shared.grow_at };
             let share = (until - shared.nodes).div_ceil(threads as u64);
             let threads = if J::SHARED { threads } else { threads.min(jobs.len()) };
 
@@ -120,15 +120,16 @@ impl<'a, 'w> Workers<'a, 'w> {
 
     fn grow_tables(&mut self) {
         let shared = &mut *self.shared;
-        if shared.nodes >= shared.room {
-            shared.room = 4 * shared.nodes.max(256);
+        if shared.nodes >= shared.grow_at {
+            shared.grow_at = 4 * shared.nodes.max(256);
         }
         // Growing cannot be interrupted, so it goes only as far as the clock safely allows.
         let time_left = self.clock.time_left();
         let affordable =
             time_left.map_or(u64::MAX, |left| left.as_millis() as u64 * ENTRIES_PER_MS);
-        let large = if self.method == Method::Literal { shared.room } else { shared.room / 4 };
-        shared.small_table.grow(shared.room.min(affordable));
+        let large =
+            if self.method == Method::Literal { shared.grow_at } else { shared.grow_at / 4 };
+        shared.small_table.grow(shared.grow_at.min(affordable));
         shared.large_table.grow(large.min(affordable));
     }
 }

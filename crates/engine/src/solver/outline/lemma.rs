@@ -14,7 +14,7 @@ pub(in crate::solver) struct Lemma {
     /// Every open cell next to the latter is among the former.
     held: Cells,
     /// The open cells that the opponent touches.
-    theirs: Cells,
+    opposed: Cells,
     pub need: i32,
     pub cells: i32,
     /// Whether the prover is to move.
@@ -38,7 +38,7 @@ impl Lemma {
         let healthy = Bits::load(simd, &self.open);
         let held = Bits::load(simd, &self.held);
         let prover = held & healthy;
-        let opponent = Bits::load(simd, &self.theirs);
+        let opponent = Bits::load(simd, &self.opposed);
         let (mine, theirs) = if self.proving { (prover, opponent) } else { (opponent, prover) };
         let position = Position { healthy, mine, theirs, lead: 0 };
         Draft { position, owned: held - healthy, need: self.need, proving: self.proving }
@@ -64,7 +64,7 @@ impl Lemma {
         let open = load(&self.open);
         let held = load(&self.held);
         let lost = (held & open) - load(&other.held);
-        let gained = (load(&other.theirs) - load(&self.theirs)) & (open | held);
+        let gained = (load(&other.opposed) - load(&self.opposed)) & (open | held);
         let turned = (lost - load(&other.open)) | (gained - open);
         (lost | gained).count() + turned.count()
     }
@@ -116,7 +116,7 @@ impl<S: Simd> Draft<S> {
         let lemma = Lemma {
             open: healthy.cells(),
             held: (self.owned | pockets | prover).cells(),
-            theirs: opponent.cells(),
+            opposed: opponent.cells(),
             need: self.need - pockets.count(),
             cells: settled.cells(),
             proving: self.proving,
