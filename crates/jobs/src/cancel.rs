@@ -65,13 +65,11 @@ impl<'a> Cancel<'a> {
     pub fn aside<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         let mut work = Some(work);
         let mut result = None;
-        let mut run = || result = work.take().map(|work| work()).or(result.take());
         if self.poller_here().is_some() {
-            self.poll_during(&mut run);
+            self.poll_during(&mut || result = work.take().map(|work| work()));
         }
         // Still to do if the system refused a thread, or none was needed.
-        run();
-        result.expect("the work was done")
+        work.map(|work| work()).or(result).expect("the work was done")
     }
 
     fn poll_during(&self, work: &mut (dyn FnMut() + Send)) {

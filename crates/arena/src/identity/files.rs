@@ -88,12 +88,12 @@ impl ProgramFiles {
 
     /// Since [`parts`](Self::parts): a file of code that was edited, and the others that were written.
     pub fn changed(&self) -> (Option<&str>, Vec<String>) {
-        let written = || self.files.iter().filter(|file| stamp(&file.path) != file.stamp);
-        let is_edited = |file: &&NamedFile| {
-            file.is_code && content_digest(&file.path, &Cancel::default()).ok() != file.digest
-        };
-        let data = written().filter(|file| !file.is_code).map(|file| file.part.clone());
-        (written().find(is_edited).map(|file| file.part.as_str()), data.collect())
+        let written = self.files.iter().filter(|file| stamp(&file.path) != file.stamp);
+        let (code, data): (Vec<_>, Vec<_>) = written.partition(|file| file.is_code);
+        let is_edited =
+            |file: &&NamedFile| content_digest(&file.path, &Cancel::default()).ok() != file.digest;
+        let edited = code.into_iter().find(is_edited).map(|file| file.part.as_str());
+        (edited, data.into_iter().map(|file| file.part.clone()).collect())
     }
 }
 
