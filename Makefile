@@ -46,7 +46,7 @@ test-checked: .venv/base
 test-browser: .venv/dev build
 	"$(BIN)/pytest" --quiet --override-ini addopts= python/tests/browser
 
-lab: .venv/notebook build
+lab: .venv/notebook .venv/rl .venv/tune build
 	"$(BIN)/jupyter" lab notebooks
 
 lint: lint-rust lint-python
@@ -89,7 +89,7 @@ INSTALL := "$(BIN)/uv" pip install --quiet --requirements pyproject.toml
 	touch $@
 
 # One stamp for each extra of pyproject.toml. The tests use those of the product too.
-DEV_EXTRAS := dev notebook rl cluster
+DEV_EXTRAS := dev notebook rl tune cluster
 .venv/%: .venv/base
 	$(INSTALL) $(addprefix --extra ,$(if $(filter dev,$*),$(DEV_EXTRAS),$*))
 	touch $@

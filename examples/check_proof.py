@@ -184,10 +184,8 @@ def verify(data: bytes) -> tuple[int, int]:
         plies -= 1
     for prover in 0, 1:
         proof.check(prover, position, plies, counts)
-    starts = [bit for bit in proof.bits if bit & proof.colored[0]]
-    starts.sort(key=lambda bit: (bit.bit_length() % proof.width, -bit))
-    has_starts = starts == [cells & proof.colored[0] for cells in proof.owned]
-    require(has_starts, 15, "its board lacks the two starts, each owned by its player")
+    is_playable = proof.colored[0].bit_count() == 2 and all(proof.owned)
+    require(is_playable, 15, "its board needs two starts, and a cell for each player")
     return proof.strategies[0][0], -proof.strategies[1][0]
 
 

@@ -3,7 +3,7 @@ import platform
 import shlex
 
 import virants
-from benchmarks import anthill, arena, engine, proofs, rules, solver
+from benchmarks import analysis, anthill, arena, engine, proofs, rules, solver
 from benchmarks.common import Options
 
 SUITES = {
@@ -20,6 +20,12 @@ SUITES = {
     "memory": solver.memory,
     "proofs": proofs.cost,
     "proof-bots": proofs.playing,
+    "each-move": analysis.each_move,
+    "estimate": analysis.estimate_speed,
+    "estimate-error": analysis.estimate_error,
+    "ladder": analysis.ladder,
+    "gymnasium": analysis.gymnasium,
+    "gif": analysis.gif,
     "referee": arena.referee,
     "journal": arena.journal,
     "executors": arena.executors,

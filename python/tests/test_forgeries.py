@@ -55,7 +55,7 @@ TWO = "a literal strategy leads two positions to one node"
 SHORT = "a line ends short of the lead"
 FEW = "a line ends with too few cells"
 SLOW = "a line outlasts the move limit"
-STARTS = "its board lacks the two starts, each owned by its player"
+STARTS = "its board needs two starts, and a cell for each player"
 
 
 def pocket(limit, color=1):
@@ -152,8 +152,8 @@ FORGERIES = {
     "no move for each cell": (pocket(4, color=5), NODE + 4, SLOW),
     "one start": (patched(CELLS + 3, [13]), 15, STARTS),
     "three starts": (patched(CELLS, [6]), 15, STARTS),
-    "swapped starts": (proof("123A B234"), 15, STARTS),
-    "swapped in a column": (proof("A1 B2"), 15, STARTS),
+    "no second player": (proof("123A A234"), 15, STARTS),
+    "no first player": (proof("B1 B2"), 15, STARTS),
 }
 
 

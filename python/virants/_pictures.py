@@ -29,7 +29,7 @@ class Picture:
     @cached_property
     def png(self) -> bytes:
         """The bytes of a PNG file."""
-        return self._scene.png()
+        return self._scene.png(small=False)
 
     def save(self, path: StrPath) -> None:
         """Writes a .svg or a .png file, by the path's ending."""
@@ -41,8 +41,14 @@ class Picture:
     def _repr_svg_(self) -> str | None:
         return None if self._raster else self.svg
 
-    def _repr_png_(self) -> bytes | None:
-        return self.png if self._raster else None
+    def _repr_png_(self) -> bytes:
+        # Jupyter prefers the SVG, but shows none in a notebook that is not trusted.
+        return self._small_png
+
+    @cached_property
+    def _small_png(self) -> bytes:
+        # One that was unpickled has only its files.
+        return self._scene.png(small=True) if hasattr(self, "_scene") else self.png
 
     def __getstate__(self) -> dict[str, Any]:
         return {"svg": self.svg, "png": self.png, "_raster": self._raster}
@@ -52,6 +58,19 @@ class Picture:
 
     def __repr__(self) -> str:
         return f"<Picture, {len(self.svg):,} bytes as SVG>"
+
+
+class Pictured:
+    """Something that shows its picture in a notebook."""
+
+    def picture(self) -> Picture:
+        raise NotImplementedError
+
+    def _repr_svg_(self) -> str | None:
+        return self.picture()._repr_svg_()
+
+    def _repr_png_(self) -> bytes:
+        return self.picture()._repr_png_()
 
 
 def of_game(

@@ -2,14 +2,35 @@
 
 import sys
 import time
-import warnings
 from typing import Any, Self
+
+from virants._notebook import is_in_notebook
 
 _PATIENCE = 1.0
 
 
 def _someone_is_watching() -> bool:
-    return "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
+    return is_in_notebook() or bool(sys.stderr and sys.stderr.isatty())
+
+
+class _NotebookLine:
+    """A file for tqdm, which shows its last line as a cell's output, and in the end nothing.
+
+    tqdm's own bar for notebooks is a widget, which is an error in a notebook that is reopened.
+    """
+
+    def __init__(self) -> None:
+        from IPython.display import DisplayHandle
+
+        self._output: Any = DisplayHandle()
+        self._output.display({}, raw=True)
+
+    def write(self, text: str) -> None:
+        if line := text.strip():
+            self._output.update({"text/plain": line}, raw=True)
+
+    def clear(self) -> None:
+        self._output.update({}, raw=True)
 
 
 class Progress:
@@ -19,6 +40,7 @@ class Progress:
         self._unit, self._total, self._shown = unit, total, shown
         self._due = time.monotonic() + (0 if shown else _PATIENCE)
         self._bar: Any = None
+        self._line: _NotebookLine | None = None
 
     def __call__(self, done: int, note: str = "") -> None:
         if self._bar is None:
@@ -27,14 +49,26 @@ class Progress:
             if not (self._shown or _someone_is_watching()):
                 self._shown = False
                 return
-            with warnings.catch_warnings(action="ignore"):  # about ipywidgets, which is optional
-                from tqdm.auto import tqdm
-            scaled = self._total is None or self._total >= 10_000
-            self._bar = tqdm(
-                total=self._total, initial=done, unit=self._unit, unit_scale=scaled, leave=False
-            )
+            self._open(done)
         self._bar.set_postfix_str(note, refresh=False)
         self._bar.update(done - self._bar.n)
+
+    def _open(self, done: int) -> None:
+        from tqdm import tqdm
+
+        place: dict[str, Any] = {}
+        if is_in_notebook():
+            self._line = _NotebookLine()
+            place = {"file": self._line, "ncols": 80, "ascii": False, "position": 0}
+        scaled = self._total is None or self._total >= 10_000
+        self._bar = tqdm(
+            total=self._total,
+            initial=done,
+            unit=self._unit,
+            unit_scale=scaled,
+            leave=False,
+            **place,
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -42,3 +76,5 @@ class Progress:
     def __exit__(self, *_: object) -> None:
         if self._bar is not None:
             self._bar.close()
+        if self._line is not None:
+            self._line.clear()

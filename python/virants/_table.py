@@ -105,14 +105,16 @@ class Table:
         return html_table(self.columns, self._cells(), f"{len(self)} rows")
 
 
+def arrays_of(columns: Mapping[str, Any], text: type = object) -> dict[str, NDArray[Any]]:
+    """Native columns are arrays, or lists of strings, which become arrays of `text`."""
+    return {
+        name: np.array(values, text) if isinstance(values, list) else values
+        for name, values in columns.items()
+    }
+
+
 def table_of(columns: Mapping[str, Any], text: type = object) -> Table:
-    """A table from native columns: arrays, and lists of strings that become arrays of `text`."""
-    return Table(
-        {
-            name: np.array(values, text) if isinstance(values, list) else values
-            for name, values in columns.items()
-        }
-    )
+    return Table(arrays_of(columns, text))
 
 
 def html_table(header: list[str], rows: list[list[str]], note: str) -> str:

@@ -1,6 +1,7 @@
 """Plots on matplotlib. Each draws on `ax`, or on a new figure, and returns the Axes."""
 
 import io
+import itertools
 from collections.abc import Iterable
 
 import numpy as np
@@ -22,6 +23,9 @@ with needs_extra("notebook"):
 __all__ = ["animate", "board", "lead", "population", "ratings", "sweep"]
 
 _RED, _GREEN, _BLUE = (swatch["fill"] for swatch in _core.swatches()[:3])
+_WIDEST_HILL_CAPTION = 400
+_RESULT_CENTISECONDS = 300
+_LONGEST_CENTISECONDS = 0xFFFF
 
 
 def _axes(ax: Axes | None) -> Axes:
@@ -53,8 +57,9 @@ def lead(
 ) -> Axes:
     """The lead over a game, or its `review`. Moves that lost `blunder` cells or more are marked."""
     expect(game, "game", virus.Game, virus.Record, Table, virus.Board)
-    game = game.game if isinstance(game, virus.Record) else game
     table = game if isinstance(game, Table) else virus.review(game, nodes=100_000)
+    if "game" in table and len(set(table["game"])) > 1:
+        raise ArgumentError('this review is of many games: plot one, as table[table["game"] == 0]')
     plies, leads, ax = table["ply"], table["lead"], _axes(ax)
     ax.axhline(0, color="gray", linewidth=0.8)
     ax.plot(plies, leads, ":", color=_BLUE, label="estimated")
@@ -127,7 +132,8 @@ def animate(
 ) -> None:
     """Writes a GIF of a game from its start, or of a copy of a hill's run from now on.
 
-    A hill is shown for at most `frames` frames, faster as its ants thin out.
+    A hill is shown for at most `frames` frames, faster as its ants thin out. The last frame stays
+    for 3 s.
     """
     expect(subject, "subject", virus.Game, virus.Record, ants.Anthill)
     if not 0 < fps <= 50 or frames < 1:
@@ -138,21 +144,27 @@ def animate(
         raise ArgumentError(f"an animation is saved as .gif, not {str(path)!r}")
     pictures: Iterable[Picture]
     if isinstance(subject, ants.Anthill):
+        width, height = subject.picture()._scene.size()
+        size = max(width, _WIDEST_HILL_CAPTION), height
         pictures = _hill_pictures(subject.copy(), _core.natural(frames))
     else:
-        game = subject.game if isinstance(subject, virus.Record) else subject
-        pictures = (game.at(ply).picture() for ply in range(game.ply + 1))
-    images = [_image(picture) for picture in pictures]
-    # A longer caption widens a small picture.
-    size = max(image.size for image in images)
-    canvases = [Image.new("RGB", size, image.getpixel((0, 0))) for image in images]
-    for canvas, image in zip(canvases, images, strict=True):
-        canvas.paste(image)
-    file = io.BytesIO()
-    canvases[0].save(
-        file, "GIF", save_all=True, append_images=canvases[1:], duration=1000 / fps, loop=0
-    )
-    write_atomically(path, file.getvalue())
+        pictures = _game_pictures(subject)
+        # A longer caption widens a small picture, and a forfeit adds a line.
+        widths, heights = zip(*(picture._scene.size() for picture in pictures), strict=True)
+        size = max(widths), max(heights)
+    animation = _core.Animation(size)
+    centiseconds = min(round(100 / fps), _LONGEST_CENTISECONDS)
+    for picture, following in itertools.pairwise(itertools.chain(pictures, [None])):
+        assert picture is not None
+        delay = centiseconds if following else max(centiseconds, _RESULT_CENTISECONDS)
+        animation.add(picture._scene, delay)
+    write_atomically(path, animation.finish())
+
+
+def _game_pictures(subject: virus.Game | virus.Record) -> list[Picture]:
+    if isinstance(subject, virus.Record):
+        return [subject._picture_at(position) for position in subject.replay()]
+    return [subject.at(ply).picture() for ply in range(subject.ply + 1)]
 
 
 def _hill_pictures(hill: ants.Anthill, frames: int) -> Iterable[Picture]:

@@ -14,6 +14,8 @@ pub struct Briefing {
     pub seed: u64,
     /// The wall time allowed for a move.
     pub time_limit: Option<Duration>,
+    /// Whether an error that it raises is to reach the caller, and not lose the game.
+    pub is_strict: bool,
 }
 
 /// Why a bot gave no move.

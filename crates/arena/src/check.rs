@@ -5,6 +5,7 @@ use virants_jobs::{Cancel, JobError, Stream};
 use virants_virus::text::printable;
 use virants_virus::{Game, Player};
 
+use crate::fixture::check_start;
 use crate::{Builtin, Entrant, Forfeit, Kind, Referee, Venue};
 
 /// How a bot behaved in one seat.
@@ -29,17 +30,18 @@ pub fn check(
     time_limit: Duration,
     cancel: &Cancel,
 ) -> Result<Vec<Checkup>, JobError> {
+    check_start(game, [entrant])?;
     let greedy = Entrant::new(Kind::Builtin(Builtin::Greedy));
     let venue = &mut Venue::default();
     let examine = |player: Player| {
         let seat = player.index();
         let mut seats = [entrant.seat(Some(time_limit), venue)?, greedy.seat(None, venue)?];
         if let Kind::Program(program) = &entrant.kind {
-            seats[0].bot = Some(program.bot(true, venue)?);
+            seats[0].bot = Some(program.bot(&entrant.name, true, venue)?);
         }
         seats.rotate_left(seat);
         let seed = Stream::new(0).seed_for(seat as u64);
-        let mut referee = Referee::begin(seats, game.clone(), seed, venue, cancel)?;
+        let mut referee = Referee::begin(seats, game.clone(), seed, false, venue, cancel)?;
         referee.play_out(cancel)?;
         let remark = referee.remark(player);
         let record = referee.into_record(0);

@@ -6,12 +6,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde_json::json;
-use virants_jobs::{Cancel, Job, JobError, Session, Stream, Witness, cores, digest};
-use virants_virus::{Board, Rules};
+use virants_jobs::{Cancel, Job, JobError, Session, Stream, Witness, cores};
+use virants_virus::Rules;
 
+use crate::fixture::check_start;
 use crate::identity::Cast;
 use crate::ratings::{Pairs, Sprt};
-use crate::{Entrant, Fingerprint, Fixture, Forfeit, Kind, Record, Terms};
+use crate::{Boards, Entrant, Fingerprint, Fixture, Forfeit, Kind, Record, Terms};
 
 /// The kinds of contest.
 #[derive(Clone, Copy, Debug)]
@@ -22,14 +23,21 @@ pub enum Format {
     Tournament,
 }
 
-/// Where the boards come from.
+/// What a match and a tournament are both told.
 #[derive(Clone, Debug)]
-#[allow(missing_docs)]
-pub enum Boards {
-    /// A fresh one for each round, from the contest's seed.
-    Random { rows: usize, cols: usize },
-    /// These, in turn.
-    Given(Vec<Board>),
+pub struct Schedule {
+    /// Where the games start.
+    pub boards: Boards,
+    /// The boards for each two entrants, if it is not to be the usual number.
+    pub pairs: Option<u64>,
+    /// The rules of every game.
+    pub rules: Rules,
+    /// The seed of all boards and games.
+    pub seed: u64,
+    /// The time for a move. With `None`, only programs have a limit, of 1 s.
+    pub time_limit: Option<Duration>,
+    /// Whether a forfeit is an error.
+    pub is_strict: bool,
 }
 
 /// A match, or with more than two entrants, a round robin.
@@ -37,14 +45,8 @@ pub struct Contest {
     pub(crate) entrants: Vec<Entrant>,
     pub(crate) pairings: Vec<[usize; 2]>,
     format: Format,
-    boards: Boards,
+    pub(crate) schedule: Schedule,
     rounds: u64,
-    /// The rules of every game.
-    pub rules: Rules,
-    /// The seed of all boards and games.
-    pub seed: u64,
-    /// The time for a move. With `None`, only programs have a limit, of 1 s.
-    pub time_limit: Option<Duration>,
     /// Whether games that go to no file are kept in memory.
     pub keeps_records: bool,
 }
@@ -76,34 +78,32 @@ impl Contest {
     /// The most pairs of games for two entrants.
     pub const MAX_ROUNDS: u64 = 1_000_000_000;
 
-    /// A contest under the default rules. Entrants that share a name are numbered.
+    /// Entrants that share a name are numbered.
     pub fn new(
         format: Format,
         mut entrants: Vec<Entrant>,
-        boards: Boards,
-        pairs: Option<u64>,
+        schedule: Schedule,
     ) -> Result<Self, JobError> {
         let count = entrants.len();
-        let rounds = pairs.unwrap_or(match (&boards, format) {
-            (Boards::Given(boards), _) => boards.len() as u64,
-            (_, Format::Match(None)) => 50,
-            (_, Format::Match(Some(_))) => 100_000,
-            (_, Format::Tournament) => 10,
-        });
+        let usual_rounds = match format {
+            Format::Match(None) => 50,
+            Format::Match(Some(_)) => 100_000,
+            Format::Tournament => 10,
+        };
+        let rounds = schedule.boards.rounds(schedule.pairs, usual_rounds)?;
+        schedule.boards.check(schedule.rules)?;
         if !(2..=Self::MAX_ENTRANTS).contains(&count) {
             return Err(JobError::invalid(format!(
                 "there must be 2 to {} bots, not {count}",
                 Self::MAX_ENTRANTS
             )));
-        } else if matches!(&boards, Boards::Given(boards) if boards.is_empty()) {
-            return Err(JobError::invalid("there are no boards"));
         } else if !(1..=Self::MAX_ROUNDS).contains(&rounds) {
             return Err(JobError::invalid(format!(
                 "pairs must be from 1 to {}, not {rounds}",
                 Self::MAX_ROUNDS
             )));
-        } else if let Boards::Random { rows, cols } = boards {
-            Board::size(rows as i64, cols as i64).map_err(JobError::invalid)?;
+        } else if let Boards::Given(starts) = &schedule.boards {
+            starts.iter().try_for_each(|start| check_start(start, &entrants))?;
         }
         let mut names = HashSet::new();
         for entrant in &mut entrants {
@@ -116,26 +116,16 @@ impl Contest {
         }
         let pairings =
             (0..count).flat_map(|one| (one + 1..count).map(move |other| [one, other])).collect();
-        Ok(Self {
-            entrants,
-            pairings,
-            format,
-            boards,
-            rounds,
-            rules: Rules::default(),
-            seed: 0,
-            time_limit: None,
-            keeps_records: true,
-        })
+        Ok(Self { entrants, pairings, format, schedule, rounds, keeps_records: true })
     }
 
     /// Starts it, or with a journal that exists, resumes it. A match first sees that its bots
     /// load. A tournament goes on with one that does not, which then forfeits.
     pub fn open(self, out: Option<&Path>, cancel: &Cancel) -> Result<Session<Self>, JobError> {
         if let Format::Match(_) = self.format {
-            self.entrants
-                .iter()
-                .try_for_each(|bot| bot.check_that_it_loads(self.rules, self.time_limit, cancel))?;
+            let Schedule { rules, time_limit, .. } = self.schedule;
+            let mut bots = self.entrants.iter();
+            bots.try_for_each(|bot| bot.check_that_it_loads(rules, time_limit, cancel))?;
         }
         Session::open(self, out, cancel)
     }
@@ -156,25 +146,15 @@ impl Contest {
 
     /// The places among the entrants of a game's two players.
     pub fn seats(&self, index: u64) -> [usize; 2] {
-        self.schedule(index).2
+        self.slot(index).2
     }
 
     /// A game's round, pairing, and entrants by seat.
-    fn schedule(&self, index: u64) -> (u64, usize, [usize; 2]) {
+    fn slot(&self, index: u64) -> (u64, usize, [usize; 2]) {
         let (pair, count) = (index / 2, self.pairings.len() as u64);
         let pairing = (pair % count) as usize;
         let [one, other] = self.pairings[pairing];
         (pair / count, pairing, if index.is_multiple_of(2) { [one, other] } else { [other, one] })
-    }
-
-    fn board(&self, round: u64) -> Board {
-        match &self.boards {
-            Boards::Given(boards) => boards[(round % boards.len() as u64) as usize].clone(),
-            &Boards::Random { rows, cols } => {
-                Board::random(Stream::new(self.seed).seed_for(2 * round), rows, cols)
-                    .expect("the size was checked")
-            }
-        }
     }
 }
 
@@ -190,15 +170,10 @@ impl Job for Contest {
 
     /// The number of rounds is left out, so that a finished contest can be made longer.
     fn settings(&self) -> serde_json::Value {
-        let boards = match &self.boards {
-            Boards::Random { rows, cols } => format!("random, {rows} x {cols}"),
-            Boards::Given(boards) => {
-                digest(boards.iter().map(|board| format!("{board}\n").into_bytes()))
-            }
-        };
-        let time_limit = self.time_limit.map(|limit| limit.as_secs_f64());
+        let Schedule { boards, rules, seed, time_limit, .. } = &self.schedule;
+        let time_limit = time_limit.map(|limit| limit.as_secs_f64());
         json!({
-            "boards": boards, "rules": self.rules, "seed": self.seed, "time_limit": time_limit,
+            "boards": boards.description(), "rules": rules, "seed": seed, "time_limit": time_limit,
             "sprt": self.sprt(),
         })
     }
@@ -223,13 +198,14 @@ impl Job for Contest {
     }
 
     fn task(&self, index: u64) -> Fixture<'_> {
-        let (round, _, seats) = self.schedule(index);
+        let (round, _, seats) = self.slot(index);
+        let Schedule { ref boards, rules, seed, time_limit, is_strict, .. } = self.schedule;
         let terms = Terms {
             index,
-            board: self.board(round),
-            rules: self.rules,
-            seed: Stream::new(self.seed).seed_for(2 * index + 1),
-            time_limit: self.time_limit,
+            start: boards.start(round, seed, rules),
+            seed: Stream::new(seed).seed_for(2 * index + 1),
+            time_limit,
+            is_strict,
         };
         Fixture { entrants: seats.map(|at| &self.entrants[at]), terms }
     }
@@ -253,7 +229,7 @@ impl Job for Contest {
         standings: &mut Standings,
         record: Record,
     ) -> Result<ControlFlow<()>, JobError> {
-        let (_, pairing, seats) = self.schedule(record.index);
+        let (_, pairing, seats) = self.slot(record.index);
         if let Some(forfeit) = &record.fault {
             let (count, first) = &mut standings.forfeits[seats[forfeit.player]];
             *count += 1;

@@ -3,7 +3,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use virants_engine::{Engine, Limit, Resources};
+use virants_engine::{Engine, Limit, Resources, duration};
 use virants_jobs::JobError;
 use virants_virus::Random;
 use virants_virus::text::{printable, quoted, shortened};
@@ -55,8 +55,8 @@ impl Entrant {
         Self { name: name.into(), kind }
     }
 
-    /// Reads a BOT of the command line: `engine`, a built-in's name, `file.py:function`, a path,
-    /// or a command line. Paths count from `folder`, where programs also run. `python` runs a
+    /// Reads a BOT of the command line: `engine`, with or without a limit, a built-in's name,
+    /// `file.py:function`, a path, or a command line. Paths count from `folder`, where programs also run. `python` runs a
     /// function, unless [`variables::PYTHON`] names another interpreter.
     pub fn parse(text: &str, folder: Option<&Path>, python: &OsStr) -> Result<Self, JobError> {
         if text == "engine" {
@@ -65,6 +65,10 @@ impl Entrant {
             return Ok(Self::new(Kind::Builtin(bot)));
         }
         let is_file = |path: &str| folder.unwrap_or(Path::new("")).join(path).is_file();
+        if let Some(limit) = text.strip_prefix("engine:").filter(|_| !is_file(text)) {
+            let kind = Kind::Engine(engine_limit(limit)?, Resources::default());
+            return Ok(Self { name: text.into(), kind });
+        }
         let is_function = |name: &str| name.chars().all(|c| c.is_alphanumeric() || c == '_');
         let words = match is_file(text)
             || text.rsplit_once(".py:").is_some_and(|(stem, _)| is_file(&format!("{stem}.py")))
@@ -103,7 +107,7 @@ impl Entrant {
             Kind::Engine(limit, resources) => {
                 Box::new(EngineBot::new(Engine::new(*limit, *resources), Duration::ZERO))
             }
-            Kind::Program(program) => program.bot(false, venue)?,
+            Kind::Program(program) => program.bot(&self.name, false, venue)?,
             Kind::Foreign(bot) => bot.bot(),
         })
     }
@@ -119,9 +123,37 @@ impl Entrant {
         Ok(Seat { name: self.name.clone(), bot: Some(self.bot(venue)?), time_limit })
     }
 
+    /// Refuses a bot that can play only from a board's starts.
+    pub fn check_that_it_joins_midway(&self) -> Result<(), JobError> {
+        let Kind::Program(_) = self.kind else { return Ok(()) };
+        Err(JobError::invalid(format!(
+            "{} is a program, and the protocol cannot tell it of a position past the start",
+            shown_name(&self.name)
+        )))
+    }
+
+    /// Passes on what it prints to standard error, if it is a program.
+    pub fn show_stderr(&mut self) {
+        if let Kind::Program(program) = &mut self.kind {
+            program.shows_stderr = true;
+        }
+    }
+
     pub(crate) fn is_foreign(&self) -> bool {
         matches!(self.kind, Kind::Foreign(_))
     }
+}
+
+/// Reads the `1000` of `engine:1000` as nodes, and the `0.1s` of `engine:0.1s` as seconds.
+fn engine_limit(text: &str) -> Result<Limit, JobError> {
+    let limit = match text.strip_suffix('s') {
+        Some(seconds) => seconds.parse().ok().and_then(|time| duration(time).ok()).map(Limit::Time),
+        None => text.parse().ok().filter(|&nodes| nodes > 0).map(Limit::Nodes),
+    };
+    limit.ok_or_else(|| {
+        let forms = "nodes, as in engine:1000, or seconds, as in engine:0.1s";
+        JobError::invalid(format!("the engine's limit is {forms}, not {}", quoted(text)))
+    })
 }
 
 /// A name as it goes into a sentence or a table.

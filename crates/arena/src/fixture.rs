@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use virants_jobs::{Cancel, JobError, Task};
-use virants_virus::{Board, Game, Rules};
+use virants_virus::Game;
 
 use crate::exclusive::Reservation;
 use crate::{Entrant, Record, Referee, Venue};
@@ -21,11 +21,26 @@ pub struct Fixture<'a> {
 pub struct Terms {
     /// Its number in a match or tournament.
     pub index: u64,
-    pub board: Board,
-    pub rules: Rules,
+    /// The position from which the bots play on.
+    pub start: Game,
     pub seed: u64,
     /// With `None`, only programs have a limit.
     pub time_limit: Option<Duration>,
+    /// Whether a forfeit is an error.
+    pub is_strict: bool,
+}
+
+/// Refuses a position from which some bots cannot play.
+pub(crate) fn check_start<'a>(
+    start: &Game,
+    entrants: impl IntoIterator<Item = &'a Entrant>,
+) -> Result<(), JobError> {
+    if start.is_unplayed() {
+        return Ok(());
+    } else if start.is_over() {
+        return Err(JobError::invalid("a game cannot start from a position in which it is over"));
+    }
+    entrants.into_iter().try_for_each(Entrant::check_that_it_joins_midway)
 }
 
 impl Task for Fixture<'_> {
@@ -33,11 +48,12 @@ impl Task for Fixture<'_> {
     type Worker = Venue;
 
     fn run(self, venue: &mut Venue, cancel: &Cancel) -> Result<Record, JobError> {
-        let Terms { index, board, rules, seed, time_limit } = self.terms;
+        let Terms { index, start, seed, time_limit, is_strict } = self.terms;
+        check_start(&start, self.entrants)?;
         let _reserved = Reservation::wait_for(self.entrants, time_limit.is_some(), cancel)?;
         let [first, second] = self.entrants;
         let seats = [first.seat(time_limit, venue)?, second.seat(time_limit, venue)?];
-        let mut referee = Referee::begin(seats, Game::new(board, rules), seed, venue, cancel)?;
+        let mut referee = Referee::begin(seats, start, seed, is_strict, venue, cancel)?;
         referee.play_out(cancel)?;
         Ok(referee.into_record(index))
     }

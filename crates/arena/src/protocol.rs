@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Write};
 use std::time::Duration;
 
 use virants_jobs::Cancel;
-use virants_virus::text::{Line, Lines, TextError, quoted, read_opening};
+use virants_virus::text::{Line, Lines, TextError, quoted, read_board_and_seat};
 use virants_virus::{Color, Game, Overtime, Rules};
 
 use crate::clock::Clock;
@@ -54,14 +54,15 @@ pub fn serve(
     cancel: &Cancel,
 ) -> Result<(), ProtocolError> {
     let mut lines = Lines::new(input);
-    let (board, seat) = read_opening(&mut lines)?;
+    let (board, seat) = read_board_and_seat(&mut lines)?;
     let mut play = Overtime::new(Game::new(board, rules));
     let clock = Clock::wall();
     let mut turn = Turn::new(&clock, Duration::ZERO, cancel);
     let failed = |bot: &mut dyn Bot, game: &Game, failure| {
         ProtocolError::Bot(failure, bot.end_game(game).stderr)
     };
-    let briefed = bot.new_game(play.game(), Briefing { seat, seed, time_limit }, &turn);
+    let briefing = Briefing { seat, seed, time_limit, is_strict: false };
+    let briefed = bot.new_game(play.game(), briefing, &turn);
     briefed.map_err(|failure| failed(bot, play.game(), failure))?;
     while play.is_playing(seat) {
         let game = play.game();

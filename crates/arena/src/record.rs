@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use virants_jobs::memory::{self, OutOfMemory};
-use virants_virus::{Board, Color, Ending, Game, Outcome, Player, Rules};
+use virants_virus::{Board, Ending, Game, Outcome, Player, Rules, Start};
 
 use crate::Forfeit;
 use crate::entrant::shown_name;
@@ -73,24 +73,34 @@ impl Verdict {
     }
 }
 
-/// The version of the format. Only this one parses.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// The version of the format. A record has the lowest one that can hold it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "u32", into = "u32")]
-pub(crate) struct Version;
+pub(crate) enum Version {
+    One = 1,
+    /// It may start from a position.
+    Two = 2,
+}
 
 impl From<Version> for u32 {
-    fn from(_: Version) -> Self {
-        1
+    fn from(version: Version) -> Self {
+        version as u32
     }
 }
 
 impl TryFrom<u32> for Version {
     type Error = String;
     fn try_from(version: u32) -> Result<Self, String> {
-        let unknown =
-            || format!("this record has version {version}, and this release reads only 1");
-        (version == 1).then_some(Self).ok_or_else(unknown)
+        match version {
+            1 => Ok(Self::One),
+            2 => Ok(Self::Two),
+            _ => Err(format!("this record has version {version}, and this release reads 1 and 2")),
+        }
     }
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
 }
 
 /// One game: a line of JSON.
@@ -102,6 +112,11 @@ pub struct Record {
     pub index: u64,
     pub board: Board,
     pub rules: Rules,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<Box<Start>>,
+    /// How many of the moves were given, before the bots took over.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub opening: usize,
     /// The names, by seat.
     pub bots: [Arc<str>; 2],
     /// The seed from which both bots' seeds came.
@@ -117,12 +132,15 @@ pub struct Record {
 impl Record {
     /// Replays the moves, and checks that they lead to the recorded outcome.
     pub fn game(&self) -> Result<Game, String> {
-        let moves = Color::parse_moves(&self.moves).map_err(|error| error.to_string())?;
-        let game = Game::new(self.board.clone(), self.rules)
-            .with_moves(&moves)
-            .map_err(|error| error.to_string())?;
-        if self.times.len() != moves.len() {
-            return Err(format!("there are {} moves but {} times", moves.len(), self.times.len()));
+        let game =
+            Start::replay(self.start.as_deref(), self.board.clone(), self.rules, &self.moves)?;
+        let moves = game.moves().len();
+        if self.times.len() != moves {
+            return Err(format!("there are {moves} moves but {} times", self.times.len()));
+        } else if self.opening > moves {
+            return Err(format!("there are {moves} moves but an opening of {}", self.opening));
+        } else if self.version == Version::One && (self.start.is_some() || self.opening > 0) {
+            return Err("a record of version 1 cannot start from a position".into());
         }
         let agrees = Verdict::of(&game, self.fault.as_deref()).as_ref() == Some(&self.outcome);
         agrees.then_some(game).ok_or_else(|| "the moves do not lead to the recorded outcome".into())
@@ -130,7 +148,8 @@ impl Record {
 
     /// What makes it the game that it is, however long the moves took.
     pub fn essence(&self) -> impl Hash + Eq {
-        (&self.board, self.rules, &self.bots, self.seed, &self.moves, &self.outcome)
+        let start = (&self.board, self.rules, &self.start, self.opening);
+        (start, &self.bots, self.seed, &self.moves, &self.outcome)
     }
 
     /// Adds it to a list, if there is the memory.

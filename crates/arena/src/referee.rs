@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use virants_jobs::{Cancel, JobError, Stream};
-use virants_virus::{Color, Game, GameError, Player};
+use virants_virus::{Color, Game, GameError, Player, Start};
 
 use crate::clock::Clock;
 use crate::record::Version;
 use crate::{
     Bot, Briefing, Failure, Farewell, Fault, FaultKind, Forfeit, Record, Turn, Venue, Verdict,
+    shown_name,
 };
 
 /// Who plays one side. [`Entrant::seat`](crate::Entrant::seat) makes one for a bot.
@@ -33,6 +34,9 @@ pub struct Referee {
     game: Game,
     seats: [Seat; 2],
     seed: u64,
+    /// The number of moves that it began with.
+    opening: usize,
+    is_strict: bool,
     clock: Clock,
     times: Vec<f32>,
     forfeit: Option<Box<Forfeit>>,
@@ -40,20 +44,23 @@ pub struct Referee {
 }
 
 impl Referee {
-    /// Tells the bots of the game.
+    /// Tells the bots of the game. If it is strict, a forfeit is an error too.
     pub fn begin(
         seats: [Seat; 2],
         game: Game,
         seed: u64,
+        is_strict: bool,
         venue: &mut Venue,
         cancel: &Cancel,
     ) -> Result<Self, JobError> {
         let is_timed = seats.iter().any(|seat| seat.time_limit.is_some());
         let clock = if is_timed { venue.clock()? } else { Clock::wall() };
         let mut times = Vec::with_capacity(96);
-        times.resize(game.moves().len(), 0.0);
+        let opening = game.moves().len();
+        times.resize(opening, 0.0);
+        let remarks = [None, None];
         let mut referee =
-            Self { game, seats, seed, clock, times, forfeit: None, remarks: [None, None] };
+            Self { game, seats, seed, opening, is_strict, clock, times, forfeit: None, remarks };
         for player in Player::BOTH {
             if !referee.is_over() {
                 referee.brief(player, cancel)?;
@@ -67,7 +74,8 @@ impl Referee {
             return Ok(());
         };
         let seed = Stream::new(self.seed).seed_for(player.index() as u64);
-        let briefing = Briefing { seat: player, seed, time_limit: *time_limit };
+        let briefing =
+            Briefing { seat: player, seed, time_limit: *time_limit, is_strict: self.is_strict };
         let turn = Turn::new(&self.clock, Duration::ZERO, cancel);
         bot.new_game(&self.game, briefing, &turn).or_else(|failure| self.blame(player, failure))
     }
@@ -177,18 +185,30 @@ impl Referee {
             Failure::Referee(error) => return Err(*error),
         };
         let stderr = std::mem::take(&mut self.dismiss()[player.index()].stderr);
-        self.forfeit = Some(Box::new(Forfeit { player: player.index(), fault, stderr }));
+        let forfeit =
+            self.forfeit.insert(Box::new(Forfeit { player: player.index(), fault, stderr }));
+        if self.is_strict {
+            let name = shown_name(&self.seats[player.index()].name);
+            let ply = self.game.moves().len();
+            return Err(JobError::Forfeited(format!(
+                "at ply {ply}, {name} {}",
+                forfeit.account(None)
+            )));
+        }
         Ok(())
     }
 
     /// The record of a game that is over.
     pub(crate) fn into_record(self, index: u64) -> Record {
         let outcome = Verdict::of(&self.game, self.forfeit.as_deref());
+        let start = Start::of(&self.game).map(Box::new);
         Record {
-            version: Version,
+            version: if start.is_none() && self.opening == 0 { Version::One } else { Version::Two },
             index,
             board: self.game.board().clone(),
             rules: self.game.rules(),
+            start,
+            opening: self.opening,
             bots: self.seats.map(|seat| seat.name),
             seed: self.seed,
             moves: Color::moves_text(self.game.moves()),

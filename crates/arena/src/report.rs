@@ -97,7 +97,7 @@ impl Contest {
         let [wins, draws, losses] = pairs.games;
         MatchReport {
             bots: [0, 1].map(|at| self.entrants[at].name.clone()),
-            seed: self.seed,
+            seed: self.schedule.seed,
             wins,
             draws,
             losses,
@@ -149,7 +149,7 @@ impl Contest {
             }
         };
         TournamentReport {
-            seed: self.seed,
+            seed: self.schedule.seed,
             games: standings.games(),
             standings: order.iter().map(placing).collect(),
             forfeits: self.forfeits(standings),

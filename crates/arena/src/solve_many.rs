@@ -1,13 +1,14 @@
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
-use virants_engine::{Aim, Bounds, GameResult, Limit, Proof, SolveOptions, solve};
-use virants_jobs::{Cancel, Header, Job, JobError, Task, Version, Witness, cores, digest, memory};
+use serde_json::json;
+use virants_engine::{Aim, Bounds, GameResult, Limit, Proof, SolveOptions, solve, solve_moves};
+use virants_jobs::{Cancel, Job, JobError, Task, Witness, cores, digest, memory};
 use virants_virus::{Color, Game};
 
 use crate::engine_bot::job_error;
-use crate::identity::engine_release;
+use crate::identity::SolverRelease;
 
 /// Solves many positions, one to a task.
 #[derive(Clone, Debug)]
@@ -16,6 +17,8 @@ pub struct SolveMany {
     pub games: Vec<Game>,
     /// What to solve each for. The memory cap is each worker's. A proof is checked and dropped.
     pub options: SolveOptions,
+    /// Whether to solve the position after each color.
+    pub each_move: bool,
 }
 
 /// A line of the journal: what was proved of one position.
@@ -31,6 +34,9 @@ pub struct Solved {
     pub high: i32,
     pub nodes: u64,
     pub seconds: f64,
+    /// For each color, if that was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<[Bounds; 5]>,
 }
 
 /// One position to solve.
@@ -39,6 +45,16 @@ pub struct SolveOne {
     index: u64,
     game: Game,
     options: SolveOptions,
+    each_move: bool,
+}
+
+impl SolveOne {
+    fn check(&self, proof: &Proof) -> Result<(), JobError> {
+        memory::claim(proof.bytes().len() * Proof::EXPANSION, "checking a proof")?;
+        proof
+            .check()
+            .map_err(|error| JobError::Unproved(format!("position {}: {error}", self.index)))
+    }
 }
 
 impl Task for SolveOne {
@@ -46,22 +62,33 @@ impl Task for SolveOne {
     type Worker = ();
 
     fn run(self, (): &mut (), cancel: &Cancel) -> Result<Solved, JobError> {
-        let solution =
-            solve(&self.game, self.options, &mut |_| cancel.flow()).map_err(job_error)?;
-        if let Some(proof) = &solution.proof {
-            memory::claim(proof.bytes().len() * Proof::EXPANSION, "checking a proof")?;
-            let refused = |error| JobError::Unproved(format!("position {}: {error}", self.index));
-            proof.check().map_err(refused)?;
-        }
-        Ok(Solved {
+        let watcher = &mut |_| cancel.flow();
+        let row = |bounds: Bounds, best: Option<Color>, nodes, time: Duration, after| Solved {
             index: self.index,
-            result: solution.bounds.result(),
-            best: solution.best.map_or(0, Color::digit),
-            low: solution.bounds.low,
-            high: solution.bounds.high,
-            nodes: solution.nodes,
-            seconds: solution.time.as_secs_f64(),
-        })
+            result: bounds.result(),
+            best: best.map_or(0, Color::digit),
+            low: bounds.low,
+            high: bounds.high,
+            nodes,
+            seconds: time.as_secs_f64(),
+            after,
+        };
+        if self.each_move && !self.game.is_over() {
+            let found = solve_moves(&self.game, self.options, watcher).map_err(job_error)?;
+            found.proofs.iter().try_for_each(|proof| self.check(proof))?;
+            return Ok(row(
+                found.bounds,
+                Some(found.best),
+                found.nodes,
+                found.time,
+                Some(found.after),
+            ));
+        }
+        let found = solve(&self.game, self.options, watcher).map_err(job_error)?;
+        found.proof.iter().try_for_each(|proof| self.check(proof))?;
+        // No color changes a finished game.
+        let after = self.each_move.then_some([found.bounds; 5]);
+        Ok(row(found.bounds, found.best, found.nodes, found.time, after))
     }
 }
 
@@ -85,6 +112,9 @@ impl Job for SolveMany {
         if self.options.proof {
             settings["check"] = true.into();
         }
+        if self.each_move {
+            settings["each_move"] = true.into();
+        }
         settings
     }
 
@@ -93,17 +123,18 @@ impl Job for SolveMany {
     }
 
     fn task(&self, index: u64) -> SolveOne {
-        SolveOne { index, game: self.games[index as usize].clone(), options: self.options }
+        let game = self.games[index as usize].clone();
+        SolveOne { index, game, options: self.options, each_move: self.each_move }
     }
 
     fn witness(&self, _: &Cancel) -> Result<Option<Box<dyn Witness<Solved>>>, JobError> {
-        let is_limited = self.options.limit.is_some();
-        Ok(Some(Box::new(SolverRelease { is_limited, is_another: false })))
+        Ok(Some(Box::new(SolverRelease::new(self.options.limit.is_some()))))
     }
 
     fn is_output_of(&self, index: u64, output: &Solved) -> bool {
         let Solved { result, best, low, high, .. } = *output;
-        output.index == index && best <= 5 && low <= high && result == Bounds { low, high }.result()
+        let is_sound = best <= 5 && low <= high && result == Bounds { low, high }.result();
+        output.index == index && is_sound && output.after.is_some() == self.each_move
     }
 
     fn empty_tally(&self, _: bool) -> Vec<Solved> {
@@ -113,27 +144,5 @@ impl Job for SolveMany {
     fn count(&self, tally: &mut Vec<Solved>, output: Solved) -> Result<ControlFlow<()>, JobError> {
         memory::push(tally, output, "so many solutions")?;
         Ok(ControlFlow::Continue(()))
-    }
-}
-
-/// What is proved holds in every release, but how much is proved within a limit does not.
-struct SolverRelease {
-    is_limited: bool,
-    is_another: bool,
-}
-
-impl Witness<Solved> for SolverRelease {
-    fn opening(&self) -> Map<String, Value> {
-        Map::from_iter([("release".into(), engine_release().into())])
-    }
-
-    fn read_header(&mut self, header: &Header, _: Version) -> Result<(), String> {
-        self.is_another = header.more != self.opening();
-        Ok(())
-    }
-
-    fn verdict(&self) -> Result<Vec<String>, String> {
-        let warning = "its results are from another release, which may prove more or less in time";
-        Ok((self.is_limited && self.is_another).then(|| warning.into()).into_iter().collect())
     }
 }

@@ -1,8 +1,11 @@
 //! numpy arrays, in and out.
 
+use std::collections::HashMap;
+
 use numpy::ndarray::{Array2, ArrayD};
 use numpy::{Element, PyArray, PyArrayDyn, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 use virants_jobs::memory;
 
 use crate::errors::OrRaise;
@@ -26,6 +29,17 @@ pub fn snapshot<'py, T: Element>(
 pub fn column<T: Element>(py: Python<'_>, values: impl IntoIterator<Item = T>) -> Snapshot<'_, T> {
     let values: Vec<T> = values.into_iter().collect();
     snapshot(py, &[values.len()], values)
+}
+
+/// A column of a few words, each repeated many times, and so each one object.
+pub fn words<'py, 'a>(
+    py: Python<'py>,
+    texts: impl Iterator<Item = &'a str>,
+) -> PyResult<Vec<Bound<'py, PyString>>> {
+    let mut made = HashMap::new();
+    let word = |text| made.entry(text).or_insert_with(|| PyString::new(py, text)).clone();
+    let all = texts.map(word).collect();
+    py.check_signals().map(|()| all)
 }
 
 /// Anything like a 2-D array of whole numbers, for a board.

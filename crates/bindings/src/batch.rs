@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray4, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 use virants_arena::Builtin;
+use virants_engine::estimate;
 use virants_jobs::{Cancel, JobError, memory};
 use virants_virus::{self as virus, Color, Openings, PLANES, Random, Step};
 
@@ -83,11 +84,12 @@ impl GameBatch {
         rows: Int,
         cols: Int,
         rules: Rules,
-        seat: Seat,
+        seat: Option<Seat>,
         games: Option<Vec<PyRef<Game>>>,
-        opponent: Option<PyRef<NativeBot>>,
+        opponents: Vec<PyRef<NativeBot>>,
         observations: bool,
         seed: Natural,
+        rotate: bool,
     ) -> PyResult<Self> {
         if n.0 > MAX_GAMES {
             let problem = format!("a batch has at most {MAX_GAMES} games, not {}", n.0);
@@ -96,7 +98,7 @@ impl GameBatch {
         let count = n.0 as usize;
         let (rows, cols) = virus::Board::size(rows.0, cols.0).or_raise()?;
         let openings = match games {
-            None => Openings::Random { rows, cols, rules: rules.0, seat: seat.0 },
+            None => Openings::Random { rows, cols, rules: rules.0, seat: seat.map(|seat| seat.0) },
             Some(games) => {
                 let fits = |game: &PyRef<Game>| {
                     let game = &game.inner;
@@ -112,9 +114,10 @@ impl GameBatch {
                 Openings::Given(games.iter().map(|game| (*game.inner).clone()).collect())
             }
         };
-        let opponent = opponent.map(|bot| bot.0);
-        let empty = || Batch::empty(count, openings, opponent, Random::new(seed.0));
-        let batch = interruptible(py, |cancel| filled(count, cancel, empty))?.or_raise()?;
+        let opponents = opponents.iter().map(|bot| bot.0).collect();
+        let empty = || Batch::empty(count, openings, opponents, Random::new(seed.0));
+        let mut batch = interruptible(py, |cancel| filled(count, cancel, empty))?.or_raise()?;
+        batch.rotates = rotate;
         Ok(Self { batch: Mutex::new(batch), count, rows, cols, observations })
     }
 
@@ -142,14 +145,23 @@ impl GameBatch {
                 |slice: Range<usize>| games.extend(slice.map(|at| Game::from(batch.game(at))));
             in_slices(self.count, cancel, copy)?;
             let random = serde_json::to_string(&batch.random).expect("a generator is plain data");
-            Ok(State { games, random })
+            let opponents = (0..self.count).map(|at| batch.opponent(at)).collect();
+            Ok(State { games, random, opponents })
         })
     }
 
-    fn restore(&self, py: Python, games: Vec<Game>, random: &str) -> PyResult<()> {
+    fn restore(
+        &self,
+        py: Python,
+        games: Vec<Game>,
+        random: &str,
+        opponents: Vec<usize>,
+    ) -> PyResult<()> {
         self.with(py, |batch, _| {
             batch.random = serde_json::from_str(random).map_err(JobError::invalid)?;
-            (0..self.count).zip(games).for_each(|(index, game)| batch.restore(index, &game.inner));
+            for (index, (game, opponent)) in (0..self.count).zip(games.iter().zip(opponents)) {
+                batch.restore(index, &game.inner, opponent);
+            }
             Ok(())
         })
     }
@@ -166,9 +178,19 @@ impl GameBatch {
         self.arrays(py, view?)
     }
 
-    /// A step that is interrupted is taken back.
-    fn step<'py>(&self, py: Python<'py>, actions: PyReadonlyArray1<i64>) -> PyResult<Arrays<'py>> {
-        let colors = self.colors(actions.as_slice()?)?;
+    /// A step that is interrupted is taken back. Games that are `resting` make no move.
+    #[pyo3(signature = (actions, resting=None))]
+    fn step<'py>(
+        &self,
+        py: Python<'py>,
+        actions: PyReadonlyArray1<i64>,
+        resting: Option<PyReadonlyArray1<bool>>,
+    ) -> PyResult<Arrays<'py>> {
+        let mut colors = self.colors(actions.as_slice()?)?;
+        if let Some(resting) = resting {
+            let flagged = colors.iter_mut().zip(resting.as_slice()?);
+            flagged.filter(|(_, rests)| **rests).for_each(|(color, _)| *color = None);
+        }
         let view = self.with(py, |batch, cancel| {
             let mut view = self.blank_view(true)?;
             let mut undo = (self.count > SLICE).then(|| batch.undo_from_here());
@@ -188,9 +210,22 @@ impl GameBatch {
 struct State {
     games: Vec<Game>,
     random: String,
+    /// The place of each game's opponent.
+    opponents: Vec<usize>,
 }
 
 impl GameBatch {
+    /// The engine's estimate of each game.
+    pub fn estimates(&self, py: Python) -> PyResult<Vec<f64>> {
+        self.with(py, |batch, cancel| {
+            let mut leads = Vec::with_capacity(self.count);
+            in_slices(self.count, cancel, |games| {
+                leads.extend(games.map(|at| estimate(batch.view(at))))
+            })?;
+            Ok(leads)
+        })
+    }
+
     fn with<T: Send>(
         &self,
         py: Python,
@@ -202,7 +237,7 @@ impl GameBatch {
         result?.or_raise()
     }
 
-    fn colors(&self, actions: &[i64]) -> PyResult<Vec<Color>> {
+    fn colors(&self, actions: &[i64]) -> PyResult<Vec<Option<Color>>> {
         if actions.len() != self.count {
             let problem = format!("there are {} games, but {} actions", self.count, actions.len());
             return Err(MoveError::new_err(problem));
@@ -210,7 +245,7 @@ impl GameBatch {
             let problem = format!("actions[{at}] is {}, but an action is from 0 to 4", actions[at]);
             return Err(MoveError::new_err(problem));
         }
-        Ok(actions.iter().map(|&action| Color::ALL[action as usize]).collect())
+        Ok(actions.iter().map(|&action| Some(Color::ALL[action as usize])).collect())
     }
 
     fn blank_view(&self, with_finals: bool) -> Result<View, JobError> {

@@ -3,21 +3,21 @@ use std::io::BufReader;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString};
-use virants_jobs::{Input, JobError};
+use virants_arena::{load_openings, text_error};
+use virants_jobs::Input;
 use virants_virus as virus;
-use virants_virus::text::{TextError, read_board};
+use virants_virus::text::{DIVIDER, MAX_OPENINGS, Opening, TextError, read_board};
 
-use crate::arrays::{Snapshot, snapshot, whole_grid};
-use crate::convert::{Int, Move, Natural, Pair, seed_or_fresh};
-use crate::errors::{ArgumentError, BoardError, OrRaise};
+use crate::arrays::{Snapshot, claim_array, snapshot, whole_grid};
+use crate::convert::{Int, Move, Natural, Pair, expected, seed_or_fresh, text_bytes};
+use crate::errors::{ArgumentError, OrRaise};
 use crate::files::write_atomically;
 use crate::registry::registered;
 use crate::signals::interruptible;
 
 /// The colors of the cells and the two starts. A board never changes.
 ///
-/// Make one with Board.random, Board.parse, Board.load or Board.from_array.
+/// Make one with Board.random, Board.fair, Board.parse, Board.load or Board.from_array.
 #[pyclass(module = "virants.virus", frozen, eq, hash, from_py_object)]
 #[derive(Clone)]
 pub struct Board {
@@ -70,33 +70,71 @@ impl Board {
         Ok(Self { seed: Some(seed), ..virus::Board::random(seed, rows, cols).or_raise()?.into() })
     }
 
+    /// One of the 200 contest boards, numbered from 0, that are proved draws under the default
+    /// rules. The list never changes.
+    #[staticmethod]
+    fn fair(number: Int) -> PyResult<Self> {
+        let board = virus::Board::fair(number.0).or_raise()?;
+        Ok(Self { seed: Some(virus::FAIR_SEEDS[number.0 as usize]), ..board.into() })
+    }
+
     /// Reads the contest's text, from str or bytes, however it was spaced or saved.
     #[staticmethod]
     fn parse(text: &Bound<PyAny>) -> PyResult<Self> {
-        let board = match text.cast::<PyBytes>() {
-            Ok(bytes) => read_board(bytes.as_bytes()),
-            Err(_) => text.cast::<PyString>()?.to_string_lossy().parse(),
-        };
-        board.map(Self::from).or_raise()
+        read_board(&*text_bytes(text)?).map(Self::from).or_raise()
     }
 
     /// Reads a board from a file.
     #[staticmethod]
     fn load(py: Python, path: PathBuf) -> PyResult<Self> {
         let read = interruptible(py, |cancel| {
-            Input::open(&path, cancel)
-                .map(|input| read_board(BufReader::new(input)).map(Self::from))
+            let input = BufReader::new(Input::open(&path, cancel)?);
+            read_board(input).map(Self::from).map_err(text_error(&path))
         });
-        match read?.or_raise()? {
-            Ok(board) => Ok(board),
-            Err(TextError::Io(error)) => Err(JobError::io(&path)(error)).or_raise(),
-            Err(error) => Err(BoardError::new_err(format!("{}: {error}", path.display()))),
+        read?.or_raise()
+    }
+
+    /// Reads a file of boards, with a line of --- between each two.
+    #[staticmethod]
+    fn load_all(py: Python, path: PathBuf) -> PyResult<Vec<Self>> {
+        let board = |(number, opening)| match opening {
+            Opening::Board(board) => Ok(Self::from(board)),
+            _ => {
+                let problem = format!("board {number}, counting from 0, is a position");
+                Err(text_error(&path)(TextError::Other(problem)))
+            }
+        };
+        let read = interruptible(py, |cancel| {
+            load_openings(&path, cancel)?
+                .into_iter()
+                .enumerate()
+                .map(board)
+                .collect::<Result<_, _>>()
+        });
+        read?.or_raise()
+    }
+
+    /// Writes boards to one file, with a line of --- between each two.
+    #[staticmethod]
+    fn save_all(py: Python, boards: &Bound<PyAny>, path: PathBuf) -> PyResult<()> {
+        let mut texts = Vec::new();
+        let items = boards.try_iter().map_err(|_| expected("a list of boards", boards))?;
+        for item in items.take(MAX_OPENINGS + 1) {
+            let item = item?;
+            let text = item.cast::<Self>().map_err(|_| expected("a Board", &item))?.get().__str__();
+            claim_array::<u8>(2 * text.len())?;
+            py.check_signals()?;
+            texts.push(text);
         }
+        if !(1..=MAX_OPENINGS).contains(&texts.len()) {
+            return Err(ArgumentError::new_err(format!("a file has 1 to {MAX_OPENINGS} boards")));
+        }
+        write_atomically(py, path, texts.join(DIVIDER).as_bytes())
     }
 
     /// The board with these digits: colors 1-5, and 0 for the two starts.
     #[staticmethod]
-    pub fn from_array(array: &Bound<PyAny>) -> PyResult<Self> {
+    fn from_array(array: &Bound<PyAny>) -> PyResult<Self> {
         let grid = whole_grid(array, "a board")?;
         let board = virus::Board::from_digits(grid.nrows(), grid.ncols(), |cell| grid[cell]);
         board.map(Self::from).or_raise()
@@ -163,6 +201,10 @@ impl Board {
 
     fn _repr_svg_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         self.picture(py, None)?.getattr("svg")
+    }
+
+    fn _repr_png_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.picture(py, None)?.call_method0("_repr_png_")
     }
 
     fn __str__(&self) -> String {

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
 use serde::{Deserialize, Serialize};
 use virants_ants::Run;
+use virants_arena::review::ReviewOne;
 use virants_arena::{Fixture, SolveOne, Terms};
 use virants_jobs::{Cancel, JobError, run_for_another};
 
@@ -21,6 +22,7 @@ pub enum Tasks {
     /// With each game, the places of its players among the chunk's entrants.
     Games(Vec<([usize; 2], Terms)>),
     Solves(Vec<SolveOne>),
+    Reviews(Vec<ReviewOne>),
     Runs(Vec<Run>),
 }
 
@@ -47,6 +49,7 @@ impl Chunk {
                 run_for_another(games.into_iter().map(fixture).collect(), cancel)
             }
             Tasks::Solves(solves) => run_for_another(solves, cancel),
+            Tasks::Reviews(reviews) => run_for_another(reviews, cancel),
             Tasks::Runs(runs) => run_for_another(runs, cancel),
         }
     }

@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict, PyTuple};
+use pyo3::types::{IntoPyDict, PyDict, PyString, PyTuple};
 use virants_arena::ratings::{Hypothesis, Sprt};
-use virants_arena::{Boards, Contest, Forfeits, Format, MatchReport, Placing, TournamentReport};
-use virants_jobs::{Finished, Job, seed_for_journal};
+use virants_arena::{
+    self as arena, Boards, Contest, Forfeits, Format, MatchReport, Placing, TournamentReport,
+    load_games,
+};
+use virants_jobs::{Finished, Job};
 use virants_virus as virus;
 
 use crate::arrays::{Snapshot, claim_array, column};
@@ -19,49 +21,91 @@ use crate::bulk::{Bulk, PythonJob};
 use crate::chunk::{Chunk, Tasks};
 use crate::convert::{Int, Natural, Seconds};
 use crate::errors::{ArgumentError, OrRaise};
+use crate::game::Game;
 use crate::records::RecordList;
 use crate::rules::Rules;
 use crate::signals::interruptible;
 
 /// What a match and a tournament are both told.
 #[pyclass(module = "virants._core", frozen)]
-pub struct Schedule {
-    pairs: Option<u64>,
-    seed: Option<u64>,
-    time_limit: Option<Duration>,
-    rules: virus::Rules,
-    boards: Boards,
+pub struct Schedule(arena::Schedule);
+
+#[derive(FromPyObject)]
+pub enum GivenBoards<'py> {
+    /// `"fair"`, or a file.
+    Name(Bound<'py, PyString>),
+    File(PathBuf),
+    List(Vec<Start<'py>>),
+}
+
+#[derive(FromPyObject)]
+pub enum Start<'py> {
+    Board(PyRef<'py, Board>),
+    Position(PyRef<'py, Game>),
+}
+
+/// The games of a list or a file. Without `rules`, they have those of the first position that has any.
+fn starts(
+    py: Python,
+    given: GivenBoards,
+    rules: Option<virus::Rules>,
+) -> PyResult<Vec<virus::Game>> {
+    let choose = |own: Option<virus::Rules>| rules.or(own).unwrap_or_default();
+    let path = match given {
+        GivenBoards::Name(name) => name.extract()?,
+        GivenBoards::File(path) => path,
+        GivenBoards::List(list) => {
+            claim_array::<virus::Game>(3 * list.len())?;
+            let rules = choose(list.iter().find_map(|start| match start {
+                Start::Board(_) => None,
+                Start::Position(game) => Some(game.inner.rules()),
+            }));
+            let game = |start| match start {
+                Start::Board(board) => virus::Game::new((*board.inner).clone(), rules),
+                Start::Position(game) => (*game.inner).clone(),
+            };
+            return Ok(list.into_iter().map(game).collect());
+        }
+    };
+    interruptible(py, |cancel| load_games(&path, |own| Ok(choose(own)), cancel))?.or_raise()
 }
 
 #[pymethods]
 impl Schedule {
     #[new]
+    #[allow(clippy::too_many_arguments, reason = "they are those of `match`")]
     fn new(
+        py: Python,
         pairs: Option<Natural>,
-        seed: Option<Natural>,
+        seed: Natural,
         time_limit: Option<Seconds>,
         rules: Option<Rules>,
-        boards: Option<Vec<Bound<Board>>>,
+        boards: Option<GivenBoards>,
         rows: Int,
         cols: Int,
+        strict: bool,
     ) -> PyResult<Self> {
+        let mut rules = rules.map(|rules| rules.0);
+        let size = || virus::Board::size(rows.0, cols.0).or_raise();
         let boards = match boards {
-            Some(given) => {
-                claim_array::<[virus::Board; 2]>(given.len())?;
-                Boards::Given(given.iter().map(|board| (*board.get().inner).clone()).collect())
+            None => size().map(|(rows, cols)| Boards::Random { rows, cols })?,
+            Some(GivenBoards::Name(name)) if name == "fair" => {
+                size().and_then(|(rows, cols)| Boards::fair(rows, cols).or_raise())?
             }
-            None => {
-                let (rows, cols) = virus::Board::size(rows.0, cols.0).or_raise()?;
-                Boards::Random { rows, cols }
+            Some(given) => {
+                let games = starts(py, given, rules)?;
+                rules = rules.or(games.first().map(virus::Game::rules));
+                Boards::Given(games)
             }
         };
-        Ok(Self {
-            pairs: pairs.map(|pairs| pairs.0),
-            seed: seed.map(|seed| seed.0),
-            time_limit: time_limit.map(|limit| limit.0),
-            rules: rules.unwrap_or_default().0,
+        Ok(Self(arena::Schedule {
             boards,
-        })
+            pairs: pairs.map(|pairs| pairs.0),
+            rules: rules.unwrap_or_default(),
+            seed: seed.0,
+            time_limit: time_limit.map(|limit| limit.0),
+            is_strict: strict,
+        }))
     }
 }
 
@@ -74,11 +118,7 @@ impl Schedule {
         out: Option<PathBuf>,
     ) -> PyResult<Bulk> {
         let natives = entrants.iter().map(|entrant| entrant.get().native.clone()).collect();
-        let mut contest =
-            Contest::new(format, natives, self.boards.clone(), self.pairs).or_raise()?;
-        contest.rules = self.rules;
-        contest.seed = seed_for_journal(self.seed, out.as_deref());
-        contest.time_limit = self.time_limit;
+        let contest = Contest::new(format, natives, self.0.clone()).or_raise()?;
         let session = interruptible(py, |cancel| contest.open(out.as_deref(), cancel));
         Ok(Bulk::of(session?.or_raise()?, entrants))
     }

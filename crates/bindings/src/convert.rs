@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyString};
+use pyo3::types::{PyBool, PyBytes, PyString};
 use virants_virus::{Color, ColorError, Player, text};
 
 use crate::errors::{ArgumentError, OrRaise};
@@ -16,7 +16,7 @@ pub fn shown(value: &Bound<PyAny>) -> String {
     short.map_or_else(|_| "that value".into(), |text| text.to_string())
 }
 
-fn expected(what: &str, value: &Bound<PyAny>) -> PyErr {
+pub fn expected(what: &str, value: &Bound<PyAny>) -> PyErr {
     ArgumentError::new_err(format!("expected {what}, not {}", shown(value)))
 }
 
@@ -88,6 +88,14 @@ arguments! {
 
 pub fn seed_or_fresh(seed: Option<Natural>) -> u64 {
     seed.map_or_else(virants_jobs::fresh_seed, |seed| seed.0)
+}
+
+/// The bytes of a `str` or of `bytes`.
+pub fn text_bytes(text: &Bound<PyAny>) -> PyResult<Vec<u8>> {
+    if let Ok(bytes) = text.cast::<PyBytes>() {
+        return Ok(bytes.as_bytes().to_vec());
+    }
+    Ok(text.cast::<PyString>()?.to_string_lossy().into_owned().into_bytes())
 }
 
 /// A string of digits, or any iterable of moves.

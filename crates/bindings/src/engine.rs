@@ -1,7 +1,7 @@
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{IntoPyDict, PyDict, PyTuple};
 use virants_engine::{self as engine, EngineError, Limit, Resources};
 use virants_jobs::fork::PerProcess;
 
@@ -38,6 +38,7 @@ struct Analysis<'py> {
     depth: u16,
     nodes: u64,
     values: Bound<'py, PyDict>,
+    value_bounds: Bound<'py, PyDict>,
     game: Game,
 }
 
@@ -114,11 +115,9 @@ impl Engine {
     /// The move that it would play, what it has proved, and what it only estimates.
     fn analyze<'py>(&self, py: Python<'py>, game: Game) -> PyResult<Bound<'py, PyAny>> {
         let found = self.think(py, &game)?;
-        let values = PyDict::new(py);
-        colors(py)?
-            .iter()
-            .zip(found.values)
-            .try_for_each(|(key, lead)| values.set_item(key, lead))?;
+        let values = colors(py)?.iter().zip(found.values).into_py_dict(py)?;
+        let pairs = found.value_bounds.map(|bounds| (bounds.low, bounds.high));
+        let value_bounds = colors(py)?.iter().zip(pairs).into_py_dict(py)?;
         let analysis = Analysis {
             best: color(py, found.best)?,
             lead: found.lead,
@@ -129,6 +128,7 @@ impl Engine {
             depth: found.depth,
             nodes: found.nodes,
             values,
+            value_bounds,
             game,
         };
         instance(py, "Analysis", analysis)

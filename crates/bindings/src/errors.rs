@@ -130,6 +130,8 @@ impl Exception for JobError {
             Self::Cancelled => PyKeyboardInterrupt::new_err(()),
             Self::Invalid(problem) => ArgumentError::new_err(problem),
             Self::Unproved(problem) => ProofError::new_err(problem),
+            Self::Forfeited(problem) => MoveError::new_err(problem),
+            Self::Board { .. } => BoardError::new_err(self.to_string()),
             Self::File { .. } => FileError::new_err(self.to_string()),
             Self::Io { path, error } => os_error(error, &path),
             Self::System { ref error, .. } => {

@@ -1,13 +1,17 @@
+use std::path::PathBuf;
+
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
-use virants_arena::Verdict;
+use virants_arena::{Verdict, load_opening, text_error};
 use virants_draw::terminal::{self, Paint};
+use virants_virus::text::{Opening, TextError, game_file, read_one_opening};
 use virants_virus::{self as virus, Cell, Color, Player, Random};
 
 use crate::arrays::{Snapshot, claim_array, column, snapshot, whole_grid};
 use crate::board::{Board, digits, per_cell};
-use crate::convert::{self, Int, Move, Natural, Pair, Seat, color, color_list};
+use crate::convert::{self, Int, Move, Natural, Pair, Seat, color, color_list, text_bytes};
 use crate::errors::{ArgumentError, BoardError, OrRaise};
+use crate::files::write_atomically;
 use crate::registry::{instance, registered};
 use crate::rules::Rules;
 use crate::signals::interruptible;
@@ -65,7 +69,8 @@ impl Game {
 
     /// A game that begins in the middle, from arrays like .colors and .owners.
     ///
-    /// It has no moves yet, and the move limit counts from here.
+    /// It has no moves yet, and the move limit counts from here. The digits under infected cells
+    /// may be anything.
     #[staticmethod]
     #[pyo3(signature = (colors, owners, to_move=Seat(Player::First), rules=None), text_signature = "(colors, owners, to_move=0, rules=None)")]
     fn from_arrays(
@@ -74,9 +79,9 @@ impl Game {
         to_move: Seat,
         rules: Option<Rules>,
     ) -> PyResult<Self> {
-        let board = *Board::from_array(colors)?.inner;
+        let colors = whole_grid(colors, "a board")?;
         let owners = whole_grid(owners, "owners")?;
-        let (shape, wanted) = (owners.dim(), (board.rows(), board.cols()));
+        let (shape, wanted) = (owners.dim(), colors.dim());
         if shape != wanted {
             return Err(BoardError::new_err(format!(
                 "owners is {shape:?}, but colors is {wanted:?}"
@@ -86,9 +91,34 @@ impl Game {
             let problem = format!("owners has {value} at {cell:?}, but an owner is -1, 0 or 1");
             return Err(BoardError::new_err(problem));
         }
+        let rules = rules.unwrap_or_default().0;
         let owner = |cell: Cell| Player::BOTH.get(owners[cell] as usize).copied();
-        let game = virus::Game::from_owners(board, rules.unwrap_or_default().0, owner, to_move.0);
+        let game = virus::Game::from_digits(shape, rules, |cell| colors[cell], owner, to_move.0);
         game.map(Self::from).map_err(|error| BoardError::new_err(error.to_string()))
+    }
+
+    /// Reads a diagram as print(game) gives it, a board, or the text of a saved game.
+    ///
+    /// A diagram has no rules or history: as in from_arrays, the move limit counts from here.
+    #[staticmethod]
+    #[pyo3(signature = (text, rules=None))]
+    fn parse(text: &Bound<PyAny>, rules: Option<Rules>) -> PyResult<Self> {
+        let opening = read_one_opening(&*text_bytes(text)?);
+        opening.and_then(|opening| Self::of(opening, rules)).or_raise()
+    }
+
+    /// Reads a saved game, a diagram or a board from a file.
+    #[staticmethod]
+    #[pyo3(signature = (path, rules=None))]
+    fn load(py: Python, path: PathBuf, rules: Option<Rules>) -> PyResult<Self> {
+        let opening = interruptible(py, |cancel| load_opening(&path, cancel))?.or_raise()?;
+        Self::of(opening, rules).map_err(text_error(&path)).or_raise()
+    }
+
+    /// Writes its board, rules and moves to a file, as JSON.
+    fn save(this: &Bound<Self>, path: PathBuf) -> PyResult<()> {
+        let text = game_file(&this.try_borrow()?.inner);
+        write_atomically(this.py(), path, text.as_bytes())
     }
 
     /// Plays a move. Any color is legal until the game is over; one that takes nothing is a pass.
@@ -218,6 +248,9 @@ impl Game {
     }
 
     /// int32 (n,): the first player's final lead in n games of random capturing moves from here.
+    ///
+    /// The seed is 0 unless you give one, so the same call gives the same games. A search that
+    /// calls it again and again needs a new seed each time, or None.
     #[pyo3(signature = (n, seed=Some(Natural(0))), text_signature = "($self, n, seed=0)")]
     fn playouts<'py>(
         this: &Bound<'py, Self>,
@@ -262,6 +295,10 @@ impl Game {
         self.picture(py, None)?.getattr("svg")
     }
 
+    fn _repr_png_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.picture(py, None)?.call_method0("_repr_png_")
+    }
+
     fn __str__(&self) -> String {
         terminal::game(&self.inner, Paint::Plain)
     }
@@ -296,6 +333,16 @@ impl Game {
 }
 
 impl Game {
+    /// A game on the random board of a seed.
+    pub fn with_seed(game: virus::Game, seed: u64) -> Self {
+        Self { board_seed: Some(seed), ..game.into() }
+    }
+
+    fn of(opening: Opening, rules: Option<Rules>) -> Result<Self, TextError> {
+        let rules = rules.map(|rules| rules.0).or(opening.rules()).unwrap_or_default();
+        opening.into_game(rules).map(Self::from)
+    }
+
     fn or_mover(&self, player: Option<Seat>) -> Player {
         player.map_or(self.inner.to_move(), |seat| seat.0)
     }

@@ -13,6 +13,7 @@ mod contest;
 mod convert;
 mod engine;
 mod errors;
+mod estimate;
 mod exit;
 mod files;
 mod game;
@@ -24,7 +25,9 @@ mod proof;
 mod records;
 mod referee;
 mod registry;
+mod review;
 mod rules;
+mod sample;
 mod scripted;
 mod serve;
 mod signals;
@@ -43,20 +46,23 @@ mod _core {
         contest::{Schedule, open_match, open_tournament},
         convert::{message, natural, printable},
         engine::Engine,
+        estimate::estimate,
         exit::wind_down,
         files::write_atomically,
         game::{Game, perft},
         hill::{Hill, Question},
-        pictures::{Scene, swatches, targets},
+        pictures::{Animation, Scene, swatches, targets},
         program::Program,
         programs::{run_virants, run_virus_bot, vector_level},
         proof::{ProofData, ProofPlayer},
         records::{RecordData, RecordList},
         referee::{Referee, play},
         registry::register,
+        review::{open_review, review},
         rules::Rules,
+        sample::sample,
         serve::serve,
-        solver::{Budget, open_solve_many, review, solve},
+        solver::{Budget, open_solve_many, perfect_game, solve, solve_moves},
         sweep::open_sweep,
     };
 

@@ -1,5 +1,6 @@
 //! The native half of `virants.Picture`.
 
+use numpy::{IntoPyArray, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use virants_draw::{self as draw, Overlay, palette};
@@ -52,8 +53,41 @@ impl Scene {
         self.0.svg()
     }
 
-    fn png<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, &py.detach(|| self.0.png()))
+    /// The width and height, in points.
+    fn size(&self) -> (i32, i32) {
+        self.0.size()
+    }
+
+    /// With `small`, it has one pixel to a point.
+    fn png<'py>(&self, py: Python<'py>, small: bool) -> Bound<'py, PyBytes> {
+        PyBytes::new(py, &py.detach(|| if small { self.0.pixels(1).png() } else { self.0.png() }))
+    }
+
+    /// uint8 (height, width, 3).
+    fn pixels<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        let draw::Pixels { width, height, colors, .. } = self.0.pixels(1);
+        colors.into_flattened().into_pyarray(py).reshape([height, width, 3])
+    }
+}
+
+/// A GIF under way.
+#[pyclass(module = "virants._core")]
+pub struct Animation(Option<draw::Animation>);
+
+#[pymethods]
+impl Animation {
+    #[new]
+    fn new(size: (i32, i32)) -> Self {
+        Self(Some(draw::Animation::new(size)))
+    }
+
+    fn add(&mut self, py: Python, scene: &Scene, centiseconds: u16) {
+        py.detach(|| self.0.as_mut().map(|animation| animation.add(&scene.0, centiseconds)));
+    }
+
+    /// The file. It can be had once.
+    fn finish(&mut self) -> Vec<u8> {
+        self.0.take().map(draw::Animation::finish).unwrap_or_default()
     }
 }
 

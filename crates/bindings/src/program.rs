@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyDict, PyTuple};
 use virants_arena as arena;
 
 use crate::convert::shown;
@@ -14,7 +14,8 @@ use crate::signals::lock;
 /// An executable that speaks the contest protocol. It is started afresh for each game.
 ///
 /// command is a list of the executable and its arguments, or one path; no shell sees it. It runs
-/// in cwd, with the variables of env beside the inherited ones. The referee is no sandbox.
+/// in cwd, with the variables of env beside the inherited ones. With show_stderr, what it prints
+/// to standard error is shown as it plays. The referee is no sandbox.
 #[pyclass(module = "virants.virus", frozen, eq, hash)]
 pub struct Program {
     inner: arena::Program,
@@ -51,11 +52,12 @@ impl Program {
 #[pymethods]
 impl Program {
     #[new]
-    #[pyo3(signature = (command, cwd=None, env=None))]
+    #[pyo3(signature = (command, cwd=None, env=None, *, show_stderr=false))]
     fn new(
         command: &Bound<PyAny>,
         cwd: Option<PathBuf>,
         env: Option<&Bound<PyAny>>,
+        show_stderr: bool,
     ) -> PyResult<Self> {
         let words =
             command.extract::<PathBuf>().map(|path| vec![path]).or_else(|_| command.extract());
@@ -66,11 +68,11 @@ impl Program {
             ))
         };
         let words = words.map_err(wrong)?.into_iter().map(PathBuf::into_os_string).collect();
-        let as_dict = |env: &Bound<PyAny>| {
-            env.py().get_type::<pyo3::types::PyDict>().call1((env,))?.extract()
-        };
+        let as_dict = |env: &Bound<PyAny>| env.py().get_type::<PyDict>().call1((env,))?.extract();
         let env: BTreeMap<OsString, OsString> = env.map(as_dict).transpose()?.unwrap_or_default();
-        arena::Program::new(words, cwd, env.into_iter().collect()).map(Self::from).or_raise()
+        let mut program = arena::Program::new(words, cwd, env.into_iter().collect()).or_raise()?;
+        program.shows_stderr = show_stderr;
+        Ok(program.into())
     }
 
     #[getter]
@@ -86,6 +88,11 @@ impl Program {
     #[getter]
     fn env(&self) -> BTreeMap<OsString, OsString> {
         self.inner.environment.iter().cloned().collect()
+    }
+
+    #[getter]
+    fn show_stderr(&self) -> bool {
+        self.inner.shows_stderr
     }
 
     #[getter]
@@ -108,7 +115,10 @@ impl Program {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let arguments = (self.command(), self.cwd(), self.env());
-        (py.get_type::<Self>(), arguments, self.journal_id()).into_pyobject(py)
+        let keywords = PyDict::new(py);
+        keywords.set_item("show_stderr", self.show_stderr())?;
+        let make = py.import("copyreg")?.getattr("__newobj_ex__")?;
+        (make, (py.get_type::<Self>(), arguments, keywords), self.journal_id()).into_pyobject(py)
     }
 
     fn __setstate__(&self, journal_id: String) {

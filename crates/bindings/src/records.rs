@@ -7,13 +7,13 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 use virants_arena::{Fingerprint, Record, read_records, shown_name};
 
-use crate::arrays::{Snapshot, claim_array, column};
+use crate::arrays::{Snapshot, claim_array, column, words};
 use crate::errors::{FileError, OrRaise};
 use crate::game::{Game, outcome};
 use crate::signals::interruptible;
 
 #[pyclass(module = "virants._core", frozen, eq, hash)]
-pub struct RecordData(Box<Record>);
+pub struct RecordData(pub Box<Record>);
 
 impl From<Record> for RecordData {
     fn from(record: Record) -> Self {
@@ -74,6 +74,10 @@ impl RecordData {
 
     fn game(&self) -> PyResult<Game> {
         self.0.game().map(Game::from).map_err(FileError::new_err)
+    }
+
+    fn opening(&self) -> usize {
+        self.0.opening
     }
 
     fn outcome<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -180,13 +184,7 @@ impl RecordList {
     fn columns<'py>(&self, py: Python<'py>) -> PyResult<Columns<'py>> {
         claim_array::<[u64; 20]>(self.records.len())?;
         let numbers = |field: fn(&Record) -> i64| column(py, self.records.iter().map(field));
-        // Few words are repeated many times, so each is one object.
-        let words = |field: fn(&Record) -> &str| {
-            let mut made = std::collections::HashMap::new();
-            let word = |text| made.entry(text).or_insert_with(|| PyString::new(py, text)).clone();
-            let all: Words = self.records.iter().map(field).map(word).collect();
-            py.check_signals().map(|()| all)
-        };
+        let words = |field: fn(&Record) -> &str| words(py, self.records.iter().map(field));
         Ok(Columns {
             index: numbers(|record| record.index as i64),
             first: words(|record| &record.bots[0])?,

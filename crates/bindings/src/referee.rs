@@ -1,34 +1,35 @@
 //! One game: between two bots, or a step at a time against a person.
 
+use std::ops::ControlFlow;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 use virants_arena::{self as arena, Fixture, Terms, Venue};
-use virants_jobs::{Cancel, JobError, Task, fresh_seed};
+use virants_jobs::{Cancel, JobError, POLL_EVERY, Task};
 
-use crate::board::Board;
 use crate::bots::Entrant;
 use crate::convert::{Move, Natural, Seat, Seconds, color};
 use crate::errors::{MoveError, OrRaise};
 use crate::game::Game;
 use crate::records::RecordData;
-use crate::rules::Rules;
-use crate::signals::{interruptible, lock, wait_for};
+use crate::signals::{interruptible, interruptible_with, wait_for};
 
 #[pyfunction]
 pub fn play(
     py: Python,
     first: &Entrant,
     second: &Entrant,
-    board: Board,
-    rules: Option<Rules>,
+    start: Game,
     seed: Natural,
     time_limit: Option<Seconds>,
+    strict: bool,
 ) -> PyResult<RecordData> {
     let terms = Terms {
         index: 0,
-        board: *board.inner,
-        rules: rules.unwrap_or_default().0,
+        start: *start.inner,
+        is_strict: strict,
         seed: seed.0,
         time_limit: time_limit.map(|limit| limit.0),
     };
@@ -37,28 +38,37 @@ pub fn play(
     record?.map(RecordData::from).or_raise()
 }
 
-/// A game of a person against any kind of bot. A bot's fault raises MoveError.
+/// How long `close` waits for a bot that is thinking. A Python function cannot be stopped.
+const CLOSING_PATIENCE: Duration = Duration::from_millis(500);
+
+/// A game of a person or a learner against any kind of bot. A bot's exception is passed on, and
+/// any other fault raises MoveError.
 #[pyclass(module = "virants._core", frozen)]
 pub struct Referee {
-    inner: Option<Mutex<Box<arena::Referee>>>,
+    inner: Mutex<Option<Box<arena::Referee>>>,
+    is_closed: AtomicBool,
     process: u32,
 }
 
+fn closed() -> PyErr {
+    MoveError::new_err("the game has been closed")
+}
+
 impl Referee {
-    /// Works on the referee, and raises if the bot has then forfeited.
     fn with<T: Send>(
         &self,
         py: Python,
         work: impl FnOnce(&mut arena::Referee, &Cancel) -> PyResult<T> + Send,
     ) -> PyResult<T> {
-        let inner = self.inner.as_ref().expect("it is there until the drop");
-        interruptible(py, |cancel| {
-            let mut referee = wait_for(inner, cancel).ok_or(JobError::Cancelled).or_raise()?;
-            let result = work(&mut referee, cancel)?;
-            match referee.forfeit() {
-                Some(fault) => Err(MoveError::new_err(format!("the bot {}", fault.account(None)))),
-                None => Ok(result),
-            }
+        let look = |_: Python| match self.is_closed.load(SeqCst) {
+            true => Err(closed()),
+            false => Ok(ControlFlow::Continue(())),
+        };
+        interruptible_with(py, look, |cancel| {
+            let mut inner = wait_for(&self.inner, cancel).ok_or(JobError::Cancelled).or_raise()?;
+            let result = work(inner.as_mut().ok_or_else(closed)?, cancel);
+            inner.take_if(|_| self.is_closed.load(SeqCst));
+            result
         })?
     }
 }
@@ -67,22 +77,23 @@ impl Referee {
 impl Referee {
     /// `seat` is the person's.
     #[new]
-    fn new(py: Python, bot: &Entrant, game: Game, seat: Seat) -> PyResult<Self> {
+    fn new(py: Python, bot: &Entrant, game: Game, seat: Seat, seed: Natural) -> PyResult<Self> {
         let referee = interruptible(py, |cancel| {
+            if !game.inner.is_unplayed() {
+                bot.native.check_that_it_joins_midway()?;
+            }
             let venue = &mut Venue::default();
             let mut seats = [arena::Seat::person(), bot.native.seat(None, venue)?];
             seats.rotate_left(seat.0.index());
-            arena::Referee::begin(seats, *game.inner, fresh_seed(), venue, cancel).map(Box::new)
+            arena::Referee::begin(seats, *game.inner, seed.0, true, venue, cancel).map(Box::new)
         });
-        let inner = Some(Mutex::new(referee?.or_raise()?));
-        let referee = Self { inner, process: std::process::id() };
-        referee.with(py, |_, _| Ok(())).map(|()| referee)
+        let inner = Mutex::new(Some(referee?.or_raise()?));
+        Ok(Self { inner, is_closed: AtomicBool::new(false), process: std::process::id() })
     }
 
     /// A copy of the game. It waits while the bot thinks.
-    fn game(&self, py: Python) -> Game {
-        let inner = self.inner.as_ref().expect("it is there until the drop");
-        py.detach(|| lock(inner).game().clone().into())
+    fn game(&self, py: Python) -> PyResult<Game> {
+        self.with(py, |referee, _| Ok(referee.game().clone().into()))
     }
 
     fn play(&self, py: Python, color: Move) -> PyResult<()> {
@@ -98,13 +109,27 @@ impl Referee {
     fn take_back(&self, py: Python, ply: usize) -> PyResult<()> {
         self.with(py, |referee, _| referee.take_back(ply).or_raise())
     }
+
+    /// Ends the bot's thinking, and its program.
+    fn close(&self, py: Python) {
+        self.is_closed.store(true, SeqCst);
+        let deadline = Instant::now() + CLOSING_PATIENCE;
+        py.detach(|| {
+            while self.process == std::process::id() && Instant::now() < deadline {
+                if let Ok(mut inner) = self.inner.try_lock() {
+                    return *inner = None;
+                }
+                std::thread::sleep(POLL_EVERY / 4);
+            }
+        });
+    }
 }
 
 impl Drop for Referee {
     fn drop(&mut self) {
         // A forked child must not end its parent's program, nor wait for its parent's threads.
         if self.process != std::process::id() {
-            std::mem::forget(self.inner.take());
+            std::mem::forget(std::mem::take(&mut self.inner));
         }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use pyo3::intern;
 use pyo3::prelude::*;
 use virants_arena::{Bot, Briefing, Content, Failure, Farewell, Fault, FaultKind, Foreign, Turn};
+use virants_draw::terminal::{self, Paint};
 use virants_jobs::JobError;
 use virants_virus::{self as virus, Color};
 
@@ -21,6 +22,7 @@ pub struct Scripted {
     wrapper: Arc<Py<PyAny>>,
     identity: usize,
     traceback: String,
+    is_strict: bool,
 }
 
 fn from_host(error: PyErr) -> JobError {
@@ -30,16 +32,23 @@ fn from_host(error: PyErr) -> JobError {
 impl Scripted {
     pub fn new(wrapper: &Bound<PyAny>) -> PyResult<Self> {
         let identity = wrapper.call_method0("identity")?.extract()?;
-        Ok(Self { wrapper: Arc::new(wrapper.clone().unbind()), identity, traceback: String::new() })
+        let wrapper = Arc::new(wrapper.clone().unbind());
+        Ok(Self { wrapper, identity, traceback: String::new(), is_strict: false })
     }
 
-    fn blame(&mut self, py: Python, error: PyErr) -> Failure {
+    fn blame(&mut self, py: Python, error: PyErr, game: &virus::Game) -> Failure {
         let question = (error.value(py), error.traceback(py));
         match self.wrapper.bind(py).call_method1("interruption", question) {
             Ok(cause) if cause.is_none() => {}
             Ok(cause) if cause.is(error.value(py)) => return from_host(error).into(),
             Ok(cause) => return from_host(PyErr::from_value(cause)).into(),
             Err(another) => return from_host(another).into(),
+        }
+        if self.is_strict {
+            let position = terminal::game(game, Paint::Plain);
+            let note = format!("The bot was at ply {}:\n{position}", game.moves().len());
+            let _ = error.value(py).call_method1("add_note", (note.trim_end(),));
+            return from_host(error).into();
         }
         let frames = error.traceback(py).and_then(|frames| frames.format().ok());
         let text = format!("{}{error}\n", frames.unwrap_or_default());
@@ -76,12 +85,18 @@ impl Foreign for Scripted {
 }
 
 impl Bot for Scripted {
-    fn new_game(&mut self, _: &virus::Game, briefing: Briefing, _: &Turn) -> Result<(), Failure> {
+    fn new_game(
+        &mut self,
+        game: &virus::Game,
+        briefing: Briefing,
+        _: &Turn,
+    ) -> Result<(), Failure> {
+        self.is_strict = briefing.is_strict;
         let time_limit = briefing.time_limit.map(|limit| limit.as_secs_f64());
         let arguments = (briefing.seat.index(), briefing.seed, time_limit);
         attached(|py| {
             let called = self.wrapper.call_method1(py, intern!(py, "new_game"), arguments);
-            called.map(drop).map_err(|error| self.blame(py, error))
+            called.map(drop).map_err(|error| self.blame(py, error, game))
         })
     }
 
@@ -93,7 +108,7 @@ impl Bot for Scripted {
             // It gets a copy, so it may play moves on it.
             let copy = Game::from(game.clone());
             let answer = self.wrapper.call_method1(py, intern!(py, "bot"), (copy,));
-            let answer = answer.map_err(|error| self.blame(py, error))?.into_bound(py);
+            let answer = answer.map_err(|error| self.blame(py, error, game))?.into_bound(py);
             let wrong = |_| {
                 let detail = format!("returned {}, which is not a color", shown(&answer));
                 Fault::new(FaultKind::BadMove, detail)

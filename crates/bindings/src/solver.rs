@@ -1,13 +1,13 @@
-//! The native halves of `solve`, `review` and `solve_many`.
+//! The native halves of `solve`, `solve_moves`, `perfect_game` and `solve_many`.
 
 use std::ops::Range;
 use std::path::PathBuf;
 
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use virants_arena::{SolveMany, Solved};
-use virants_engine::{self as engine, Aim, Limit, Resources, ReviewedMove, SolveOptions};
+use virants_engine::{self as engine, Aim, EngineError, Limit, Resources, SolveOptions, Watcher};
 use virants_jobs::{Finished, Job};
+use virants_virus::Color;
 
 use crate::arrays::{Snapshot, claim_array, column};
 use crate::bots::Entrant;
@@ -51,6 +51,21 @@ impl Budget {
     }
 }
 
+/// Runs a search that hears Ctrl-C. `progress` gets its count of nodes.
+fn search<T: Send>(
+    py: Python,
+    progress: &Py<PyAny>,
+    work: impl FnOnce(Watcher) -> Result<T, EngineError> + Send,
+) -> PyResult<T> {
+    let found = with_progress(py, progress, 0, |cancel, progress| {
+        work(&mut |nodes| {
+            progress(nodes);
+            cancel.flow()
+        })
+    });
+    found?.or_raise()
+}
+
 #[derive(IntoPyObject)]
 struct Solution<'py> {
     result: &'static str,
@@ -74,13 +89,8 @@ pub fn solve<'py>(
     progress: Py<PyAny>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let options = budget.options(at_least.map_or(Aim::for_margin(margin), Aim::AtLeast), proof);
-    let found = with_progress(py, &progress, 0, |cancel, progress| {
-        engine::solve(&game.inner, options, &mut |nodes| {
-            progress(nodes);
-            cancel.flow()
-        })
-    });
-    let engine::Solution { bounds, best, nodes, time, proof } = found?.or_raise()?;
+    let engine::Solution { bounds, best, nodes, time, proof } =
+        search(py, &progress, |watcher| engine::solve(&game.inner, options, watcher))?;
     let wrap = |proof| registered(py, "Proof")?.call1((ProofData(proof),));
     let solution = Solution {
         result: bounds.result().name(),
@@ -95,40 +105,46 @@ pub fn solve<'py>(
 }
 
 #[derive(IntoPyObject)]
-pub struct ReviewColumns<'py> {
-    ply: Snapshot<'py, i64>,
-    player: Snapshot<'py, i64>,
-    played: Snapshot<'py, i64>,
-    best: Snapshot<'py, i64>,
-    lost: Snapshot<'py, f64>,
-    lead: Snapshot<'py, f64>,
-    proved: Snapshot<'py, bool>,
+pub struct MoveColumns<'py> {
+    color: Snapshot<'py, i64>,
+    gain: Snapshot<'py, i64>,
+    result: Vec<&'static str>,
+    low: Snapshot<'py, i64>,
+    high: Snapshot<'py, i64>,
 }
 
 #[pyfunction]
-pub fn review<'py>(
+pub fn solve_moves<'py>(
     py: Python<'py>,
     game: Game,
+    margin: bool,
     budget: &Budget,
     progress: Py<PyAny>,
-) -> PyResult<ReviewColumns<'py>> {
-    let unlimited = || ArgumentError::new_err("a review needs seconds or nodes");
-    let limit = budget.limit.ok_or_else(unlimited)?;
-    let rows = with_progress(py, &progress, 0, |cancel, progress| {
-        let reviewed = &mut |done| progress(done as u64);
-        engine::review(&game.inner, limit, budget.resources, &mut |_| cancel.flow(), reviewed)
-    });
-    let rows = rows?.or_raise()?;
-    let numbers = |field: fn(&ReviewedMove) -> i64| column(py, rows.iter().map(field));
-    Ok(ReviewColumns {
-        ply: column(py, 0..rows.len() as i64),
-        player: numbers(|row| row.player.index() as i64),
-        played: numbers(|row| row.played.digit().into()),
-        best: numbers(|row| row.best.digit().into()),
-        lost: column(py, rows.iter().map(|row| row.lost)),
-        lead: column(py, rows.iter().map(|row| row.lead)),
-        proved: column(py, rows.iter().map(|row| row.proved)),
+) -> PyResult<MoveColumns<'py>> {
+    let options = budget.options(Aim::for_margin(margin), false);
+    let after =
+        search(py, &progress, |watcher| engine::solve_moves(&game.inner, options, watcher))?.after;
+    Ok(MoveColumns {
+        color: column(py, Color::ALL.map(|color| color.digit().into())),
+        gain: column(py, game.inner.gains().map(i64::from)),
+        result: after.map(|bounds| bounds.result().name()).into(),
+        low: column(py, after.map(|bounds| bounds.low.into())),
+        high: column(py, after.map(|bounds| bounds.high.into())),
     })
+}
+
+#[pyfunction]
+pub fn perfect_game(
+    py: Python,
+    mut game: Game,
+    budget: &Budget,
+    progress: Py<PyAny>,
+) -> PyResult<Game> {
+    let &Budget { limit, resources } = budget;
+    *game.inner = search(py, &progress, |watcher| {
+        engine::perfect_game(&game.inner, limit, resources, watcher)
+    })?;
+    Ok(game)
 }
 
 #[pyfunction]
@@ -136,17 +152,15 @@ pub fn open_solve_many(
     py: Python,
     games: Vec<PyRef<Game>>,
     margin: bool,
+    each_move: bool,
     check: bool,
     budget: &Budget,
     out: Option<PathBuf>,
 ) -> PyResult<Bulk> {
     claim_array::<virants_virus::Game>(games.len())?;
     let games = games.into_iter().map(|game| (*game.inner).clone()).collect();
-    Bulk::open(
-        py,
-        SolveMany { games, options: budget.options(Aim::for_margin(margin), check) },
-        out,
-    )
+    let options = budget.options(Aim::for_margin(margin), check);
+    Bulk::open(py, SolveMany { games, options, each_move }, out)
 }
 
 #[derive(IntoPyObject)]
@@ -167,7 +181,7 @@ impl PythonJob for SolveMany {
 
     fn report(finished: Finished<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
         let rows = finished.tally;
-        claim_array::<[u64; 16]>(rows.len())?;
+        claim_array::<[u64; 26]>(rows.len())?;
         let numbers = |field: fn(&Solved) -> i64| column(py, rows.iter().map(field));
         let columns = SolvedColumns {
             result: rows.iter().map(|row| row.result.name()).collect(),
@@ -177,6 +191,14 @@ impl PythonJob for SolveMany {
             nodes: numbers(|row| row.nodes as i64),
             seconds: column(py, rows.iter().map(|row| row.seconds)),
         };
-        columns.into_bound_py_any(py)
+        let columns = columns.into_pyobject(py)?;
+        for color in Color::ALL.into_iter().filter(|_| finished.job.each_move) {
+            let after = || rows.iter().filter_map(|row| Some(row.after?[color.index()]));
+            let lows = column(py, after().map(|bounds| i64::from(bounds.low)));
+            let highs = column(py, after().map(|bounds| i64::from(bounds.high)));
+            columns.set_item(format!("low_{}", color.digit()), lows)?;
+            columns.set_item(format!("high_{}", color.digit()), highs)?;
+        }
+        Ok(columns.into_any())
     }
 }

@@ -1,36 +1,67 @@
 //! Flags that several commands share.
 
-use std::fs::File;
-use std::io::{self, BufReader};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use virants_arena::variables;
+use virants_arena::{Entrant, load_opening, text_error, variables};
 use virants_engine::Resources;
-use virants_jobs::fresh_seed;
+use virants_jobs::{Cancel, Input, JobError, fresh_seed};
 use virants_virus::text::read_board;
-use virants_virus::{Board, Capture, Layout, Rules};
+use virants_virus::{Board, Capture, Game, Layout, Rules};
 
 use crate::Result;
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleFlags {
-    /// What a move takes: adjacent (one layer) or connected (whole patches)
-    #[arg(long, env = variables::CAPTURE, default_value_t)]
-    capture: Capture,
-    /// Which rows sit half a cell to the right: odd-r or even-r
-    #[arg(long, env = variables::LAYOUT, default_value_t)]
-    layout: Layout,
-    /// How many moves each player has
-    #[arg(long, env = variables::MOVE_LIMIT, default_value_t = Rules::default().move_limit().into(), value_name = "N")]
-    move_limit: i64,
+    /// What a move takes: adjacent (one layer) or connected (whole patches) [default: adjacent]
+    #[arg(long, env = variables::CAPTURE)]
+    capture: Option<Capture>,
+    /// Which rows sit half a cell to the right: odd-r or even-r [default: odd-r]
+    #[arg(long, env = variables::LAYOUT)]
+    layout: Option<Layout>,
+    /// How many moves each player has [default: 100]
+    #[arg(long, env = variables::MOVE_LIMIT, value_name = "N")]
+    move_limit: Option<i64>,
 }
 
 impl RuleFlags {
     pub fn rules(&self) -> Result<Rules> {
-        Ok(Rules::new(self.capture, self.layout, self.move_limit)?)
+        Ok(self.rules_over(None)?)
+    }
+
+    /// The flags that were given, and for the others, a saved game's rules or the default ones.
+    pub fn rules_over(&self, saved: Option<Rules>) -> std::result::Result<Rules, JobError> {
+        let base = saved.unwrap_or_default();
+        let capture = self.capture.unwrap_or(base.capture);
+        let layout = self.layout.unwrap_or(base.layout);
+        let move_limit = self.move_limit.unwrap_or(base.move_limit().into());
+        Rules::new(capture, layout, move_limit).map_err(JobError::invalid)
+    }
+
+    /// The board or position in a file, under these rules.
+    pub fn load_game(&self, path: &Path) -> Result<Game> {
+        let opening = load_opening(path, &Cancel::default())?;
+        let rules = self.rules_over(opening.rules())?;
+        Ok(opening.into_game(rules).map_err(text_error(path))?)
+    }
+}
+
+#[derive(Args)]
+pub struct ProgramFlags {
+    /// Show what programs print to standard error
+    #[arg(long)]
+    show_stderr: bool,
+}
+
+impl ProgramFlags {
+    pub fn apply(&self, mut entrant: Entrant) -> Entrant {
+        if self.show_stderr {
+            entrant.show_stderr();
+        }
+        entrant
     }
 }
 
@@ -72,7 +103,7 @@ impl RandomBoards {
 
 #[derive(Args)]
 pub struct BoardChoice {
-    /// Use this board, not a random one; - is standard input
+    /// Use this board or position, not a random one; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "rows", "cols"])]
     board: Option<PathBuf>,
     #[command(flatten)]
@@ -80,12 +111,13 @@ pub struct BoardChoice {
 }
 
 impl BoardChoice {
-    /// The board, and its seed if it is random. A board on standard input is read to the end.
-    pub fn get(&self) -> Result<(Board, Option<u64>)> {
-        match &self.board {
-            Some(path) => Ok((load_board(path)?, None)),
-            None => self.random.draw().map(|(board, seed)| (board, Some(seed))),
+    /// The start, and its seed if it is random. A board on standard input is read to the end.
+    pub fn get(&self, rules: &RuleFlags) -> Result<(Game, Option<u64>)> {
+        if let Some(path) = &self.board {
+            return Ok((rules.load_game(path)?, None));
         }
+        let (board, seed) = self.random.draw()?;
+        Ok((Game::new(board, rules.rules()?), Some(seed)))
     }
 
     pub fn is_stdin(&self) -> bool {
@@ -98,11 +130,9 @@ pub fn is_stdin(path: &Path) -> bool {
 }
 
 pub fn load_board(path: &Path) -> Result<Board> {
-    if is_stdin(path) {
-        return Ok(read_board(io::stdin().lock()).map_err(|e| format!("standard input: {e}"))?);
-    }
-    let board = File::open(path).map_err(Into::into).and_then(|f| read_board(BufReader::new(f)));
-    Ok(board.map_err(|error| format!("{}: {error}", path.display()))?)
+    let cancel = Cancel::default();
+    let input = BufReader::new(Input::open_or_stdin(path, &cancel)?);
+    Ok(read_board(input).map_err(text_error(path))?)
 }
 
 pub fn seconds(text: &str) -> std::result::Result<Duration, String> {

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use virants_draw::terminal::Paint;
+use virants_jobs::{Cancel, Finished, Job, Session};
 use virants_virus::text::message;
 
 use crate::Result;
@@ -42,6 +43,21 @@ pub fn progress_bar(total: Option<u64>, unit: &str) -> ProgressBar {
         None => (ProgressBar::no_length(), format!("{{human_pos}} {unit}, {{elapsed}}")),
     };
     bar.with_style(ProgressStyle::with_template(&template).expect("the template is valid"))
+}
+
+/// Does the rest of a job, with its warnings and a bar.
+pub fn run_job<J: Job>(
+    mut session: Session<J>,
+    workers: Option<usize>,
+    unit: &str,
+    cancel: &Cancel,
+) -> Result<Finished<J>> {
+    session.warnings().iter().for_each(|warning| warn(warning));
+    let bar = progress_bar(Some(session.job().tasks()), unit);
+    let result = session.run(workers, cancel, &|done| bar.set_position(done));
+    bar.finish_and_clear();
+    result?;
+    Ok(session.finish()?)
 }
 
 /// The lines and columns that a picture may take.

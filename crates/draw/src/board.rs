@@ -1,8 +1,10 @@
+use virants_virus::text::shortened;
 use virants_virus::{Cell, Game, Layout, Player};
 
 use crate::Scene;
 use crate::palette::{self, INK, Rgb, SHARED, VIRUSES};
-use crate::scene::{HEX, LINE, MARGIN, Shape};
+use crate::scene::{HEX, LABEL_SIZE, MARGIN, Shape};
+use crate::shading::Shading;
 
 /// Something to show on the board's cells.
 #[derive(Clone, Debug, Default)]
@@ -36,47 +38,62 @@ pub fn game_scene(
     let (right, bottom) = center((board.rows() - 1, board.cols() - 1), Layout::OddR);
     let width = MARGIN + right + HEX.0 * (1 + board.rows() as i32 % 2);
     let mut scene = Scene { width, height: bottom + HEX.1 + HEX.2 + MARGIN, ..Scene::default() };
-    let (discs, shades) = (discs(game, overlay), shades(overlay));
+    let discs = discs(game, overlay);
+    let shading = if let Overlay::Values(values) = overlay { Shading::of(values) } else { None };
+    let heir = heir(game);
     for (index, cell) in board.cells().enumerate() {
-        let (at, owner, color) = (center(cell, layout), game.owner(cell), board.color(cell));
-        let own =
-            owner.map(|player| VIRUSES[player]).or(color.map(palette::healthy)).unwrap_or(INK);
-        if let Some(Some((shade, label))) = shades.get(index) {
-            scene.add(Shape::Hexagon, *shade, at, "");
-            scene.add(Shape::Label, shade.contrast(), at, label);
+        let at = center(cell, layout);
+        if shading.as_ref().is_some_and(|shading| shading.draw_cell(&mut scene, index, at)) {
             continue;
         }
+        let owner = game.owner(cell);
+        let color = board.color(cell);
+        let own =
+            owner.map(|player| VIRUSES[player]).or(color.map(palette::healthy)).unwrap_or(INK);
         scene.add(Shape::Hexagon, own, at, "");
         if let Some(color) = color.filter(|_| last.contains(cell)) {
             scene.add(Shape::Disc(-6), own.contrast(), at, "");
             scene.add(Shape::Disc(-5), palette::healthy(color), at, "");
         } else if owner.is_none() {
-            let disc = discs.get(index).copied().flatten();
+            let disc = heir.map(|player| VIRUSES[player]).or(discs.get(index).copied().flatten());
             disc.into_iter().for_each(|disc| scene.add(Shape::Disc(-9), disc, at, ""));
-            scene.add(
-                Shape::Label,
-                disc.unwrap_or(own).contrast(),
-                at,
-                board.digit(cell).to_string(),
-            );
+            let ink = disc.unwrap_or(own).contrast();
+            scene.add(Shape::Label(LABEL_SIZE), ink, at, board.digit(cell).to_string());
         }
     }
-    let (outcome, seats) = (game.outcome(), Player::BOTH.into_iter());
-    for (player, name) in seats.zip(names.into_iter().flatten()) {
-        let state = match outcome.map(|outcome| outcome.winner()) {
-            None if game.to_move() == player => ", to move",
-            Some(None) => ", draws",
-            Some(winner) if winner == Some(player) => ", wins",
-            _ => "",
-        };
-        let at = (MARGIN + 8, scene.height + LINE / 2 - 4);
+    shading.iter().for_each(|shading| shading.draw_scale(&mut scene));
+    for (player, name) in Player::BOTH.into_iter().zip(names.into_iter().flatten()) {
+        let at = (MARGIN + 8, scene.next_line());
         scene.add(Shape::Disc(-8), INK, at, "");
         scene.add(Shape::Disc(-7), VIRUSES[player], at, "");
-        let cells = outcome.map_or(game.counts(), |outcome| outcome.scores)[player];
-        scene.caption(22, &format!("{cells} {name}{state}"));
+        scene.caption(22, &format!("{}: {}", shortened(name, 50), standing(game, player)));
     }
     notes.iter().for_each(|note| scene.caption(0, note));
     scene
+}
+
+/// Who was handed the healthy cells, if a block ended the game.
+fn heir(game: &Game) -> Option<Player> {
+    let scores = game.outcome()?.scores;
+    Player::BOTH.into_iter().find(|&player| scores[player] > game.counts()[player])
+}
+
+/// A player's cells, and whether it is to move or has won.
+fn standing(game: &Game, player: Player) -> String {
+    let infected = game.counts()[player];
+    let cells = game.outcome().map_or(infected, |outcome| outcome.scores[player]);
+    let noun = if cells == 1 { "cell" } else { "cells" };
+    let handed = match cells - infected {
+        0 => String::new(),
+        handed => format!(" ({handed} handed over)"),
+    };
+    let state = match game.outcome().map(|outcome| outcome.winner()) {
+        None if game.to_move() == player => ", to move",
+        Some(None) => ", drew",
+        Some(winner) if winner == Some(player) => ", won",
+        _ => "",
+    };
+    format!("{cells} {noun}{handed}{state}")
 }
 
 fn discs(game: &Game, overlay: &Overlay) -> Vec<Option<Rgb>> {
@@ -94,28 +111,4 @@ fn discs(game: &Game, overlay: &Overlay) -> Vec<Option<Rgb>> {
         Overlay::Frontier => game.board().cells().map(touching).collect(),
         _ => Vec::new(),
     }
-}
-
-fn shades(overlay: &Overlay) -> Vec<Option<(Rgb, String)>> {
-    let Overlay::Values(values) = overlay else { return Vec::new() };
-    let finite = values.iter().copied().filter(|value| value.is_finite());
-    let (low, high) =
-        finite.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
-    let label = |value: f64| {
-        // The most digits that fit in a cell, or none.
-        let forms = [
-            format!("{value}"),
-            format!("{value:.2}").replace("0.", "."),
-            format!("{value:.1}"),
-            format!("{value:.0}"),
-        ];
-        let exact = |form: &String| {
-            form.len() <= 3 && form.parse().is_ok_and(|shown: f64| (shown - value).abs() <= 0.5)
-        };
-        forms.into_iter().find(exact).unwrap_or_default()
-    };
-    let shade = |&value: &f64| {
-        value.is_finite().then(|| (palette::ramp((value - low) / (high - low)), label(value)))
-    };
-    values.iter().map(shade).collect()
 }

@@ -2,7 +2,7 @@ use virants_ants::Anthill;
 use virants_virus::Color;
 
 use crate::palette::{self, WHITE};
-use crate::scene::{MARGIN, Shape};
+use crate::scene::{LABEL_SIZE, MARGIN, Shape};
 use crate::{Scene, terminal};
 
 /// The longest side on which ants are drawn with their numbers.
@@ -36,7 +36,7 @@ pub fn hill_scene(hill: &Anthill) -> Scene {
             let color = palette::healthy(Color::ALL[id as usize % 5]);
             scene.add(Shape::Disc(-12), color, at, "");
             scene.add(
-                Shape::Label,
+                Shape::Label(LABEL_SIZE),
                 color.contrast(),
                 at,
                 if id < 1000 { id.to_string() } else { String::new() },

@@ -1,13 +1,18 @@
-//! Pictures of both worlds: a [`Scene`] of simple shapes, written as SVG or PNG, and plain text.
+//! Pictures of both worlds: a [`Scene`] of simple shapes, written as SVG, PNG or GIF, and plain text.
 
+mod animation;
 mod board;
 mod hill;
 pub mod palette;
-mod png;
+mod pixels;
 mod scene;
+mod shading;
+mod stencil;
 mod svg;
 pub mod terminal;
 
+pub use animation::Animation;
 pub use board::{Overlay, center, game_scene};
 pub use hill::hill_scene;
+pub use pixels::Pixels;
 pub use scene::Scene;

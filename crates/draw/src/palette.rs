@@ -42,6 +42,10 @@ pub fn ramp(share: f64) -> Rgb {
 }
 
 impl Rgb {
+    pub(crate) fn bytes(self) -> [u8; 3] {
+        [self.0, self.1, self.2]
+    }
+
     /// The text color that reads best on this one.
     pub fn contrast(self) -> Self {
         let luma = 299 * u32::from(self.0) + 587 * u32::from(self.1) + 114 * u32::from(self.2);

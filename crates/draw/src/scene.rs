@@ -2,7 +2,7 @@ use virants_virus::text::is_obeyed;
 
 use crate::palette::Rgb;
 
-/// A point, in pixels from the top left.
+/// A place, in points from the top left.
 pub(crate) type Point = (i32, i32);
 
 /// Half a hexagon's width, half its upright side, and the height of its cap.
@@ -12,6 +12,11 @@ pub(crate) const LINE: i32 = 22;
 pub(crate) const MARGIN: i32 = 10;
 /// The width of a character of the caption.
 pub(crate) const CHARACTER: i32 = 8;
+/// The sizes of the font.
+pub(crate) const CAPTION_SIZE: i32 = 13;
+pub(crate) const LABEL_SIZE: i32 = 11;
+/// How far below its point a text stands, to look centered on it.
+pub(crate) const BASELINE: i32 = 4;
 
 /// A picture that has not been written out yet.
 #[derive(Clone, Debug, Default)]
@@ -40,8 +45,8 @@ pub(crate) enum Shape {
     Hexagon,
     /// The radius, negated so that smaller discs sort above larger ones.
     Disc(i32),
-    /// Small text, centered.
-    Label,
+    /// Small text of a font size, centered.
+    Label(i32),
     /// A line of the caption, from its left end.
     Caption,
 }
@@ -50,6 +55,11 @@ impl Scene {
     /// Whether it is meant to be shown as PNG.
     pub fn is_raster(&self) -> bool {
         self.raster
+    }
+
+    /// Its width and height, in points.
+    pub fn size(&self) -> (i32, i32) {
+        (self.width, self.height)
     }
 
     pub(crate) fn add(&mut self, shape: Shape, color: Rgb, at: Point, text: impl Into<String>) {
@@ -63,6 +73,11 @@ impl Scene {
         self.layers[layer].items.push((at, text.into()));
     }
 
+    /// The height at which the next line of the caption will be centered.
+    pub(crate) fn next_line(&self) -> i32 {
+        self.height + LINE / 2 - BASELINE
+    }
+
     /// Adds a line below the picture, and widens the picture to fit it.
     pub(crate) fn caption(&mut self, indent: i32, text: &str) {
         let visible =
@@ -72,12 +87,7 @@ impl Scene {
             text.replace_range(cut.., "...");
         }
         self.width = self.width.max(2 * MARGIN + indent + CHARACTER * text.chars().count() as i32);
-        self.add(
-            Shape::Caption,
-            crate::palette::INK,
-            (MARGIN + indent, self.height + LINE / 2 - 4),
-            text,
-        );
+        self.add(Shape::Caption, crate::palette::INK, (MARGIN + indent, self.next_line()), text);
         self.height += LINE;
     }
 }

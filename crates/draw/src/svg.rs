@@ -4,7 +4,7 @@ use base64::Engine;
 
 use crate::Scene;
 use crate::palette::PAPER;
-use crate::scene::{HEX, Layer, Shape};
+use crate::scene::{BASELINE, CAPTION_SIZE, HEX, Layer, Shape};
 
 impl Scene {
     /// A whole SVG document. It brings its own background, so it suits any theme.
@@ -40,16 +40,15 @@ fn write_layer(svg: &mut String, Layer { shape, color, items }: &Layer) -> std::
             format!("l{half} {cap}v{0}l-{half} {cap}-{half}-{cap}v-{0}z", 2 * side),
         ),
         Shape::Disc(r) => ((r, 0), format!("a{0} {0} 0 1 0 0-.1z", -r)),
-        Shape::Label | Shape::Caption => {
-            let style = if *shape == Shape::Label {
-                r#"font-size="11" text-anchor="middle""#
-            } else {
-                r#"font-size="13""#
+        Shape::Label(_) | Shape::Caption => {
+            let style = match shape {
+                Shape::Label(size) => format!(r#"font-size="{size}" text-anchor="middle""#),
+                _ => format!(r#"font-size="{CAPTION_SIZE}""#),
             };
             write!(svg, r#"<g fill="{color}" {style}>"#)?;
             for ((x, y), text) in items {
                 let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-                write!(svg, r#"<text x="{x}" y="{}">{text}</text>"#, y + 4)?;
+                write!(svg, r#"<text x="{x}" y="{}">{text}</text>"#, y + BASELINE)?;
             }
             return write!(svg, "</g>");
         }

@@ -1,12 +1,9 @@
 //! Text pictures, which read the same with color and without.
 
 use virants_ants::Anthill;
-use virants_virus::{ByPlayer, Color, Game, Player};
+use virants_virus::{Color, Game, Player};
 
 use crate::palette::{self, Rgb};
-
-/// The letter of each virus.
-pub const MARKS: ByPlayer<char> = ByPlayer(['X', 'O']);
 
 /// Whether to use ANSI colors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +39,7 @@ pub fn game(game: &Game, paint: Paint) -> String {
         let mut line = String::from(if game.rules().layout.shifts(row) { " " } else { "" });
         for cell in (0..game.board().cols()).map(|col| (row, col)) {
             let (back, mark) = match (game.owner(cell), game.board().color(cell)) {
-                (Some(player), _) => (palette::VIRUSES[player], MARKS[player]),
+                (Some(player), _) => (palette::VIRUSES[player], player.mark()),
                 (None, Some(color)) => (palette::healthy(color), char::from(b'0' + color.digit())),
                 (None, None) => unreachable!("a start always has an owner"),
             };
@@ -51,7 +48,7 @@ pub fn game(game: &Game, paint: Paint) -> String {
         text = text + line.trim_end() + "\n";
     }
     let [first, second] = game.outcome().map_or(game.counts(), |outcome| outcome.scores).0;
-    let [x, o] = MARKS.0;
+    let [x, o] = Player::BOTH.map(Player::mark);
     format!("{text}{x} {first} : {second} {o}, {}\n", status(game))
 }
 

@@ -22,7 +22,7 @@ impl GameResult {
 }
 
 /// Proved bounds on the first player's final lead under perfect play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub struct Bounds {
     pub low: i32,
@@ -48,6 +48,11 @@ impl Bounds {
     pub(crate) fn of(known: &Known) -> Self {
         let (low, high) = known.bounds(Player::First);
         Self { low, high }
+    }
+
+    /// The low and the high from a player's side.
+    pub fn for_player(self, player: Player) -> (i32, i32) {
+        if player == Player::First { (self.low, self.high) } else { (-self.high, -self.low) }
     }
 
     /// Who is proved to win.
@@ -77,6 +82,8 @@ pub struct Analysis {
     pub bounds: Bounds,
     /// The estimated final lead after each color.
     pub values: [f64; 5],
+    /// What is proved of the lead after each color. The values lie within these.
+    pub value_bounds: [Bounds; 5],
     /// The play that the engine expects, beginning with `best`.
     pub line: Vec<Color>,
     /// How many plies the estimate looked ahead.

@@ -179,10 +179,12 @@ fn conclude(game: &Game, guess: Guess, known: &Known, nodes: u64) -> Analysis {
     let best = plan.map_or(guess.best, |plan| plan.choose(guess.best));
     let lead = bounds.clamp(guess.lead);
     let sign = f64::from(mover.view(1));
-    let value = |color: Color| match color == best {
-        true => lead,
-        false => sign * (sign * guess.values[color.index()]).min(sign * lead),
+    let value_bounds = Color::ALL.map(|color| Bounds::of(&known.after(game, color)));
+    let value = |color: Color| {
+        let trailing = sign * (sign * guess.values[color.index()]).min(sign * lead);
+        value_bounds[color.index()].clamp(if color == best { lead } else { trailing })
     };
+    let values = Color::ALL.map(value);
     let line = guess.lines[best.index()].clone();
-    Analysis { best, lead, bounds, values: Color::ALL.map(value), line, depth: guess.depth, nodes }
+    Analysis { best, lead, bounds, values, value_bounds, line, depth: guess.depth, nodes }
 }

@@ -8,6 +8,8 @@ pub enum EngineError {
     GameOver,
     #[error("interrupted")]
     Interrupted,
+    #[error("the limit ran out at ply {0}, before a best move was proved: raise it")]
+    LimitRanOut(usize),
     #[error("a time must be above 0 and under a billion seconds, not {0}")]
     Seconds(f64),
     #[error("threads must be from 1 to {max}, not {0}", max = Resources::MAX_THREADS)]

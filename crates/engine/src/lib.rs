@@ -12,6 +12,7 @@
 
 mod analysis;
 mod clock;
+mod each_move;
 mod engine;
 mod error;
 mod estimate;
@@ -19,6 +20,7 @@ mod flood;
 mod key;
 mod limits;
 mod lookahead;
+mod perfect_game;
 mod proof;
 mod proof_player;
 mod review;
@@ -27,11 +29,14 @@ mod solver;
 
 pub use analysis::{Analysis, Bounds, GameResult};
 pub use clock::{Watcher, unwatched};
+pub use each_move::{MoveSolutions, solve_moves};
 pub use engine::Engine;
 pub use error::EngineError;
+pub use estimate::estimate;
 #[cfg(feature = "training")]
 pub use estimate::training::train;
 pub use limits::{Limit, Resources, duration};
+pub use perfect_game::perfect_game;
 pub use proof::{Proof, ProofError};
 pub use proof_player::{ProofPlayer, Strayed};
 pub use review::{ReviewedMove, review};

@@ -4,12 +4,10 @@ use virants_virus::vector::{Bits, Simd};
 use virants_virus::{Capture, Color, Game, Position, dispatch};
 
 use crate::clock::{Clock, Stopped};
-use crate::estimate::{CELL, Estimator, INFINITY, Settled};
+use crate::estimate::{CELL, Estimator, INFINITY, Settled, is_limit_near, lead_near_limit};
 use crate::key::{Key, Topic};
 
 const MAX_DEPTH: u16 = 100;
-/// With more plies left than this, a game of sensible moves ends before the limit.
-const LIMIT_IN_SIGHT: u16 = 70;
 
 /// What looking ahead suggests. Leads are the first player's.
 pub(crate) struct Guess {
@@ -42,8 +40,7 @@ pub(crate) fn guess(game: &Game, share: f64, nodes: u64, clock: &mut Clock) -> G
 fn look_ahead(game: &Game, clock: &mut Clock) -> Guess {
     dispatch!(simd => {
         let (mut estimator, position) = (Estimator::new(simd, game.grid(simd)), game.position(simd));
-        let limited = i32::from(game.plies_left())
-            < (2 * position.healthy.count()).min(LIMIT_IN_SIGHT.into());
+        let limited = is_limit_near(&position, game.plies_left());
         let root = if limited { position } else { estimator.settle(&position).position };
         let plies = limited.then_some(game.plies_left());
         Lookahead { estimator, table: Vec::new(), clock, open_ended: false }.run(game, &root, plies)
@@ -194,13 +191,6 @@ impl<S: Simd> Lookahead<'_, '_, S> {
         if plies.is_none() { self.estimator.settle(position).position } else { *position }
     }
 
-    /// The estimate near the limit, of which the network knows nothing.
-    #[inline(always)]
-    fn territory(&self, position: &Position<S>, plies: u16) -> i32 {
-        // A front gains about a layer in two of its moves.
-        position.territory_lead(&self.estimator.grid, u32::from(plies).div_ceil(4)) * CELL
-    }
-
     /// The mover's score, with the usual meaning of a result outside the window.
     #[inline(always)]
     fn score(
@@ -222,7 +212,7 @@ impl<S: Simd> Lookahead<'_, '_, S> {
             Ok(position.lead * CELL)
         } else if depth == 0 {
             self.open_ended = true;
-            Ok(self.territory(position, plies.unwrap_or(0)))
+            Ok(lead_near_limit(&self.estimator.grid, position, plies.unwrap_or(0)))
         } else {
             self.estimator.simd.vectorize(
                 #[inline(always)]
@@ -343,7 +333,8 @@ impl<S: Simd> Lookahead<'_, '_, S> {
             } else if favorite == Some(color as u8) {
                 INFINITY
             } else if depth >= 3 {
-                -self.territory(&position.after(&self.estimator.grid, taken), plies)
+                let grid = &self.estimator.grid;
+                -lead_near_limit(grid, &position.after(grid, taken), plies)
             } else {
                 taken.count()
             };

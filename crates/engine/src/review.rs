@@ -1,16 +1,19 @@
 //! What each move of a game cost.
 
+use serde::{Deserialize, Serialize};
 use virants_virus::{Color, Game, Player};
 
 use crate::clock::Clock;
 use crate::lookahead::guess;
 use crate::solve::Aim;
 use crate::solver::{Keep, Known, Solver};
-use crate::{Bounds, EngineError, Limit, Resources, Watcher};
+use crate::{Bounds, EngineError, GameResult, Limit, Resources, Watcher};
 
 /// One move, judged.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ReviewedMove {
+    /// The number of moves before it.
+    pub ply: usize,
     /// Who made it.
     pub player: Player,
     /// What was played.
@@ -23,13 +26,34 @@ pub struct ReviewedMove {
     pub lead: f64,
     /// Whether `best`, `lost` and `lead` are exact.
     pub proved: bool,
+    /// Who is proved to win before the move.
+    pub before: GameResult,
+    /// And after it.
+    pub after: GameResult,
 }
 
-/// Judges every move, with `limit` for each. It works from the end, so that each position starts
+impl ReviewedMove {
+    /// What it is proved to have done to its player's result, as in "a win into a loss".
+    pub fn change(&self) -> Option<String> {
+        let seen = |result| match (result, self.player) {
+            (GameResult::Unknown, _) => None,
+            (GameResult::Draw, _) => Some("a draw"),
+            (GameResult::First, Player::First) | (GameResult::Second, Player::Second) => {
+                Some("a win")
+            }
+            _ => Some("a loss"),
+        };
+        let (before, after) = seen(self.before).zip(seen(self.after))?;
+        (before != after).then(|| format!("{before} into {after}"))
+    }
+}
+
+/// Judges every move from `first_ply` on, with `limit` for each. It works from the end, so that each position starts
 /// with the next one's bound and finds that one's proofs in the table. `reviewed` gets each count
 /// of moves done.
 pub fn review(
     game: &Game,
+    first_ply: usize,
     limit: Limit,
     resources: Resources,
     watcher: Watcher,
@@ -51,7 +75,7 @@ pub fn review(
         study(game, &mut after)?;
     }
     let mut rows = Vec::new();
-    for (ply, &played) in game.moves().iter().enumerate().rev() {
+    for (ply, &played) in game.moves().iter().enumerate().skip(first_ply).rev() {
         let position = game.at(ply as i64).expect("the ply is within the game");
         let (player, mut known) = (position.to_move(), Known::new(&position));
         known.floors[player] = after.floors[player];
@@ -71,12 +95,15 @@ pub fn review(
         let better = improves.map_or(guess.best, |plan| plan.choose(guess.best));
         let best = if lost > 0.0 { better } else { played };
         rows.push(ReviewedMove {
+            ply,
             player,
             played,
             best,
             lost: if best == played { 0.0 } else { lost },
             lead,
             proved,
+            before: Bounds::of(&known).result(),
+            after: Bounds::of(&after).result(),
         });
         reviewed(rows.len());
         after = known;

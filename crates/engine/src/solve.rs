@@ -58,7 +58,7 @@ pub struct Solution {
 }
 
 /// Nodes for the look ahead that picks the first question.
-const GUESS_NODES: u64 = 64;
+pub(crate) const GUESS_NODES: u64 = 64;
 /// The share of a limit that goes to the aim. If that is not enough, the rest buys loose bounds.
 const AIM_SHARE: f64 = 15.0 / 16.0;
 
@@ -87,19 +87,29 @@ pub fn solve(
         }
         best = Some(known.plan.as_ref().map_or(guess.best, |plan| plan.choose(guess.best)));
     }
+    check_ending(&clock, options)?;
+    let proof = options.proof.then(|| solver.proof(game, &known)).transpose()?;
+    Ok(Solution {
+        bounds: Bounds::of(&known),
+        best,
+        nodes: clock.nodes,
+        time: start.elapsed(),
+        proof,
+    })
+}
+
+/// Refuses a search that ended for any cause but its aim or its limit.
+pub(crate) fn check_ending(clock: &Clock, options: SolveOptions) -> Result<(), EngineError> {
     clock.finish(())?;
     if clock.is_halted() {
         return Err(EngineError::ProofOutgrewMemory(options.resources.memory_mb()));
     }
-    let bounds = Bounds::of(&known);
-    let export = || Proof::unchecked(solver.export(game, &known), game.clone(), bounds);
-    let proof = options.proof.then(export).transpose()?;
-    Ok(Solution { bounds, best, nodes: clock.nodes, time: start.elapsed(), proof })
+    Ok(())
 }
 
 impl Solver {
     /// A proof gets a third of the memory.
-    fn for_options(game: &Game, options: SolveOptions) -> Result<Self, EngineError> {
+    pub(crate) fn for_options(game: &Game, options: SolveOptions) -> Result<Self, EngineError> {
         let bytes = options.resources.bytes();
         match options.proof {
             true => Self::new(
@@ -109,6 +119,30 @@ impl Solver {
             ),
             false => Self::new(game, options.resources, Keep::Nothing),
         }
+    }
+
+    /// A proof of what is known, from a solver that keeps proofs. It has not been checked.
+    pub(crate) fn proof(&self, game: &Game, known: &Known) -> Result<Proof, EngineError> {
+        Proof::unchecked(self.export(game, known), game.clone(), Bounds::of(known))
+    }
+
+    /// Finds the exact lead, by questions that begin at a guess of the first player's. With a good
+    /// guess that is quicker than [`narrow`](Self::narrow), but has less to show if it is stopped.
+    pub(crate) fn close_in(
+        &mut self,
+        game: &Game,
+        guess: f64,
+        known: &mut Known,
+        clock: &mut Clock,
+    ) -> Result<(), Stopped> {
+        let mut guess = guess;
+        while !known.is_exact() {
+            let (low, high) = known.bounds(Player::First);
+            let lead = (guess.round() as i32).clamp(low + 1, high);
+            self.narrow(game, Aim::AtLeast(lead), (guess, None), known, clock)?;
+            guess = Bounds::of(known).clamp(guess);
+        }
+        Ok(())
     }
 
     /// Asks questions until the aim is met. `guess` is the first player's expected lead, and the

@@ -14,6 +14,12 @@ pub enum JobError {
     /// A result failed its check.
     #[error("{0}")]
     Unproved(String),
+    /// A bot forfeited a game that was to be played strictly.
+    #[error("{0}")]
+    Forfeited(String),
+    /// A file that holds no board or position.
+    #[error("{}: {problem}", file_name(path))]
+    Board { path: PathBuf, problem: String },
     #[error("{}: {problem}", path.display())]
     File { path: PathBuf, problem: String },
     #[error("{}: {error}", path.display())]
@@ -49,4 +55,8 @@ impl JobError {
     pub fn system(trouble: &str) -> impl Fn(io::Error) -> Self {
         |error| Self::System { trouble: trouble.to_owned(), error }
     }
+}
+
+fn file_name(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
 }

@@ -88,13 +88,12 @@ pub fn check(proof: &Proof) -> Result<(), Error> {
     check_starts(proof)
 }
 
-/// The first player has the left start, or the lower one in a column. So each side has a cell,
-/// and the two are never both blocked while one is healthy.
+/// Each side has a cell, so the two are never both blocked while one is healthy.
 fn check_starts(proof: &Proof) -> Result<(), Error> {
-    let by_column = (0..proof.cols)
-        .flat_map(|col| (0..proof.rows).rev().map(move |row| proof.cells[row * proof.cols + col]));
-    let has_starts = by_column.filter(|&(color, _)| color == 0).eq([(0, Some(0)), (0, Some(1))]);
-    require(has_starts, MAGIC.len() + 1, "its board lacks the two starts, each owned by its player")
+    let starts = proof.cells.iter().filter(|&&(color, _)| color == 0).count();
+    let has_a_cell = |player| proof.cells.iter().any(|&(_, owner)| owner == Some(player));
+    let is_playable = starts == 2 && has_a_cell(0) && has_a_cell(1);
+    require(is_playable, MAGIC.len() + 1, "its board needs two starts, and a cell for each player")
 }
 
 struct Checker<'a> {

@@ -5,7 +5,8 @@ use std::ops::Range;
 use crate::state::State;
 use crate::vector::Simd;
 use crate::{
-    Board, Cells, Color, Ending, Game, Grid, Outcome, Player, Position, Random, Rules, dispatch,
+    Board, Cells, Color, Ending, Game, Grid, Outcome, Player, Position, Random, Rules, View,
+    dispatch,
 };
 
 /// The planes of an observation: the healthy cells of each color, the viewer's cells, and the
@@ -22,8 +23,9 @@ pub trait Opponent: Copy {
 #[derive(Clone, Debug)]
 #[allow(missing_docs)]
 pub enum Openings {
-    /// On a fresh random board. If there is an opponent, the agent has this seat.
-    Random { rows: usize, cols: usize, rules: Rules, seat: Player },
+    /// On a fresh random board. If there is an opponent, the agent has this seat, or with `None`,
+    /// one that is drawn for each game.
+    Random { rows: usize, cols: usize, rules: Rules, seat: Option<Player> },
     /// At its own one of these unfinished games, which share a size and rules.
     Given(Vec<Game>),
 }
@@ -34,6 +36,8 @@ struct Slot {
     state: State,
     /// Those since the opening.
     moves: Vec<Color>,
+    /// Its place among the batch's opponents.
+    opponent: usize,
 }
 
 /// What a step did to one game.
@@ -90,13 +94,17 @@ pub struct Undo {
 pub struct Batch<O> {
     slots: Vec<Slot>,
     openings: Openings,
-    opponent: Option<O>,
+    /// One is drawn for each game. With none, the agent plays both sides.
+    opponents: Vec<O>,
     /// The source of boards, and of the opponent's choices.
     pub random: Random,
+    /// Whether the second player sees the board turned half round, and so starts where the first does.
+    pub rotates: bool,
 }
 
 impl Openings {
     /// The rows, columns and rules of every game.
+    #[inline]
     pub fn shape(&self) -> (usize, usize, Rules) {
         match self {
             &Self::Random { rows, cols, rules, .. } => (rows, cols, rules),
@@ -112,13 +120,15 @@ impl<O: Opponent> Batch<O> {
     pub const BYTES_PER_GAME: usize = 2 * size_of::<Slot>() + size_of::<State>();
 
     /// A batch with room for `count` games, and none yet. The size of the boards must be valid.
-    pub fn empty(count: usize, openings: Openings, opponent: Option<O>, random: Random) -> Self {
-        Self { slots: Vec::with_capacity(count), openings, opponent, random }
+    pub fn empty(count: usize, openings: Openings, opponents: Vec<O>, random: Random) -> Self {
+        Self { slots: Vec::with_capacity(count), openings, opponents, random, rotates: false }
     }
 
     /// An empty batch whose games will be those that come next in this one's stream.
     pub fn successor(&self) -> Self {
-        Self::empty(self.count(), self.openings.clone(), self.opponent, self.random.clone())
+        let (openings, opponents) = (self.openings.clone(), self.opponents.clone());
+        let next = Self::empty(self.count(), openings, opponents, self.random.clone());
+        Self { rotates: self.rotates, ..next }
     }
 
     /// Starts games until there are `count`, which is at most the number of any given openings.
@@ -149,15 +159,28 @@ impl<O: Opponent> Batch<O> {
         start.with_moves(&slot.moves).expect("these moves were played")
     }
 
-    /// Puts back a game that [`game`](Self::game) returned.
-    pub fn restore(&mut self, index: usize, game: &Game) {
+    /// The position of one game.
+    #[inline]
+    pub fn view(&self, index: usize) -> View<'_> {
+        let Slot { board, state, .. } = &self.slots[index];
+        View { board, rules: self.openings.shape().2, state }
+    }
+
+    /// Which of the opponents plays one game.
+    pub fn opponent(&self, index: usize) -> usize {
+        self.slots[index].opponent
+    }
+
+    /// Puts back what [`game`](Self::game) and [`opponent`](Self::opponent) returned.
+    pub fn restore(&mut self, index: usize, game: &Game, opponent: usize) {
         let before = if let Openings::Given(games) = &self.openings {
             games[index].moves().len()
         } else {
             0
         };
         let moves = game.moves().get(before..).unwrap_or_default().to_vec();
-        self.slots[index] = Slot { board: game.board().clone(), state: game.state.clone(), moves };
+        self.slots[index] =
+            Slot { board: game.board().clone(), state: game.state.clone(), moves, opponent };
     }
 
     /// How some games stand, with no move made.
@@ -170,9 +193,7 @@ impl<O: Opponent> Batch<O> {
     /// Writes some games' planes, as the player to move sees them, each to its part of `planes`.
     pub fn observe(&self, games: Range<usize>, planes: &mut [u8]) {
         for (index, slot) in games.clone().zip(&self.slots[games]) {
-            let size = PLANES * slot.board.area();
-            let viewer = slot.state.to_move();
-            observe(&slot.board, &slot.state, viewer, &mut planes[index * size..][..size]);
+            slot.observe(slot.state.to_move(), self.rotates, index, planes);
         }
     }
 
@@ -194,10 +215,10 @@ impl<O: Opponent> Batch<O> {
 
     /// Goes on with a step, from game number `steps.len()`: plays each of `colors` in a game, then
     /// the opponent's reply. A game that ends has its last planes written to its part of
-    /// `final_planes`, as the player who acted sees them, and starts over.
+    /// `final_planes`, as the player who acted sees them, and starts over. One with no color waits.
     pub fn step(
         &mut self,
-        colors: &[Color],
+        colors: &[Option<Color>],
         steps: &mut Vec<Step>,
         mut final_planes: Option<&mut [u8]>,
         mut undo: Option<&mut Undo>,
@@ -210,19 +231,22 @@ impl<O: Opponent> Batch<O> {
         }
         dispatch!(simd => for (index, &color) in (first..).zip(colors) {
             let slot = &mut self.slots[index];
+            let Some(color) = color else {
+                steps.push(slot.standing(simd, rules, Step::default()));
+                continue;
+            };
             let grid = Grid::new(simd, &slot.board, rules);
             let actor = slot.state.to_move();
             let mut step = Step::default();
             slot.play(simd, &grid, color);
-            if let Some(opponent) = self.opponent.filter(|_| !slot.state.is_over()) {
+            if let Some(opponent) = self.opponents.get(slot.opponent).filter(|_| !slot.state.is_over()) {
                 let reply = opponent.reply(&grid, &slot.state.position(simd), &mut self.random);
                 slot.play(simd, &grid, reply);
             }
             if let Some(outcome) = slot.state.outcome(slot.board.area()) {
                 step = Step::ending_for(outcome, actor);
                 if let Some(planes) = &mut final_planes {
-                    let size = PLANES * slot.board.area();
-                    observe(&slot.board, &slot.state, actor, &mut planes[index * size..][..size]);
+                    slot.observe(actor, self.rotates, index, planes);
                 }
                 if let Some(undo) = &mut undo {
                     undo.ended.push((index, slot.clone()));
@@ -239,19 +263,28 @@ impl<O: Opponent> Batch<O> {
     fn opening<S: Simd>(&mut self, simd: S, index: usize, mut moves: Vec<Color>) -> Slot {
         loop {
             moves.clear();
+            // What leaves no choice draws nothing, so that released seeds give the same games.
+            let opponent = match self.opponents.len() {
+                0 | 1 => 0,
+                count => self.random.below(count),
+            };
             let (rows, cols, rules, seat) = match &self.openings {
                 Openings::Given(games) => {
                     return Slot {
                         board: games[index].board().clone(),
                         state: games[index].state.clone(),
                         moves,
+                        opponent,
                     };
                 }
                 &Openings::Random { rows, cols, rules, seat } => (rows, cols, rules, seat),
             };
             let board = Board::random(self.random.word(), rows, cols).expect("the size is valid");
-            let mut slot = Slot { state: State::opening(simd, &board, rules), board, moves };
-            if let Some(opponent) = self.opponent.filter(|_| seat == Player::Second) {
+            let mut slot =
+                Slot { state: State::opening(simd, &board, rules), board, moves, opponent };
+            let seat = seat.unwrap_or_else(|| Player::BOTH[self.random.below(2)]);
+            if let Some(opponent) = self.opponents.get(opponent).filter(|_| seat == Player::Second)
+            {
                 let grid = Grid::new(simd, &slot.board, rules);
                 let first_move =
                     opponent.reply(&grid, &slot.state.position(simd), &mut self.random);
@@ -267,6 +300,16 @@ impl<O: Opponent> Batch<O> {
 }
 
 impl Slot {
+    /// Writes to the part of `all_planes` that is for game number `index`.
+    fn observe(&self, viewer: Player, rotates: bool, index: usize, all_planes: &mut [u8]) {
+        let area = self.board.area();
+        let planes = &mut all_planes[index * PLANES * area..][..PLANES * area];
+        observe(&self.board, &self.state, viewer, planes);
+        if rotates && viewer == Player::Second {
+            planes.chunks_exact_mut(area).for_each(<[u8]>::reverse);
+        }
+    }
+
     #[inline(always)]
     fn play<S: Simd>(&mut self, simd: S, grid: &Grid<S>, color: Color) {
         self.state.play(simd, grid, color);

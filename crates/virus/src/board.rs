@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::{ByPlayer, Cell, Cells, Color, Player, Random};
+use crate::{ByPlayer, Cell, Cells, Color, FAIR_SEEDS, Player, Random};
 
 /// The colors of the cells, and the two starts.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -25,9 +25,13 @@ pub enum BoardError {
     Outside { row: i64, col: i64, rows: usize, cols: usize },
     #[error("cell {0:?} is a start, which has no color")]
     Start(Cell),
+    #[error("the fair boards are numbered from 0 to {last}, not {0}", last = FAIR_SEEDS.len() - 1)]
+    NotFair(i64),
 }
 
 impl Board {
+    /// The contest's rows and columns.
+    pub const CONTEST_SIZE: (usize, usize) = (16, 20);
     /// The most rows that fit a cell set.
     pub const MAX_ROWS: usize = 16;
     /// The most columns that fit a cell set.
@@ -80,6 +84,13 @@ impl Board {
         let (rows, cols) = (rows as u8, cols as u8);
         let starts = ByPlayer([(rows - 1, 0), (0, cols - 1)]);
         Ok(Self { colored: colored.map(|cells| cells - corners), starts, rows, cols })
+    }
+
+    /// One of the boards that are proved draws under the default rules.
+    pub fn fair(number: i64) -> Result<Self, BoardError> {
+        let seed = usize::try_from(number).ok().and_then(|number| FAIR_SEEDS.get(number));
+        let (rows, cols) = Self::CONTEST_SIZE;
+        Self::random(*seed.ok_or(BoardError::NotFair(number))?, rows, cols)
     }
 
     /// The number of rows.
@@ -160,7 +171,7 @@ impl Board {
     }
 }
 
-fn grid(rows: usize, cols: usize) -> impl Iterator<Item = Cell> {
+pub(crate) fn grid(rows: usize, cols: usize) -> impl Iterator<Item = Cell> {
     (0..rows).flat_map(move |row| (0..cols).map(move |col| (row, col)))
 }
 

@@ -1,9 +1,12 @@
+use std::cmp::Reverse;
 use std::sync::Arc;
 
+use crate::board::grid;
 use crate::state::State;
 use crate::vector::Simd;
 use crate::{
-    Board, ByPlayer, Cell, Cells, Color, Grid, Outcome, Player, Position, Rules, dispatch,
+    Board, BoardError, ByPlayer, Cell, Cells, Color, Grid, Outcome, Player, Position, Rules, View,
+    dispatch,
 };
 
 /// A board, its rules, and the moves played on it.
@@ -19,6 +22,7 @@ struct Setup {
     board: Board,
     rules: Rules,
     start: State,
+    is_at_starts: bool,
 }
 
 /// Something that cannot be done to a game.
@@ -31,15 +35,19 @@ pub enum GameError {
     NothingToUndo,
     #[error("ply {ply} is outside the game, which has {played} moves")]
     Ply { ply: i64, played: usize },
-    #[error("cell {:?} is the {} player's start, so that player must own it", .0, .1.name())]
-    StartNotOwned(Cell, Player),
+    #[error("cell {0:?} is healthy, so it needs a color from 1 to 5, not {1}")]
+    Colorless(Cell, i64),
+    #[error("the {} player ({}) has no cell", .0.name(), .0.mark())]
+    NoCell(Player),
+    #[error(transparent)]
+    Board(#[from] BoardError),
 }
 
 impl Game {
     /// A game before its first move.
     pub fn new(board: Board, rules: Rules) -> Self {
         let start = dispatch!(simd => State::opening(simd, &board, rules));
-        Self::from_state(board, rules, start)
+        Self::from_setup(Setup { board, rules, start, is_at_starts: true })
     }
 
     /// A game that begins in the middle. The move limit counts from here; if the second player is
@@ -50,21 +58,48 @@ impl Game {
         owner: impl Fn(Cell) -> Option<Player>,
         to_move: Player,
     ) -> Result<Self, GameError> {
-        if let Some(&player) = Player::BOTH.iter().find(|&&p| owner(board.start(p)) != Some(p)) {
-            return Err(GameError::StartNotOwned(board.start(player), player));
-        }
-        let mut owned = ByPlayer([Cells::NONE; 2]);
-        for cell in board.cells() {
-            if let Some(player) = owner(cell) {
-                owned[player].insert(cell);
-            }
+        let owned = owned_cells(board.cells(), &owner)?;
+        let mut starts = Player::BOTH.into_iter().map(|player| board.start(player));
+        if let Some(cell) = starts.find(|&cell| owner(cell).is_none()) {
+            return Err(GameError::Colorless(cell, 0));
         }
         let start = dispatch!(simd => State::new(simd, &board, rules, owned, to_move));
-        Ok(Self::from_state(board, rules, start))
+        let is_at_starts = start == Self::new(board.clone(), rules).state;
+        Ok(Self::from_setup(Setup { board, rules, start, is_at_starts }))
     }
 
-    pub(crate) fn from_state(board: Board, rules: Rules, start: State) -> Self {
-        Self { state: start.clone(), setup: Arc::new(Setup { board, rules, start }), moves: vec![] }
+    /// The same from digits, of which those under infected cells may be anything. If they make no
+    /// board, one is made up: each player gets a start, and a cell with no color is red.
+    pub fn from_digits(
+        (rows, cols): (usize, usize),
+        rules: Rules,
+        digit: impl Fn(Cell) -> i64,
+        owner: impl Fn(Cell) -> Option<Player>,
+        to_move: Player,
+    ) -> Result<Self, GameError> {
+        Board::size(rows as i64, cols as i64)?;
+        let has_color = |cell| (1..=5).contains(&digit(cell));
+        if let Some(cell) = grid(rows, cols).find(|&at| owner(at).is_none() && !has_color(at)) {
+            return Err(GameError::Colorless(cell, digit(cell)));
+        }
+        let owned = owned_cells(grid(rows, cols), &owner)?;
+        let from_left = |&(row, col): &Cell| (col, Reverse(row));
+        let starts = [
+            owned[Player::First].iter().min_by_key(from_left),
+            owned[Player::Second].iter().max_by_key(from_left),
+        ];
+        let made_up = |cell| match (starts.contains(&Some(cell)), has_color(cell)) {
+            (true, _) => 0,
+            (false, true) => digit(cell),
+            (false, false) => Color::Red.digit().into(),
+        };
+        let board = Board::from_digits(rows, cols, &digit)
+            .or_else(|_| Board::from_digits(rows, cols, made_up))?;
+        Self::from_owners(board, rules, owner, to_move)
+    }
+
+    fn from_setup(setup: Setup) -> Self {
+        Self { state: setup.start.clone(), setup: Arc::new(setup), moves: Vec::new() }
     }
 
     /// The board.
@@ -87,7 +122,18 @@ impl Game {
 
     /// Whether the game began at the board's two starts, not in the middle.
     pub fn began_at_starts(&self) -> bool {
-        self.setup.start == Self::new(self.board().clone(), self.rules()).state
+        self.setup.is_at_starts
+    }
+
+    /// Whether it is just a board: at the starts, with no move made.
+    pub fn is_unplayed(&self) -> bool {
+        self.began_at_starts() && self.moves.is_empty()
+    }
+
+    /// The position, without its history.
+    #[inline]
+    pub fn view(&self) -> View<'_> {
+        View { board: self.board(), rules: self.rules(), state: &self.state }
     }
 
     /// Whose turn it is.
@@ -164,6 +210,11 @@ impl Game {
         self.moves.push(color);
     }
 
+    /// A copy with one more move played, of a game that is not over.
+    pub fn after(&self, color: Color) -> Self {
+        self.clone().with_moves(&[color]).expect("the game is not over")
+    }
+
     /// This game with more moves played.
     pub fn with_moves(mut self, moves: &[Color]) -> Result<Self, GameError> {
         moves.iter().try_for_each(|&color| self.play(color))?;
@@ -218,4 +269,19 @@ impl Game {
     pub fn position<S: Simd>(&self, simd: S) -> Position<S> {
         self.state.position(simd)
     }
+}
+
+/// Each player's cells, of which it must have some.
+fn owned_cells(
+    cells: impl Iterator<Item = Cell>,
+    owner: impl Fn(Cell) -> Option<Player>,
+) -> Result<ByPlayer<Cells>, GameError> {
+    let mut owned = ByPlayer([Cells::NONE; 2]);
+    for cell in cells {
+        if let Some(player) = owner(cell) {
+            owned[player].insert(cell);
+        }
+    }
+    let missing = Player::BOTH.into_iter().find(|&player| owned[player].is_empty());
+    missing.map_or(Ok(owned), |player| Err(GameError::NoCell(player)))
 }

@@ -1,7 +1,8 @@
 use std::ops::{Index, IndexMut, Not};
 
 /// A seat. `!player` is the opponent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Player {
     /// Moves first, from the left start.
     First,
@@ -22,6 +23,11 @@ impl Player {
     /// "first" or "second".
     pub fn name(self) -> &'static str {
         ["first", "second"][self.index()]
+    }
+
+    /// The letter for its cells in a diagram.
+    pub fn mark(self) -> char {
+        ['X', 'O'][self.index()]
     }
 
     /// Turns the first player's lead into this player's, or back.

@@ -105,6 +105,13 @@ impl Layout {
     }
 }
 
+impl fmt::Display for Rules {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { capture, layout, move_limit } = self;
+        write!(out, "{capture} capture, {layout} layout, {move_limit} moves each")
+    }
+}
+
 impl fmt::Display for Capture {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.pad(["adjacent", "connected"][*self as usize])

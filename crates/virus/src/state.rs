@@ -97,7 +97,8 @@ impl State {
         if player == Player::First {
             return self.first;
         }
-        let all = board.colored().iter().fold(Cells::only(board.start(player)), |all, &c| all | c);
+        let starts = Cells::only(board.start(player)) | Cells::only(board.start(!player));
+        let all = board.colored().iter().fold(starts, |all, &cells| all | cells);
         all - self.healthy - self.first
     }
 

@@ -3,49 +3,85 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Board, Cell, Color, Game, Player, Rules};
+use crate::text::quoted;
+use crate::{Board, Color, Game, Player, Rules};
+
+const HEALTHY: char = '.';
 
 #[derive(Serialize, Deserialize)]
 struct StoredGame {
     board: Board,
     rules: Rules,
-    /// For a game that began in the middle.
+    // With this, it may be null but not missing.
+    #[serde(deserialize_with = "Option::deserialize")]
     start: Option<Start>,
     moves: String,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Start {
-    owned: [Vec<Cell>; 2],
-    second_to_move: bool,
+/// Where a game began, if that was not at the board's starts.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Start {
+    /// For each row, each cell's mark, or a dot.
+    owners: Vec<String>,
+    to_move: Player,
+}
+
+impl Start {
+    /// That of a game, if it has one.
+    pub fn of(game: &Game) -> Option<Self> {
+        if game.began_at_starts() {
+            return None;
+        }
+        let start = game.at(0).expect("every game has a start");
+        let mark = |cell| start.owner(cell).map_or(HEALTHY, Player::mark);
+        let row = |row| (0..game.board().cols()).map(|col| mark((row, col))).collect();
+        Some(Self { owners: (0..game.board().rows()).map(row).collect(), to_move: start.to_move() })
+    }
+
+    /// The game that stored fields describe.
+    pub fn replay(
+        start: Option<&Self>,
+        board: Board,
+        rules: Rules,
+        moves: &str,
+    ) -> Result<Game, String> {
+        let moves = Color::parse_moves(moves).map_err(|error| error.to_string())?;
+        let game = match start {
+            None => Game::new(board, rules),
+            Some(start) => start.game(board, rules)?,
+        };
+        game.with_moves(&moves).map_err(|error| error.to_string())
+    }
+
+    fn game(&self, board: Board, rules: Rules) -> Result<Game, String> {
+        let player_of = |mark: char| Player::BOTH.into_iter().find(|player| player.mark() == mark);
+        let is_mark = |mark: char| mark == HEALTHY || player_of(mark).is_some();
+        let fits = |row: &&String| row.len() == board.cols() && row.chars().all(is_mark);
+        if self.owners.len() != board.rows() {
+            return Err(format!("there are {} rows of owners", self.owners.len()));
+        } else if let Some(row) = self.owners.iter().find(|row| !fits(row)) {
+            return Err(format!("{} is no row of owners for this board", quoted(row)));
+        }
+        let owner = |(row, col): (usize, usize)| player_of(self.owners[row].as_bytes()[col].into());
+        Game::from_owners(board, rules, owner, self.to_move).map_err(|error| error.to_string())
+    }
 }
 
 impl Serialize for Game {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let start = (!self.began_at_starts()).then(|| self.at(0).expect("every game has a start"));
-        let start = start.map(|start| Start {
-            owned: Player::BOTH.map(|player| start.owned(player).iter().collect()),
-            second_to_move: start.to_move() == Player::Second,
-        });
-        let moves = Color::moves_text(self.moves());
-        StoredGame { board: self.board().clone(), rules: self.rules(), start, moves }
-            .serialize(serializer)
+        let stored = StoredGame {
+            board: self.board().clone(),
+            rules: self.rules(),
+            start: Start::of(self),
+            moves: Color::moves_text(self.moves()),
+        };
+        stored.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Game {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let StoredGame { board, rules, start, moves } = StoredGame::deserialize(deserializer)?;
-        let game = match start {
-            None => Game::new(board, rules),
-            Some(Start { owned, second_to_move }) => {
-                let owns = |player: &Player, cell| owned[player.index()].contains(&cell);
-                let owner = |cell| Player::BOTH.into_iter().find(|player| owns(player, cell));
-                let to_move = Player::BOTH[usize::from(second_to_move)];
-                Game::from_owners(board, rules, owner, to_move).map_err(D::Error::custom)?
-            }
-        };
-        let moves = Color::parse_moves(&moves).map_err(D::Error::custom)?;
-        game.with_moves(&moves).map_err(D::Error::custom)
+        Start::replay(start.as_ref(), board, rules, &moves).map_err(D::Error::custom)
     }
 }

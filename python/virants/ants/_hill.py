@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from virants._arrays import whole_numbers
 from virants._core import Hill, Question, Scene, natural, write_atomically
 from virants._files import StrPath
-from virants._pictures import Picture
+from virants._pictures import Picture, Pictured
 from virants._progress import Progress
 from virants._table import Table
 from virants.ants._ant import Ant, SetByInit, blank_ant
@@ -25,7 +25,7 @@ from virants.errors import ArgumentError, FileError, HillError, VirantsError
 _TOKENS = itertools.count(1)
 
 
-class Anthill:
+class Anthill(Pictured):
     """A map of rows x cols cells, with `population` ants placed at random.
 
     `neighbors` is 4 or 8; `torus` wraps the edges; `fights` is "pair" or "group"; ants draw their
@@ -155,12 +155,6 @@ class Anthill:
     def picture(self) -> Picture:
         """The map: numbered ants, or a raster if a side is over 40 cells."""
         return Picture(Scene.of_hill(self._core))
-
-    def _repr_svg_(self) -> str | None:
-        return self.picture()._repr_svg_()
-
-    def _repr_png_(self) -> bytes | None:
-        return self.picture()._repr_png_()
 
     def copy(self) -> Self:
         """An independent hill that goes on exactly as this one does."""

@@ -1,7 +1,7 @@
 """Virus Attack: two viruses race for a board of colored hexagons."""
 
 from virants._arrays import whole_numbers as _whole_numbers
-from virants._core import UNREACHABLE, Board, Engine, Game, NativeBot, Program, Rules
+from virants._core import UNREACHABLE, Board, Engine, Game, NativeBot, Program, Rules, estimate
 from virants._core import register as _register
 from virants._core import vector_level as _vector_level
 from virants._pictures import of_board as _of_board
@@ -12,8 +12,10 @@ from virants.virus._batch import Batch
 from virants.virus._proof import Proof
 from virants.virus._records import Fault, Record, Records
 from virants.virus._results import MatchResult, TournamentResult
+from virants.virus._review import review
+from virants.virus._sample import sample
 from virants.virus._serve import serve
-from virants.virus._solver import review, solve, solve_many
+from virants.virus._solver import perfect_game, solve, solve_many, solve_moves
 from virants.virus._values import Analysis, Color, Outcome, Solution
 
 __all__ = [
@@ -36,15 +38,19 @@ __all__ = [
     "Solution",
     "TournamentResult",
     "bots",
+    "estimate",
     "match",
+    "perfect_game",
     "play",
     "review",
+    "sample",
     "serve",
     "solve",
     "solve_many",
+    "solve_moves",
     "tournament",
 ]
 
-_register(Analysis, Color, Outcome, Proof, Solution)
+_register(Analysis, Batch, Color, Outcome, Proof, Solution)
 _register(_of_board, _of_game, _whole_numbers)
 _vector_level()  # reports a mistyped VIRANTS_SIMD

@@ -10,33 +10,39 @@ from typing import Any
 
 from virants import _core
 from virants._bulk import run_job
-from virants._core import Board, Rules, Schedule
+from virants._checks import expect
+from virants._core import Board, Game, Rules, Schedule
 from virants._files import StrPath
 from virants._table import table_of
 from virants.errors import ForfeitWarning
 from virants.virus._entrants import Bot, entrants
 from virants.virus._records import Record, Records, Stored
 from virants.virus._results import MatchResult, TournamentResult
+from virants.virus._solver import as_game
+
+Boards = Iterable[Board | Game] | Board | Game | StrPath | None
 
 
 def play(
     first: Bot,
     second: Bot,
-    board: Board | None = None,
+    board: Board | Game | None = None,
     rules: Rules | None = None,
     *,
     seed: int | None = None,
     time_limit: float | None = None,
+    strict: bool = False,
 ) -> Record:
-    """Plays one game, on `board` or else the random board of `seed`.
+    """Plays one game, from a board or a position, or else on the random board of `seed`.
 
     `time_limit` is the wall time for a move. Without it a Program has 1 s, and others no limit.
-    A bot that raises, returns no color or breaks the protocol forfeits, with a warning.
+    A bot that raises, returns no color or breaks the protocol forfeits, with a warning. With
+    `strict` its own exception is raised instead, or MoveError for any other fault.
     """
     seed = _core.seed_for_journal(seed, None)
     one, other = entrants([(None, first), (None, second)])
-    board = Board.random(seed) if board is None else board
-    played = _core.play(one, other, board, rules, seed, time_limit)
+    start = as_game(Board.random(seed) if board is None else board, rules)
+    played = _core.play(one, other, start, seed, time_limit, strict)
     if warning := played.warning():
         warnings.warn(warning, ForfeitWarning, stacklevel=2)
     return Record._of(played)
@@ -50,10 +56,11 @@ def match(
     time_limit: float | None = None,
     *,
     rules: Rules | None = None,
-    boards: Iterable[Board] | None = None,
+    boards: Boards = None,
     rows: int = 16,
     cols: int = 20,
     sprt: Sequence[float] | None = None,
+    strict: bool = False,
     workers: int | None = None,
     out: StrPath | None = None,
     executor: Executor | None = None,
@@ -61,11 +68,15 @@ def match(
 ) -> MatchResult:
     """Plays `pairs` boards, each from both seats: 50 by default, or one for each of `boards`.
 
+    `boards` is a list of boards or positions, a file of them, or "fair" for the proved draws, of
+    which the seed picks `pairs`. `strict` is as in `play`.
+
     `sprt=(elo0, elo1)` or `(elo0, elo1, alpha, beta)` stops as soon as it is clear which of the
     two differences holds; `pairs` is then a ceiling, 100,000 by default. `out` is a file that
     gets every game, and from which a killed run resumes.
     """
-    schedule = Schedule(pairs, seed, time_limit, rules, _listed(boards), rows, cols)
+    seed = _core.seed_for_journal(seed, out)
+    schedule = Schedule(pairs, seed, time_limit, rules, _listed(boards), rows, cols, strict)
     bots = entrants([(None, bot), (None, opponent)])
     open_job = partial(_core.open_match, bots, schedule, sprt, out)
     return MatchResult(**_contest(open_job, workers, out, executor, progress))
@@ -78,9 +89,10 @@ def tournament(
     time_limit: float | None = None,
     *,
     rules: Rules | None = None,
-    boards: Iterable[Board] | None = None,
+    boards: Boards = None,
     rows: int = 16,
     cols: int = 20,
+    strict: bool = False,
     workers: int | None = None,
     out: StrPath | None = None,
     executor: Executor | None = None,
@@ -94,15 +106,21 @@ def tournament(
         entered = _core.read_roster(bots, sys.executable)
     else:
         entered = entrants(bots.items() if isinstance(bots, Mapping) else ((None, b) for b in bots))
-    schedule = Schedule(pairs, seed, time_limit, rules, _listed(boards), rows, cols)
+    seed = _core.seed_for_journal(seed, out)
+    schedule = Schedule(pairs, seed, time_limit, rules, _listed(boards), rows, cols, strict)
     open_job = partial(_core.open_tournament, entered, schedule, out)
     fields = _contest(open_job, workers, out, executor, progress)
     fields["standings"] = table_of(fields["standings"])
     return TournamentResult(**fields)
 
 
-def _listed(boards: Iterable[Board] | None) -> list[Board] | None:
-    return [boards] if isinstance(boards, Board) else None if boards is None else list(boards)
+def _listed(boards: Boards) -> list[Board | Game] | StrPath | None:
+    if boards is None or isinstance(boards, str | os.PathLike):
+        return boards
+    starts = list(boards) if isinstance(boards, Iterable) else [boards]
+    for start in starts:
+        expect(start, "each of boards", Board, Game)
+    return starts
 
 
 def _contest(

@@ -1,5 +1,6 @@
 """Thousands of games stepped by one call."""
 
+import warnings
 from collections.abc import Iterable
 from typing import Any, Self
 
@@ -7,15 +8,21 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from virants._arrays import whole_numbers
-from virants._core import Game, GameBatch, NativeBot, Rules, seed_for_journal
+from virants._core import Game, GameBatch, NativeBot, Rules, natural, seed_for_journal
 from virants.errors import ArgumentError, MoveError
+from virants.virus._values import Color
 
 _Planes = NDArray[np.uint8] | None
 _Flags = NDArray[np.bool_]
 
 
+def warn_of_color() -> None:
+    """For the caller's caller. The released `step` methods take a Color as a plain number."""
+    warnings.warn("an action is a color less one, so Color.RED plays green", stacklevel=3)
+
+
 class Batch:
-    """`n` games on random boards, in the manner of a Gymnasium vector environment.
+    """`n` games on random boards, stepped together. `rl.vector_env` is the one for Gymnasium.
 
     Actions are 0-4, each a color less one. Without an `opponent` each action is for whoever is to
     move; with one of `virus.bots`, the agent has `seat` and a step includes the reply. A game that
@@ -65,7 +72,11 @@ class Batch:
             raise ArgumentError(f"a batch's opponent is one of virus.bots, not {opponent!r}")
         seed = seed_for_journal(seed, None)
         n, rows, cols, rules, seat = shape
-        self._core = GameBatch(n, rows, cols, rules, seat, games, opponent, observations, seed)
+        rivals = [opponent] if opponent else []
+        seat = natural(seat)  # None would draw one
+        self._core = GameBatch(
+            n, rows, cols, rules, seat, games, rivals, observations, seed, rotate=False
+        )
         self._recipe = (shape, games, opponent, observations)
         self.seed, self._stepped = seed, False
 
@@ -88,9 +99,12 @@ class Batch:
         """Returns (observations, rewards, terminated, truncated, info).
 
         A reward is 1, 0 or -1 for the player who acted, when the game ends; the move limit counts
-        as truncated. `info` has "action_mask" (the capturing colors) and "to_move" for the games
-        as they now stand, and for those that ended, "final_lead" and "final_obs".
+        as truncated. `info` has "action_mask" (bool: the capturing colors) and "to_move" for the
+        games as they now stand. For those that ended it has "final_lead" and "final_obs", both
+        from the side of the player who acted.
         """
+        if isinstance(actions, list | tuple) and Color in map(type, actions):
+            warn_of_color()
         view = self._core.step(whole_numbers(actions, "actions", 1, MoveError))
         self._stepped = True
         info = {key: view[key] for key in ("action_mask", "to_move", "final_lead", "final_obs")}
@@ -110,7 +124,7 @@ class Batch:
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._begin(*state[0])
         self._stepped = state[1]
-        self._core.restore(*state[2:])
+        self._core.restore(state[2], state[3], [0] * len(self))
 
     def __repr__(self) -> str:
         (_, rows, cols, *_), _, opponent, _ = self._recipe

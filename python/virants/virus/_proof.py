@@ -6,10 +6,10 @@ from typing import Any, Self
 
 from virants._core import Game, ProofData, ProofPlayer, write_atomically
 from virants._files import StrPath
-from virants._pictures import Overlay, Picture, of_game
+from virants._pictures import Overlay, Picture, Pictured, of_game
 
 
-class Proof:
+class Proof(Pictured):
     """Bounds on a game's final lead, with a strategy for each player that holds its bound.
 
     One comes from `solve(game, proof=True).proof` or `Proof.load`. `bytes(proof)` is its file.
@@ -61,9 +61,6 @@ class Proof:
         """The position, with the claim below it."""
         size = f"A proof in {len(bytes(self)):,} bytes"
         return of_game(self.game, overlay, notes=[self._data.claim(), size])
-
-    def _repr_svg_(self) -> str:
-        return self.picture().svg
 
     def __bytes__(self) -> bytes:
         return self._data.content()

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from virants._core import Game, RecordData, RecordList, message, natural, write_atomically
 from virants._files import StrPath
-from virants._pictures import Overlay, Picture, of_game
+from virants._pictures import Overlay, Picture, Pictured, of_game
 from virants._table import Table, table_of
 from virants.errors import FileError, JournalWarning
 from virants.virus._values import Outcome
@@ -34,7 +34,7 @@ class Fault:
     """The tail of its standard error, or its traceback."""
 
 
-class Record:
+class Record(Pictured):
     """One refereed game. It comes from `play`, a result's `records`, or `Record.load`."""
 
     def __init__(self, line: str, summary: str) -> None:
@@ -62,6 +62,11 @@ class Record:
     def game(self) -> Game:
         """A new Game with all the moves played. After a forfeit it is unfinished."""
         return self._data.game()
+
+    @property
+    def start(self) -> Game:
+        """The position from which the bots played."""
+        return self.game.at(self._data.opening())
 
     @property
     def outcome(self) -> Outcome:
@@ -96,12 +101,12 @@ class Record:
 
     def picture(self, overlay: Overlay = None) -> Picture:
         """The last position, under the bots' names."""
-        fault = self.fault
-        notes = [f"{self.bots[fault.player]} forfeits: it {fault.detail}"] if fault else []
-        return of_game(self.game, overlay, self.bots, notes)
+        return self._picture_at(self.game, overlay)
 
-    def _repr_svg_(self) -> str:
-        return self.picture().svg
+    def _picture_at(self, position: Game, overlay: Overlay = None) -> Picture:
+        fault = self.fault if position.ply == len(self.times) else None
+        notes = [f"{self.bots[fault.player]} forfeits: it {fault.detail}"] if fault else []
+        return of_game(position, overlay, self.bots, notes)
 
     def __eq__(self, other: object) -> bool:
         """Records of the same game are equal, however long the moves took."""

@@ -1,4 +1,4 @@
-"""Exact answers: who wins, by how much, and what each move cost."""
+"""Exact answers: who wins, by how much, and what each move is worth."""
 
 from collections.abc import Iterable
 from concurrent.futures import Executor
@@ -54,25 +54,42 @@ def solve(
         return _core.solve(as_game(game), margin, at_least, proof, budget, bar)
 
 
-def review(
-    game: Game,
-    seconds: float = 0.5,
+def solve_moves(
+    game: Game | Board,
+    margin: bool = False,
+    seconds: float | None = None,
     threads: int = 1,
     *,
     nodes: int | None = None,
     memory_mb: int = 256,
     progress: bool | None = None,
 ) -> Table:
-    """Judges every move, in at most `seconds` (or else `nodes`) each.
+    """Solves the position after each color, sharing the work. The limits are for all together.
 
-    The columns are ply (the moves before it), player, played, best, lost (the cells of final lead
-    that the player gave up), lead (the first player's, before the move) and proved. A row that is
-    not proved is an estimate.
+    There is a row for each color, in order: color, gain (the cells that it takes), result, low and
+    high. As in a Solution, the bounds are on the first player's final lead, whoever is to move.
     """
-    game = as_game(game)
-    budget = Budget(seconds if nodes is None else None, nodes, threads, memory_mb)
-    with Progress("move", game.ply, progress) as bar:
-        return table_of(_core.review(game, budget, bar))
+    budget = Budget(seconds, nodes, threads, memory_mb)
+    with Progress("node", shown=progress) as bar:
+        return table_of(_core.solve_moves(as_game(game), margin, budget, bar), text=str)
+
+
+def perfect_game(
+    game: Game | Board,
+    seconds: float | None = None,
+    threads: int = 1,
+    *,
+    nodes: int | None = None,
+    memory_mb: int = 256,
+    progress: bool | None = None,
+) -> Game:
+    """A copy that is played to its end, with no cell of final lead lost by either side.
+
+    The limits are for the whole game, and ArgumentError is raised if they run out.
+    """
+    budget = Budget(seconds, nodes, threads, memory_mb)
+    with Progress("node", shown=progress) as bar:
+        return _core.perfect_game(as_game(game), budget, bar)
 
 
 def solve_many(
@@ -80,6 +97,7 @@ def solve_many(
     rules: Rules | None = None,
     *,
     margin: bool = False,
+    each_move: bool = False,
     check: bool = False,
     seconds: float | None = None,
     nodes: int | None = None,
@@ -93,10 +111,11 @@ def solve_many(
     """Solves each board or game. The limits are for each; `out` is a journal to resume from.
 
     The columns are those of a Solution: result, move (0 for none), low, high, nodes and seconds.
-    With `check`, each row's proof is checked and then dropped; a bad one raises ProofError.
+    `each_move` adds the bounds after each color, as `solve_moves` gives them: low_1, high_1 and so
+    on. With `check`, each proof is checked and then dropped; a bad one raises ProofError.
     """
     games = [as_game(board, rules) for board in boards]
     budget = Budget(seconds, nodes, threads, memory_mb)
-    open_job = partial(_core.open_solve_many, games, margin, check, budget, out)
+    open_job = partial(_core.open_solve_many, games, margin, each_move, check, budget, out)
     columns = run_job(open_job, unit="board", workers=workers, executor=executor, progress=progress)
     return table_of(columns, text=str)

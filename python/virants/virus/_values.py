@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from virants._core import Game
-from virants._pictures import Overlay, Picture, of_game
+from virants._pictures import Overlay, Picture, Pictured, of_game
 from virants.errors import ArgumentError
 from virants.virus._proof import Proof
 
@@ -82,7 +82,7 @@ class Solution:
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Analysis(Pictured):
     """What the engine makes of a position. Leads are the first player's."""
 
     move: Color
@@ -100,9 +100,17 @@ class Analysis:
     """How many plies the estimate looked ahead."""
     nodes: int
     values: dict[Color, float]
-    """The lead after each color: `lead` for `move`, and an estimate for the others."""
+    """The lead after each color: a guess, unless its `value_bounds` meet."""
     game: Game = field(repr=False)
     """The position that was analyzed."""
+    value_bounds: dict[Color, tuple[int, int]] = field(
+        default_factory=dict, compare=False, kw_only=True
+    )
+    """What is proved of the lead after each color, as (low, high). `values` lie within these."""
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        # A pickle of release 0.1 has no bounds.
+        vars(self).update({"value_bounds": {}} | state)
 
     @property
     def proved(self) -> bool:
@@ -114,15 +122,16 @@ class Analysis:
         verdicts = {"unknown": "nothing decided", "draw": "a draw is proved"}
         verdict = verdicts.get(self.result, f"a win is proved for the {self.result} player")
         kind = "exact" if self.proved else "estimated"
-        values = ", ".join(f"{c.name.lower()} {lead:+.0f}" for c, lead in self.values.items())
+        exact = {color for color, (low, high) in self.value_bounds.items() if low == high}
+        values = ", ".join(
+            f"{color.name.lower()} {'' if color in exact else '~'}{round(lead):+}"
+            for color, lead in self.values.items()
+        )
         notes = [
             f"Play {self.move.name.lower()}: {verdict}",
             f"First player's {kind} lead: {self.lead:+.1f}",
         ]
-        return of_game(self.game, overlay, notes=[*notes, f"Estimates: {values}"])
-
-    def _repr_svg_(self) -> str:
-        return self.picture().svg
+        return of_game(self.game, overlay, notes=[*notes, values, "~ marks a guess"])
 
     def lead_for(self, player: int) -> float:
         """The lead from a player's side."""

@@ -1,27 +1,55 @@
 import threading
+from concurrent.futures import CancelledError
+from contextlib import suppress
 from typing import Any
 
-from virants import virus
+from virants import _core, virus
 from virants._checks import expect
-from virants._pictures import of_game
-from virants._table import Table
-from virants.widgets._panel import Panel, button
+from virants._pictures import Picture, of_game
+from virants._table import Row, Table
+from virants.virus._review import review_one
+from virants.widgets._panel import Panel, View, button
+
+# A move that loses this many cells is a blunder, and so is one that changes the result.
+_BLUNDER_CELLS = 4
+
+
+def _color(digit: int) -> str:
+    return virus.Color(digit).name.lower()
+
+
+def _change(row: Row) -> str | None:
+    """What a move is proved to have done to its player's result."""
+    if row.before == row.after or "unknown" in (row.before, row.after):
+        return None
+    words = {"draw": "a draw", ("first", "second")[row.player]: "a win"}
+    return f"{words.get(row.before, 'a loss')} into {words.get(row.after, 'a loss')}"
+
+
+def _is_blunder(row: Row) -> bool:
+    return row.lost >= _BLUNDER_CELLS or _change(row) is not None
 
 
 class Replay(Panel):
-    """Scrub through a record or a game. Its review, of `nodes` a move, appears when ready."""
+    """Step through a record or a game. Its review, of `nodes` a move, appears when it is ready.
+
+    The left and right keys step, up and down go to the blunders, and Home and End to the ends.
+    Rings show what a better move would take.
+    """
 
     def __init__(self, record: virus.Record | virus.Game, nodes: int = 100_000) -> None:
         expect(record, "record", virus.Record, virus.Game)
+        budget = _core.Budget(None, _core.natural(nodes), 1, 256)
+        self._record = record if isinstance(record, virus.Record) else None
         self._game = record.game if isinstance(record, virus.Record) else record.copy()
-        self._names = getattr(record, "bots", ("first player", "second player"))
-        self._ply, self._lock = self._game.ply, threading.Lock()
+        self._names = self._record.bots if self._record else ("first player", "second player")
+        self._ply = self._game.ply
+        self._is_closed = False
         self.review: Table | None = None
         """The table of `virus.review`, once it is ready."""
-        virus.Engine(nodes=nodes)  # refuses a bad count here, not on the other thread
+        self._reviewer = threading.Thread(target=self._evaluate, args=(budget,), daemon=True)
+        self._reviewer.start()
         super().__init__()
-        self._show()
-        threading.Thread(target=self._evaluate, args=(nodes,), daemon=True).start()
 
     @property
     def ply(self) -> int:
@@ -38,31 +66,102 @@ class Replay(Panel):
         """The position that is shown."""
         return self._game.at(self._ply)
 
-    def _evaluate(self, nodes: int) -> None:
-        self.review = virus.review(self._game, nodes=nodes, progress=False)
+    def wait(self) -> None:
+        """Returns when the review is ready."""
+        self._reviewer.join()
         self._show()
 
-    def _act(self, action: str, value: Any) -> None:
-        wanted = value if action == "seek" else self._ply + value
-        self.ply = min(max(wanted, 0), self._game.ply)
+    def close(self) -> None:
+        """Stops the review, and leaves the last picture."""
+        self._is_closed = True
+        super().close()
 
-    def _show(self) -> None:
-        with self._lock:
-            ply, last = self._ply, self._game.ply
-            status = f"Ply {ply} of {last}."
-            if self.review is not None and ply < last:
-                row = self.review[ply]
-                played, best = (virus.Color(move).name.lower() for move in (row.played, row.best))
-                status += f" {'Proved' if row.proved else 'Estimated'} lead {row.lead:+.0f}."
-                status += f" Next: {played}"
-                status += f", {row.lost:.0f} worse than {best}." if row.lost >= 0.5 else "."
-            self._view = {
-                "svg": of_game(self._game.at(ply), names=self._names).svg,
-                "status": status,
-                "buttons": [
-                    button("skip", "Back", ply > 0, value=-1),
-                    button("skip", "Next", ply < last, value=1),
-                ],
-                "slider": {"value": ply, "max": last},
-                "leads": [] if self.review is None else self.review["lead"].tolist(),
-            }
+    def _evaluate(self, budget: _core.Budget) -> None:
+        def watch(_: int) -> None:
+            if self._is_closed:
+                raise CancelledError
+
+        with suppress(CancelledError):
+            self.review = review_one(self._record or self._game, budget, watch)
+
+    def _rows(self) -> list[Row]:
+        return [] if self.review is None else list(self.review)
+
+    def _next_blunder(self, direction: int) -> int | None:
+        plies = [row.ply for row in self._rows() if _is_blunder(row)][::direction]
+        return next((ply for ply in plies if (ply - self._ply) * direction > 0), None)
+
+    def _act(self, action: str, value: Any) -> None:
+        if action == "blunder":
+            wanted = self._next_blunder(value)
+        else:
+            wanted = value if action == "seek" else self._ply + value
+        if wanted is not None:
+            self._ply = min(max(int(wanted), 0), self._game.ply)
+
+    def _name(self, player: int) -> str:
+        name = _core.message(self._names[player])
+        is_twice = self._names[0] == self._names[1]
+        return f"{name} ({('first', 'second')[player]})" if is_twice else name
+
+    def _ending(self) -> str:
+        if self._record and (fault := self._record.fault):
+            return f"{self._name(fault.player)} forfeits: it {_core.message(fault.detail)}."
+        if (outcome := self._game.outcome) is None:
+            return "The game is unfinished."
+        if outcome.winner is None:
+            return "A draw."
+        return f"{self._name(outcome.winner)} wins by {abs(outcome.lead)}."
+
+    def _comment(self, row: Row) -> str:
+        """How the position stands, and what the next move does to it."""
+        about = "" if row.proved else "about "
+        cells = round(abs(row.lead))
+        leader = self._name(int(row.lead < 0))
+        stands = f"{leader} wins by {about}{cells}" if cells else f"it is {about}level"
+        text = f"With best play {stands} ({'proved' if row.proved else 'estimated'})."
+        text += f"\nNext: {self._name(row.player)} plays {_color(row.played)}"
+        if row.lost <= 0.5:
+            return text + "."
+        turns = f" and turns {change}" if (change := _change(row)) else ""
+        better = f"{_color(row.best).capitalize()} is better."
+        return f"{text}, which loses {about}{round(row.lost)}{turns}. {better}"
+
+    def _chart(self, rows: list[Row]) -> View:
+        def blunder(row: Row) -> View:
+            title = f"Ply {row.ply}: {self._name(row.player)} loses {round(row.lost)}"
+            is_decisive = _change(row) is not None
+            return {"ply": row.ply, "lead": row.lead, "title": title, "decisive": is_decisive}
+
+        points = [{"ply": row.ply, "lead": row.lead, "proved": row.proved} for row in rows]
+        if outcome := self._game.outcome:
+            points.append({"ply": self._game.ply, "lead": outcome.lead, "proved": True})
+        blunders = [blunder(row) for row in rows if _is_blunder(row)]
+        return {"whose": self._name(0), "points": points, "blunders": blunders}
+
+    def _describe(self) -> tuple[Picture, View]:
+        # This is read first: if the thread ends after it, the page asks again.
+        is_busy = self._reviewer.is_alive() and not self._is_closed
+        rows, game, last = self._rows(), self.game, self._game.ply
+        row = next((row for row in rows if row.ply == game.ply), None)
+        comment = self._ending() if game.ply == last else self._comment(row) if row else ""
+        better = row.best if row and row.lost > 0.5 else None
+        has_blunder = {way: self._next_blunder(way) is not None for way in (-1, 1)}
+        picture = self._record._picture_at(game) if self._record else of_game(game)
+        return picture, {
+            "status": f"Ply {game.ply} of {last}. {comment}{' Reviewing...' * is_busy}".strip(),
+            "buttons": [
+                button("seek", "Start", game.ply > 0, value=0, key="Home"),
+                button("skip", "Back", game.ply > 0, value=-1, key="ArrowLeft"),
+                button("skip", "Next", game.ply < last, value=1, key="ArrowRight"),
+                button("seek", "End", game.ply < last, value=last, key="End"),
+                button("blunder", "Earlier blunder", has_blunder[-1], value=-1, key="ArrowUp"),
+                button("blunder", "Later blunder", has_blunder[1], value=1, key="ArrowDown"),
+            ],
+            "slider": {"value": game.ply, "max": last},
+            "chart": self._chart(rows) if rows else None,
+            "rings": [
+                one for one in _core.targets(game) if one["taken"] and one["digit"] == better
+            ],
+            "busy": is_busy,
+        }

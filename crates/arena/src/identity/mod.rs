@@ -6,12 +6,14 @@
 mod cast;
 mod files;
 mod imports;
+mod solver_release;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub(crate) use cast::Cast;
 use serde::{Deserialize, Serialize};
+pub(crate) use solver_release::SolverRelease;
 use virants_jobs::digest;
 use virants_virus::text::quoted;
 

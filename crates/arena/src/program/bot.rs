@@ -11,10 +11,11 @@ use virants_jobs::{JobError, POLL_EVERY};
 use virants_virus::text::quoted;
 use virants_virus::{Color, Game, Player};
 
+use super::echo::Echo;
 use super::process::{OUTPUT_LIMIT, Process, Status};
 use super::{Program, Watchdog};
 use crate::protocol::{TIME_LIMIT, parse_move};
-use crate::{Bot, Briefing, Failure, Farewell, Fault, FaultKind, Turn, variables};
+use crate::{Bot, Briefing, Failure, Farewell, Fault, FaultKind, Turn, shown_name, variables};
 
 /// How long a program has to exit by itself after a game.
 const GRACE: Duration = Duration::from_millis(100);
@@ -23,6 +24,7 @@ const INQUIRY: Duration = Duration::from_secs(1);
 
 pub(super) struct ProgramBot {
     program: Program,
+    name: String,
     inquisitive: bool,
     watchdog: Arc<Watchdog>,
     running: Option<Running>,
@@ -37,8 +39,8 @@ struct Running {
 }
 
 impl ProgramBot {
-    pub fn new(program: Program, inquisitive: bool, watchdog: Arc<Watchdog>) -> Self {
-        Self { program, inquisitive, watchdog, running: None }
+    pub fn new(program: Program, name: &str, inquisitive: bool, watchdog: Arc<Watchdog>) -> Self {
+        Self { program, name: shown_name(name), inquisitive, watchdog, running: None }
     }
 
     /// Only a file that is there and cannot be run is the bot's fault. All else, such as running
@@ -73,6 +75,7 @@ impl Bot for ProgramBot {
         command.envs(variables::announce(game.rules(), limit, briefing.seed));
         let spawned = Process::spawn(command, self.watchdog.clone());
         let mut process = spawned.map_err(|error| self.explain_start(error))?;
+        process.echo = self.program.shows_stderr.then(|| Echo::new(&self.name));
         process.send(format!("{}{}\n", game.board(), briefing.seat.index()).as_bytes());
         let started_by = Some(turn.now() + Program::START_ALLOWANCE);
         let running =

@@ -3,6 +3,8 @@
 #[cfg(unix)]
 mod bot;
 #[cfg(unix)]
+mod echo;
+#[cfg(unix)]
 mod process;
 mod python;
 #[cfg(unix)]
@@ -31,6 +33,8 @@ pub struct Program {
     pub environment: Vec<(OsString, OsString)>,
     /// The user's word for it in a journal, in place of its arguments and files.
     pub journal_id: Option<String>,
+    /// Whether what it prints to standard error is passed on to the referee's.
+    pub shows_stderr: bool,
     pub(crate) executable: PathBuf,
 }
 
@@ -67,7 +71,7 @@ impl Program {
                 (false, _) => format!("there is no command {name:?}"),
             })
         })?;
-        Ok(Self { command, folder, environment, journal_id: None, executable })
+        Ok(Self { command, folder, environment, journal_id: None, shows_stderr: false, executable })
     }
 
     /// The command line, without the folders of its files.
@@ -88,15 +92,16 @@ impl Program {
     /// `inquisitive` spends extra time to find out why a move is missing.
     pub(crate) fn bot(
         &self,
+        name: &str,
         inquisitive: bool,
         venue: &mut Venue,
     ) -> Result<Box<dyn Bot>, JobError> {
         let watchdog = venue.watchdog()?;
         #[cfg(unix)]
-        return Ok(Box::new(bot::ProgramBot::new(self.clone(), inquisitive, watchdog)));
+        return Ok(Box::new(bot::ProgramBot::new(self.clone(), name, inquisitive, watchdog)));
         #[cfg(not(unix))]
-        match (inquisitive, &*watchdog) {
-            (_, &never) => match never {},
+        match (name, inquisitive, &*watchdog) {
+            (.., &never) => match never {},
         }
     }
 }

@@ -12,6 +12,7 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, wa
 use virants_jobs::fork::Uninherited;
 
 use super::Watchdog;
+use super::echo::Echo;
 use super::reaper::{MARK, kill_marked};
 
 /// How much of standard error is kept.
@@ -36,6 +37,8 @@ pub(super) struct Process {
     /// What it has printed and nobody has taken yet.
     pub output: Vec<u8>,
     errors: Vec<u8>,
+    /// Where its standard error also goes.
+    pub echo: Option<Echo>,
     /// Set if the system would not let the referee listen, which makes its silence no fault.
     pub trouble: Option<io::Error>,
 }
@@ -48,7 +51,8 @@ impl Process {
         watchdog.update(|groups| groups.push(Pid::from_child(&child)));
         let input = child.stdin.take().map(Uninherited::new);
         let (output, errors) = Default::default();
-        let process = Self { child, input, mark, watchdog, output, errors, trouble: None };
+        let process =
+            Self { child, input, mark, watchdog, output, errors, echo: None, trouble: None };
         // A program that never reads must not be able to block the referee.
         process.input.iter().try_for_each(|input| rustix::io::ioctl_fionbio(&**input, true))?;
         Ok(process)
@@ -83,7 +87,9 @@ impl Process {
             read_once::<OUTPUT_LIMIT>(&mut self.child.stdout, &mut self.output);
         }
         if ready[1] {
+            let known = self.errors.len();
             read_once::<{ 1 << 16 }>(&mut self.child.stderr, &mut self.errors);
+            self.echo.iter_mut().for_each(|echo| echo.add(&self.errors[known..]));
             self.errors.drain(..self.errors.len().saturating_sub(STDERR_TAIL));
         }
         ready.contains(&true)

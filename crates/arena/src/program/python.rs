@@ -46,7 +46,7 @@ impl Entrant {
         let venue = &mut Venue::default();
         let seats = [Self::new(Kind::Program(trial)).seat(time_limit, venue)?, Seat::person()];
         let game = Game::new(Board::random(0, 16, 20).expect("it is the usual size"), rules);
-        let mut referee = Referee::begin(seats, game, 0, venue, cancel)?;
+        let mut referee = Referee::begin(seats, game, 0, false, venue, cancel)?;
         referee.step(cancel)?;
         // The first start may be slow for a cold cache, so lateness is for the games to judge.
         let Some(forfeit) = referee.forfeit().filter(|one| one.fault.kind != FaultKind::Time)

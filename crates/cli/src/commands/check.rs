@@ -2,9 +2,8 @@ use std::time::Duration;
 
 use clap::Args;
 use virants_arena::{check, shown_name};
-use virants_virus::Game;
 
-use crate::flags::{BoardChoice, RuleFlags, seconds};
+use crate::flags::{BoardChoice, ProgramFlags, RuleFlags, seconds};
 use crate::screen::{show, show_json};
 use crate::{Host, Result, interrupt};
 
@@ -21,13 +20,16 @@ pub struct Flags {
     #[command(flatten)]
     board: BoardChoice,
     #[command(flatten)]
+    programs: ProgramFlags,
+    #[command(flatten)]
     rules: RuleFlags,
 }
 
 impl Flags {
     pub fn run(self, host: &Host) -> Result {
-        let (entrant, (board, seed)) = (host.entrant(&self.bot)?, self.board.get()?);
-        let (game, name) = (Game::new(board, self.rules.rules()?), shown_name(&entrant.name));
+        let entrant = self.programs.apply(host.entrant(&self.bot)?);
+        let name = shown_name(&entrant.name);
+        let (game, seed) = self.board.get(&self.rules)?;
         if !self.json {
             let board = seed.map_or(String::new(), |seed| format!(" on the board of seed {seed}"));
             show(format!("Playing {name} from both seats{board}.\n"))?;

@@ -1,15 +1,16 @@
 //! `match` and `tournament`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 use virants_arena::ratings::Sprt;
-use virants_arena::{Boards, Contest, Entrant, Format, read_roster};
-use virants_jobs::{Cancel, Finished, Job, seed_for_journal};
+use virants_arena::{Boards, Contest, Entrant, Format, Schedule, load_games, read_roster};
+use virants_jobs::{Cancel, Finished, seed_for_journal};
+use virants_virus::{Game, Rules};
 
-use crate::flags::{RandomBoards, RuleFlags, load_board, seconds};
-use crate::screen::{progress_bar, report, warn};
+use crate::flags::{ProgramFlags, RandomBoards, RuleFlags, seconds};
+use crate::screen::{report, run_job};
 use crate::{Host, Result, interrupt};
 
 #[derive(Args)]
@@ -59,7 +60,7 @@ struct Shared {
     /// Games at a time [default: one for each core]
     #[arg(long, value_name = "N")]
     workers: Option<usize>,
-    /// Play on these boards, not random ones
+    /// Play on the boards or positions in these files, or on the proved draws with `fair`
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["rows", "cols"])]
     boards: Vec<PathBuf>,
     /// Print the result as JSON
@@ -67,6 +68,8 @@ struct Shared {
     json: bool,
     #[command(flatten)]
     random: RandomBoards,
+    #[command(flatten)]
+    programs: ProgramFlags,
     #[command(flatten)]
     rules: RuleFlags,
 }
@@ -94,26 +97,41 @@ impl TournamentFlags {
 }
 
 impl Shared {
-    fn run(&self, format: Format, entrants: Vec<Entrant>) -> Result<Finished<Contest>> {
+    /// The boards, and the rules, which saved games may bring.
+    fn boards(&self) -> Result<(Boards, Rules)> {
+        let is_fair = |path: &PathBuf| path == Path::new("fair") && !path.is_file();
         let boards = match &self.boards[..] {
             [] => Boards::Random { rows: self.random.rows, cols: self.random.cols },
+            [path] if is_fair(path) => Boards::Fair,
             paths => {
-                Boards::Given(paths.iter().map(|path| load_board(path)).collect::<Result<_>>()?)
+                let mut games = Vec::new();
+                for path in paths {
+                    let earlier = games.first().map(Game::rules);
+                    let rules = |saved: Option<Rules>| self.rules.rules_over(earlier.or(saved));
+                    games.extend(load_games(path, rules, &Cancel::default())?);
+                }
+                let rules = games[0].rules();
+                return Ok((Boards::Given(games), rules));
             }
         };
-        let mut contest = Contest::new(format, entrants, boards, self.pairs)?;
-        contest.rules = self.rules.rules()?;
-        contest.seed = seed_for_journal(self.random.seed, self.out.as_deref());
-        contest.time_limit = Some(self.time_limit);
+        Ok((boards, self.rules.rules()?))
+    }
+
+    fn run(&self, format: Format, entrants: Vec<Entrant>) -> Result<Finished<Contest>> {
+        let (boards, rules) = self.boards()?;
+        let schedule = Schedule {
+            boards,
+            pairs: self.pairs,
+            rules,
+            seed: seed_for_journal(self.random.seed, self.out.as_deref()),
+            time_limit: Some(self.time_limit),
+            is_strict: false,
+        };
+        let entrants = entrants.into_iter().map(|entrant| self.programs.apply(entrant)).collect();
+        let mut contest = Contest::new(format, entrants, schedule)?;
         contest.keeps_records = false;
 
         let cancel = interrupt::cancel()?;
-        let mut session = contest.open(self.out.as_deref(), &cancel)?;
-        session.warnings().iter().for_each(|warning| warn(warning));
-        let bar = progress_bar(Some(session.job().tasks()), "games");
-        let result = session.run(self.workers, &cancel, &|done| bar.set_position(done));
-        bar.finish_and_clear();
-        result?;
-        Ok(session.finish()?)
+        run_job(contest.open(self.out.as_deref(), &cancel)?, self.workers, "games", &cancel)
     }
 }

@@ -4,6 +4,7 @@ mod check;
 mod contest;
 mod play;
 mod replay;
+mod review;
 mod solve;
 mod verify;
 
@@ -11,8 +12,8 @@ use clap::Parser;
 
 use crate::{Host, Result};
 
-const BOTS: &str = "A BOT is engine, territory, counter, greedy or random; file.py:function; or a path \
-                    or command line that speaks the contest protocol.";
+const BOTS: &str = "A BOT is engine, engine:1000 (nodes) or engine:0.1s; territory, counter, greedy or \
+                    random; file.py:function; or a path or command line that speaks the contest protocol.";
 
 /// Two small worlds: Virus Attack and the anthill.
 #[derive(Parser)]
@@ -23,7 +24,7 @@ pub enum Command {
     /// Play against a bot, in the terminal
     #[command(after_help = BOTS)]
     Play(play::Flags),
-    /// Prove who wins a board
+    /// Prove who wins a board or a position
     Solve(solve::Flags),
     /// Check a proof, and print what it proves
     Verify(verify::Flags),
@@ -38,6 +39,8 @@ pub enum Command {
     Check(check::Flags),
     /// Show a recorded game
     Replay(replay::Flags),
+    /// Tell which moves won and lost recorded games
+    Review(review::Flags),
     /// Run an anthill until one ant is left
     Ants(ants::Flags),
 }
@@ -53,6 +56,7 @@ impl Command {
             Self::Tournament(flags) => flags.run(host),
             Self::Check(flags) => flags.run(host),
             Self::Replay(flags) => flags.run(),
+            Self::Review(flags) => flags.run(),
             Self::Ants(flags) => flags.run(),
         }
     }

@@ -4,13 +4,13 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 use virants_arena::{Entrant, Kind, Referee, Seat, Venue, Verdict, protocol};
-use virants_draw::terminal::{self, MARKS};
+use virants_draw::terminal;
 use virants_engine::Limit;
 use virants_jobs::{Cancel, fresh_seed};
 use virants_virus::text::Lines;
-use virants_virus::{Color, Game, Player};
+use virants_virus::{Color, Game, Player, Start};
 
-use crate::flags::{BoardChoice, RuleFlags, seconds};
+use crate::flags::{BoardChoice, ProgramFlags, RuleFlags, seconds};
 use crate::screen::{Film, paint, show, show_json};
 use crate::{Host, Result};
 
@@ -37,6 +37,8 @@ pub struct Flags {
     #[command(flatten)]
     board: BoardChoice,
     #[command(flatten)]
+    programs: ProgramFlags,
+    #[command(flatten)]
     rules: RuleFlags,
 }
 
@@ -45,15 +47,18 @@ impl Flags {
         if self.board.is_stdin() && !self.watch {
             return Err("your moves come from standard input, so the board must be a file".into());
         }
-        let (mut entrant, (board, seed)) = (host.entrant(&self.bot)?, self.board.get()?);
-        if let Kind::Engine(limit, _) = &mut entrant.kind {
+        let mut entrant = self.programs.apply(host.entrant(&self.bot)?);
+        if let (Kind::Engine(limit, _), "engine") = (&mut entrant.kind, &*self.bot) {
             *limit = Limit::Time(self.seconds);
         }
-        let start = Game::new(board, self.rules.rules()?);
+        let (start, seed) = self.board.get(&self.rules)?;
+        if !start.is_unplayed() {
+            entrant.check_that_it_joins_midway()?;
+        }
         let human = (!self.watch).then_some(Player::BOTH[usize::from(self.seat)]);
         let level = virants_virus::vector::level_name()?;
         let origin = seed.map_or(String::new(), |seed| format!("Board {seed}. "));
-        let role = human.map_or(String::new(), |seat| format!("You are {}. ", MARKS[seat]));
+        let role = human.map_or(String::new(), |seat| format!("You are {}. ", seat.mark()));
         self.say(&format!("{origin}{role}Vector level: {level}.\n"))?;
         let game = self.play(start, human, &entrant, seed.unwrap_or_else(fresh_seed))?;
         if self.json {
@@ -61,7 +66,8 @@ impl Flags {
             let (board, rules, moves) =
                 (game.board(), game.rules(), Color::moves_text(game.moves()));
             show_json(&json!({
-                "board": board, "seed": seed, "rules": rules, "moves": moves, "outcome": outcome
+                "board": board, "seed": seed, "rules": rules, "moves": moves, "outcome": outcome,
+                "start": Start::of(&game),
             }))?;
         }
         Ok(())
@@ -79,7 +85,7 @@ impl Flags {
             false => bot.seat(self.time_limit, venue),
         };
         let seats = [seat(Player::First)?, seat(Player::Second)?];
-        let mut referee = Referee::begin(seats, start, seed, venue, cancel)?;
+        let mut referee = Referee::begin(seats, start, seed, false, venue, cancel)?;
 
         let mut input = Lines::new(io::stdin().lock());
         let mut film = Film::default();
@@ -94,10 +100,13 @@ impl Flags {
                     return self.say("\nThe game is left unfinished.\n").map(|()| game);
                 };
                 referee.play(color)?;
+                if game.gains()[color.index()] == 0 {
+                    self.say(&format!("{} takes nothing, so you pass.\n", paint().color(color)))?;
+                }
             } else if let Some(color) = referee.step(cancel)?.filter(|_| human.is_some()) {
                 let name = paint().color(color);
                 let gain = game.gains()[color.index()];
-                self.say(&format!("{} plays {name} and takes {gain}.\n", MARKS[game.to_move()]))?;
+                self.say(&format!("{} plays {name} and takes {gain}.\n", game.to_move().mark()))?;
             }
         }
         if let Some(forfeit) = referee.forfeit() {

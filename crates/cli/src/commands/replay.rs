@@ -1,9 +1,9 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use virants_arena::read_records;
-use virants_draw::terminal::{self, MARKS};
+use virants_arena::{Record, read_records};
+use virants_draw::terminal;
 use virants_jobs::{Cancel, JobError};
 use virants_virus::text::printable;
 
@@ -29,18 +29,23 @@ pub struct Flags {
     json: bool,
 }
 
+/// One game of a file.
+pub fn load_record(path: &Path, number: u64) -> Result<Record> {
+    let mut count = 0;
+    let mut last = None;
+    let warning = read_records(path, &Cancel::default(), |record| {
+        count += 1;
+        last = Some(record);
+        Ok(count <= number)
+    })?;
+    warning.as_deref().into_iter().for_each(warn);
+    let missing = || JobError::file(path, format!("there is no game {number}: it holds {count}"));
+    Ok(last.filter(|_| count > number).ok_or_else(missing)?)
+}
+
 impl Flags {
     pub fn run(self) -> Result {
-        let (mut count, mut last) = (0, None);
-        let warning = read_records(&self.file, &Cancel::default(), |record| {
-            (count, last) = (count + 1, Some(record));
-            Ok(count <= self.game)
-        })?;
-        warning.as_deref().into_iter().for_each(warn);
-        let missing = || {
-            JobError::file(&self.file, format!("there is no game {}: it holds {count}", self.game))
-        };
-        let record = last.filter(|_| count > self.game).ok_or_else(missing)?;
+        let record = load_record(&self.file, self.game)?;
         if self.json {
             return show(record.to_line());
         }
@@ -50,7 +55,7 @@ impl Flags {
         for ply in start..=end {
             let position = game.at(ply)?;
             let last_move = position.moves().last().map_or("the start".into(), |&color| {
-                format!("{} played {}", MARKS[!position.to_move()], paint().color(color))
+                format!("{} played {}", (!position.to_move()).mark(), paint().color(color))
             });
             film.frame(&format!("{}Ply {ply}: {last_move}\n", terminal::game(&position, paint())))?;
             std::thread::sleep(if ply < end { self.delay } else { Duration::ZERO });

@@ -3,23 +3,28 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 use virants_draw::terminal;
-use virants_engine::{Aim, Bounds, Limit, Solution, SolveOptions, solve};
+use virants_engine::{
+    Aim, Bounds, Limit, MoveSolutions, Solution, SolveOptions, solve, solve_moves,
+};
 use virants_jobs::write_atomically;
 use virants_virus::{Color, Game};
 
 use crate::Result;
-use crate::flags::{ResourceFlags, RuleFlags, load_board, seconds};
+use crate::flags::{ResourceFlags, RuleFlags, seconds};
 use crate::screen::{progress_bar, show, show_json};
 
 #[derive(Args)]
 pub struct Flags {
-    /// The board; - is standard input
+    /// A board, a diagram or a saved game; - is standard input
     file: PathBuf,
     /// Find the exact final lead, not just the winner
     #[arg(long)]
     margin: bool,
+    /// Solve the position after each color
+    #[arg(long, conflicts_with = "proof")]
+    each_move: bool,
     /// Moves already played, as digits
     #[arg(long, default_value = "", value_name = "DIGITS", hide_default_value = true)]
     moves: String,
@@ -40,9 +45,9 @@ pub struct Flags {
 
 impl Flags {
     pub fn run(self) -> Result {
-        let (rules, moves) = (self.rules.rules()?, Color::parse_moves(&self.moves)?);
+        let moves = Color::parse_moves(&self.moves)?;
         let (limit, resources) = (self.seconds.map(Limit::Time), self.resources.resources()?);
-        let game = Game::new(load_board(&self.file)?, rules).with_moves(&moves)?;
+        let game = self.rules.load_game(&self.file)?.with_moves(&moves)?;
         let real = |path: &PathBuf| path.canonicalize().ok();
         if self.proof.as_ref().and_then(real).is_some_and(|out| Some(out) == real(&self.file)) {
             return Err("the proof would replace the board: give --proof another file".into());
@@ -50,10 +55,16 @@ impl Flags {
         let bar = progress_bar(None, "positions");
         let aim = Aim::for_margin(self.margin);
         let options = SolveOptions { aim, limit, resources, proof: self.proof.is_some() };
-        let solution = solve(&game, options, &mut |nodes| {
+        let watcher = &mut |nodes| {
             bar.set_position(nodes);
             ControlFlow::Continue(())
-        })?;
+        };
+        if self.each_move {
+            let found = solve_moves(&game, options, watcher)?;
+            bar.finish_and_clear();
+            return self.report_moves(&game, &found);
+        }
+        let solution = solve(&game, options, watcher)?;
         bar.finish_and_clear();
 
         // If one of the two outputs fails, the other is still made.
@@ -65,20 +76,45 @@ impl Flags {
     }
 
     fn report(&self, game: &Game, solution: &Solution) -> Result {
-        let &Solution { bounds: bounds @ Bounds { low, high }, best, nodes, time, .. } = solution;
-        if self.json {
-            return show_json(&json!({
-                "result": bounds.result(), "move": best.map(Color::digit), "low": low, "high": high,
-                "nodes": nodes, "seconds": time.as_secs_f64(),
-            }));
-        }
-        let verdict = bounds.verdict();
-        let advice = best.map_or(String::new(), |color| format!(": {} ({color})", color.digit()));
-        let mut status = terminal::status(game);
-        status[..1].make_ascii_uppercase();
-        show(format!(
-            "{verdict}\n{status}{advice}.\n{nodes} positions in {:.3} s.\n",
-            time.as_secs_f64()
-        ))
+        if self.json { show_json(&as_json(solution)) } else { show(as_text(game, solution)) }
     }
+
+    fn report_moves(&self, game: &Game, found: &MoveSolutions) -> Result {
+        let &MoveSolutions { after, bounds, best, nodes, time, .. } = found;
+        let solution = Solution { bounds, best: Some(best), nodes, time, proof: None };
+        let rows =
+            Color::ALL.map(|color| (color, game.gains()[color.index()], after[color.index()]));
+        if self.json {
+            let mut all = as_json(&solution);
+            let row = |(color, gain, bounds): (Color, u16, Bounds)| {
+                json!({
+                    "color": color.digit(), "gain": gain, "result": bounds.result(),
+                    "low": bounds.low, "high": bounds.high,
+                })
+            };
+            all["moves"] = rows.map(row).into_iter().collect();
+            return show_json(&all);
+        }
+        let line = |(color, gain, bounds): (Color, u16, Bounds)| {
+            format!("  {} {color:6} takes {gain:3}  {}\n", color.digit(), bounds.verdict())
+        };
+        show(as_text(game, &solution) + &rows.map(line).concat())
+    }
+}
+
+fn as_json(solution: &Solution) -> Value {
+    let &Solution { bounds: bounds @ Bounds { low, high }, best, nodes, time, .. } = solution;
+    json!({
+        "result": bounds.result(), "move": best.map(Color::digit), "low": low, "high": high,
+        "nodes": nodes, "seconds": time.as_secs_f64(),
+    })
+}
+
+fn as_text(game: &Game, solution: &Solution) -> String {
+    let &Solution { bounds, best, nodes, time, .. } = solution;
+    let verdict = bounds.verdict();
+    let advice = best.map_or(String::new(), |color| format!(": {} ({color})", color.digit()));
+    let mut status = terminal::status(game);
+    status[..1].make_ascii_uppercase();
+    format!("{verdict}\n{status}{advice}.\n{nodes} positions in {:.3} s.\n", time.as_secs_f64())
 }

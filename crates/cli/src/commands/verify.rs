@@ -33,10 +33,9 @@ impl Flags {
             }));
         }
         let rules = game.rules();
-        let (capture, layout, limit) = (rules.capture, rules.layout, rules.move_limit());
         let (position, verdict) = (terminal::game(game, paint()), bounds.verdict());
         show(format!(
-            "{position}Rules: {capture} capture, {layout} layout, {limit} moves each.\n\
+            "{position}Rules: {rules}.\n\
              The proof is correct. {verdict}\n"
         ))
     }

@@ -4,6 +4,7 @@
 //! arithmetic, so it is the same on every vector level.
 
 mod features;
+mod lead;
 mod network;
 mod settled;
 #[cfg(feature = "training")]
@@ -13,6 +14,8 @@ use virants_virus::vector::Simd;
 use virants_virus::{Capture, Grid, Position};
 
 use crate::flood::Flood;
+pub use lead::estimate;
+pub(crate) use lead::{is_limit_near, lead_near_limit};
 use network::{Network, Networks};
 pub(crate) use settled::Settled;
 

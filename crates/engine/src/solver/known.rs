@@ -1,5 +1,5 @@
 use virants_proof::Method;
-use virants_virus::{ByPlayer, Game, Player};
+use virants_virus::{ByPlayer, Color, Game, Player};
 
 use super::strategy::{Handle, Plan};
 use super::tuning::MOST_CELLS_PER_PLY;
@@ -41,6 +41,18 @@ impl Known {
                 self.plan = Some(plan);
             }
         }
+    }
+
+    /// What follows from this for the position after a move, in a game that is not over.
+    pub fn after(&self, game: &Game, color: Color) -> Self {
+        let mover = game.to_move();
+        let mut next = Self::new(&game.after(color));
+        // No move does better than the position allows.
+        next.floors[!mover] = next.floors[!mover].max(self.floors[!mover]);
+        if self.plan.as_ref().is_some_and(|plan| plan.choose(color) == color) {
+            next.floors[mover] = next.floors[mover].max(self.floors[mover]);
+        }
+        next
     }
 
     /// Bounds on a player's final lead.

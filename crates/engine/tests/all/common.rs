@@ -29,12 +29,8 @@ impl Minimax {
     }
 
     pub fn after(&mut self, game: &Game, color: Color) -> i32 {
-        self.value(&after(game, color))
+        self.value(&game.after(color))
     }
-}
-
-pub fn after(game: &Game, color: Color) -> Game {
-    game.clone().with_moves(&[color]).unwrap()
 }
 
 pub fn random_rules(random: &mut Random, move_limit: usize) -> Rules {

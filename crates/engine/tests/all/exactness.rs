@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::common::{Minimax, after, random_board, random_rules, resources, small_game, solved};
+use crate::common::{Minimax, random_board, random_rules, resources, small_game, solved};
 use virants_engine::{Bounds, Engine, GameResult, Limit, review, unwatched};
 use virants_virus::{Board, Color, Game, Layout, Player, Random, Rules};
 
@@ -87,11 +87,11 @@ fn pondering_proves_the_expected_reply_and_claims_nothing_of_the_others() {
         let mut exact = 0;
         for reply in Color::ALL {
             let mut engine = Engine::new(none, resources(1));
-            let waiting = after(&start, engine.analyze(&start, &mut unwatched).unwrap().best);
+            let waiting = start.after(engine.analyze(&start, &mut unwatched).unwrap().best);
             engine.limit = plenty;
             engine.ponder(&waiting, &mut unwatched).unwrap();
             engine.limit = none;
-            let game = after(&waiting, reply);
+            let game = waiting.after(reply);
             let floor = engine.analyze(&game, &mut unwatched).unwrap().bounds.low;
             let truth = solved(&game, true, None, resources(1)).bounds.low;
             assert!(floor <= truth, "seed {seed}");
@@ -203,8 +203,9 @@ fn a_review_equals_minimax() {
             .unwrap();
         let mut game = start.clone();
         while game.moves().len() < 12 && game.play(Color::ALL[random.below(5)]).is_ok() {}
-        let rows = review(&game, Limit::Nodes(1 << 24), resources(1), &mut unwatched, &mut |_| ())
-            .unwrap();
+        let rows =
+            review(&game, 0, Limit::Nodes(1 << 24), resources(1), &mut unwatched, &mut |_| ())
+                .unwrap();
         assert_eq!(rows.len(), game.moves().len());
         let (mut position, mut minimax) = (start, Minimax::default());
         for row in rows {
@@ -216,7 +217,10 @@ fn a_review_equals_minimax() {
                 "seed {seed}"
             );
             assert_eq!(minimax.after(&position, row.best), value, "seed {seed}");
-            position = after(&position, row.played);
+            let result = |lead| Bounds { low: lead, high: lead }.result();
+            let results = [value, minimax.after(&position, row.played)].map(result);
+            assert_eq!([row.before, row.after], results, "seed {seed}");
+            position = position.after(row.played);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The tests from outside, in one program, as each program costs a link.
 
 mod common;
+mod each_move;
 mod exactness;
 mod mutations;
 mod proofs;

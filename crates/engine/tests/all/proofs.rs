@@ -6,7 +6,7 @@ use virants_engine::{
 };
 use virants_virus::{Board, Color, Game, Player, Random, Rules};
 
-use crate::common::{Minimax, after, proved, random_board, random_rules, resources, small_game};
+use crate::common::{Minimax, proved, random_board, random_rules, resources, small_game};
 
 #[test]
 fn proofs_of_every_aim_pass_and_equal_minimax() {
@@ -74,7 +74,7 @@ fn worst_lead(game: &Game, side: &ProofPlayer, player: Player) -> i32 {
     if let Some(outcome) = game.outcome() {
         return player.view(outcome.lead());
     }
-    let lead_after = |color| worst_lead(&after(game, color), side, player);
+    let lead_after = |color| worst_lead(&game.after(color), side, player);
     match game.to_move() == player {
         true => lead_after(side.choose(game).unwrap()),
         false => Color::ALL.map(lead_after).into_iter().min().unwrap(),

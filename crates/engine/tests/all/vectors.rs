@@ -16,7 +16,7 @@ fn exact_leads() {
             assert_eq!(solution.bounds, Bounds { low: lead, high: lead }, "{row}");
             let proof = proved(&game, Aim::Margin, None, resources(threads));
             assert_eq!(proof.bounds(), solution.bounds, "{row}");
-            let next = after(&game, solution.best.unwrap());
+            let next = game.after(solution.best.unwrap());
             assert_eq!(solved(&next, true, None, resources(1)).bounds, solution.bounds, "{row}");
         }
     }

@@ -1,19 +1,26 @@
-//! The contest's board text, as people really save it.
+//! Boards and positions as text, as people really save it.
 
+mod diagram;
+mod game_file;
 mod lines;
+mod marks;
+mod openings;
 mod rows;
+mod score;
 mod shown;
 
 use std::io::BufRead;
 use std::str::FromStr;
 
+pub use game_file::game_file;
 pub use lines::{Line, Lines, MAX_BYTES};
+pub use openings::{DIVIDER, MAX_OPENINGS, Opening, OpeningReader, read_one_opening};
 use rows::{Rows, Seen};
 pub use shown::{is_obeyed, message, printable, quoted, shortened};
 
-use crate::{Board, BoardError, Player};
+use crate::{Board, BoardError, GameError, Player};
 
-/// Text that holds no board.
+/// Text that holds no board or position.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum TextError {
@@ -25,6 +32,10 @@ pub enum TextError {
     TooLong,
     #[error("the input ended before the seat, a line with 0 or 1 below the board")]
     NoSeat,
+    #[error("{0}")]
+    Other(String),
+    #[error(transparent)]
+    Game(#[from] GameError),
     #[error(transparent)]
     Board(#[from] BoardError),
     #[error(transparent)]
@@ -41,7 +52,7 @@ pub fn read_board(input: impl BufRead) -> Result<Board, TextError> {
 }
 
 /// Reads a board and the seat below it, and nothing further.
-pub fn read_opening(lines: &mut Lines<impl BufRead>) -> Result<(Board, Player), TextError> {
+pub fn read_board_and_seat(lines: &mut Lines<impl BufRead>) -> Result<(Board, Player), TextError> {
     let mut rows = Rows::default();
     while let Some(line) = lines.next_line()? {
         if let Seen::Seat(seat) = rows.add(&line)? {

@@ -8,13 +8,12 @@ from virants import virus
 from virants._core import ending_for
 from virants._extras import needs_extra
 from virants.errors import ArgumentError, MoveError
+from virants.virus._batch import warn_of_color
 
 with needs_extra("rl"):
     from gymnasium import spaces
     from pettingzoo import AECEnv
     from pettingzoo.utils import OrderEnforcingWrapper
-
-__all__ = ["env"]
 
 
 def env(
@@ -23,7 +22,8 @@ def env(
     """Two agents take turns, with actions 0-4. `env.unwrapped.game` is the Game.
 
     An observation has the planes of `Game.observation` and an "action_mask" of the capturing
-    colors; the others are legal passes. The move limit counts as truncation.
+    colors; the others are legal passes. The move limit counts as truncation. At the end, each
+    agent's info has "final_lead", from its own side.
     """
     return OrderEnforcingWrapper(_VirusAttack(rules, rows, cols, render_mode))
 
@@ -76,6 +76,8 @@ class _VirusAttack(AECEnv):  # type: ignore[misc]
             return
         if isinstance(action, bool) or not self.action_spaces["player_0"].contains(action):
             raise MoveError(f"an action is a whole number from 0 to 4, not {action!r}")
+        if isinstance(action, virus.Color):
+            warn_of_color()
         self.game.play(int(action) + 1)
         self.agent_selection = self.possible_agents[self.game.to_move]
         for player, agent in enumerate(self.agents):

@@ -1,0 +1,120 @@
+//! A position as it is printed: rows of digits and of the marks X and O, and a score line.
+
+use super::marks::Marks;
+use super::score::Score;
+use super::{Line, TextError};
+use crate::{Board, Game, Layout, Player, Rules};
+
+/// A diagram has no rules, so it is not yet a game.
+#[derive(Clone, Debug)]
+pub struct Diagram {
+    rows: Vec<Vec<char>>,
+    /// The layout that the rows' indents show, if they show one.
+    stagger: Option<Layout>,
+    score: Score,
+}
+
+/// Cyrillic has letters that look just like the marks.
+fn owner(mark: char) -> Option<Player> {
+    match mark {
+        'X' | 'x' | 'Х' | 'х' => Some(Player::First),
+        'O' | 'o' | 'О' | 'о' => Some(Player::Second),
+        _ => None,
+    }
+}
+
+/// How many of a line's characters could be cells.
+fn cells(line: &Marks) -> usize {
+    line.digits() + line.marks.iter().filter(|&&(_, mark)| owner(mark).is_some()).count()
+}
+
+fn is_clean_row(line: &Marks) -> bool {
+    !line.marks.is_empty() && cells(line) == line.marks.len()
+}
+
+/// Whether it is more likely a row with a slip in it than a title or a score.
+fn resembles_a_row(line: &Marks, width: usize) -> bool {
+    let (cells, all) = (cells(line), line.marks.len());
+    2 * cells >= width && (3 * cells >= 2 * all || all == width && 2 * cells >= all)
+}
+
+/// Whether some lines were meant as a diagram, and not as a board with its two zeros.
+pub(super) fn is_diagram(lines: &[Line]) -> bool {
+    let rows = lines.iter().map(Marks::new).filter(is_clean_row);
+    let marks: Vec<char> = rows.flat_map(|row| row.marks).map(|(_, mark)| mark).collect();
+    let zeros = marks.iter().filter(|&&mark| mark == '0').count();
+    let infected = marks.iter().filter(|&&mark| owner(mark).is_some()).count();
+    infected > zeros
+}
+
+fn row(line: &Marks) -> Result<Vec<char>, TextError> {
+    let cell = |&(column, mark): &(usize, char)| match mark {
+        '1'..='5' => Ok(mark),
+        '0' => Err(line.error(column, "a diagram has no zeros: the second player is the letter O")),
+        _ if owner(mark).is_some() => Ok(mark),
+        _ => Err(line.error(column, format!("{mark:?} is not a color from 1 to 5, X or O"))),
+    };
+    let row = line.marks.iter().map(cell).collect::<Result<_, _>>()?;
+    line.check_no_gap().map(|()| row)
+}
+
+/// With only two rows, an indent is too often an accident.
+fn stagger(indents: &[usize]) -> Option<Layout> {
+    let alternates = indents.len() > 2 && indents.windows(3).all(|three| three[0] == three[2]);
+    let layout = if indents.get(1) > indents.first() { Layout::OddR } else { Layout::EvenR };
+    (alternates && indents[0] != indents[1]).then_some(layout)
+}
+
+impl Diagram {
+    /// Reads lines for which [`is_diagram`] holds.
+    pub(super) fn read(lines: &[Line]) -> Result<Self, TextError> {
+        let marked = lines.iter().map(|line| (line, Marks::new(line)));
+        let marked: Vec<_> = marked.filter(|(_, marks)| !marks.marks.is_empty()).collect();
+        let (_, model) =
+            marked.iter().find(|(_, marks)| is_clean_row(marks)).expect("it has a row");
+        let width = model.marks.len();
+        let mut body = marked
+            .iter()
+            .skip_while(|(_, marks)| marks.line < model.line && !resembles_a_row(marks, width));
+        let (mut rows, mut indents, mut score) = (Vec::new(), Vec::new(), Score::default());
+        for (line, marks) in body.by_ref() {
+            match Score::read(line) {
+                Ok(found) => {
+                    score = found;
+                    break;
+                }
+                Err(error) if line.text.contains(':') => return Err(error),
+                Err(error) if !is_clean_row(marks) && !resembles_a_row(marks, width) => {
+                    return Err(error);
+                }
+                Err(_) if rows.len() == Board::MAX_ROWS => {
+                    return Err(marks.error(1, "a diagram has at most 16 rows"));
+                }
+                Err(_) => rows.push(row(marks)?),
+            }
+            marks.check_width(width, model.line)?;
+            indents.push(marks.marks[0].0);
+        }
+        if let Some((_, marks)) = body.next() {
+            return Err(marks.error(1, "more text after the score line: two positions?"));
+        }
+        Board::size(rows.len() as i64, width as i64)?;
+        Ok(Self { rows, stagger: stagger(&indents), score })
+    }
+
+    /// The position under some rules, which must agree with it.
+    pub(super) fn game(&self, rules: Rules) -> Result<Game, TextError> {
+        if let Some(stagger) = self.stagger.filter(|&stagger| stagger != rules.layout) {
+            return Err(TextError::Other(format!(
+                "the rows are indented as in the {stagger} layout, but the rules have {}",
+                rules.layout
+            )));
+        }
+        let mark = |(row, col): (usize, usize)| self.rows[row][col];
+        let digit = |cell| mark(cell).to_digit(10).unwrap_or(0).into();
+        let size = (self.rows.len(), self.rows[0].len());
+        let to_move = self.score.to_move();
+        let game = Game::from_digits(size, rules, digit, |cell| owner(mark(cell)), to_move)?;
+        self.score.check(&game).map(|()| game)
+    }
+}

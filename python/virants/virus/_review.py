@@ -1,0 +1,92 @@
+"""What each move of a game cost."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from functools import partial
+from html import escape
+from typing import Any
+
+from virants import _core
+from virants._bulk import run_job
+from virants._checks import expect
+from virants._core import Board, Budget, Game, RecordData
+from virants._files import StrPath
+from virants._progress import Progress
+from virants._table import Table, arrays_of
+from virants.virus._records import Record, Records
+from virants.virus._results import MatchResult, TournamentResult
+from virants.virus._solver import as_game
+
+
+class Review(Table):
+    """A table that opens with the moves that changed the result, and the cells lost."""
+
+    summary: str
+    """That opening, as text."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return *super().__reduce__(), {"summary": self.summary}
+
+    def __repr__(self) -> str:
+        return f"{self.summary}\n{super().__repr__()}"
+
+    def _repr_html_(self) -> str:
+        opening = f'<pre class="tex2jax_ignore mathjax_ignore">{escape(self.summary)}</pre>'
+        moves = super()._repr_html_()
+        return f"{opening}<details><summary>The table of moves</summary>{moves}</details>"
+
+
+def _review_of(report: dict[str, Any]) -> Review:
+    table = Review(arrays_of(report["columns"]))
+    table.summary = report["summary"]
+    return table
+
+
+def _played(game: Game | Board | Record) -> Game | RecordData:
+    expect(game, "a game to review", Game, Record, Board)
+    return game._data if isinstance(game, Record) else as_game(game)
+
+
+def review_one(game: Game | Record, budget: Budget, progress: Callable[[int], object]) -> Review:
+    report = _core.review(_played(game), budget, progress)
+    del report["columns"]["game"]
+    return _review_of(report)
+
+
+def review(
+    game: Game | Record | MatchResult | TournamentResult | Iterable[Game | Record],
+    seconds: float = 0.5,
+    threads: int = 1,
+    *,
+    nodes: int | None = None,
+    memory_mb: int = 256,
+    workers: int | None = None,
+    out: StrPath | None = None,
+    executor: Executor | None = None,
+    progress: bool | None = None,
+) -> Review:
+    """Judges every move of a game, a record, or many, in at most `seconds` (or else `nodes`) each.
+
+    The table opens with the moves that changed the result, and the cells lost in each phase. Its
+    columns are ply (the moves before it), player, played, best, lost (the cells of final lead that
+    the player gave up), lead (the first player's, before the move), proved, bot, before and after
+    (who is proved to win), and phase. In a row that is not proved, best, lost and lead are
+    estimates. Of many games it also has game, a place in their list.
+    """
+    budget = Budget(seconds if nodes is None else None, nodes, threads, memory_mb)
+    if isinstance(game, str | os.PathLike):
+        expect(game, "game", Game, Record, Records, MatchResult, TournamentResult)
+    games: Any = game.records if isinstance(game, MatchResult | TournamentResult) else game
+    is_one = not isinstance(games, Iterable)
+    if is_one and out is None and executor is None:
+        played = _played(games)
+        ply = (played if isinstance(played, Game) else played.game()).ply
+        with Progress("move", ply, progress) as bar:
+            return review_one(games, budget, bar)
+    subjects = list(map(_played, [games] if is_one else games))
+    open_job = partial(_core.open_review, subjects, budget, out)
+    report = run_job(open_job, unit="game", workers=workers, executor=executor, progress=progress)
+    if is_one:
+        del report["columns"]["game"]
+    return _review_of(report)
