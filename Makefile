@@ -17,7 +17,7 @@ NATIVE_SOURCES := Cargo.toml Cargo.lock .cargo/config.toml $(wildcard crates/*/C
 # All of Cargo's work is in the package's own profile, so that nothing is compiled twice.
 CARGO_FLAGS := --quiet --locked --workspace --release
 
-.PHONY: demo build lab test test-rust test-python test-checked test-browser lint lint-rust \
+.PHONY: demo build lab notebooks test test-rust test-python test-checked test-browser lint lint-rust \
   lint-python bench compare census weights
 
 demo: build
@@ -48,6 +48,9 @@ test-browser: .venv/dev build
 
 lab: .venv/notebook .venv/rl .venv/tune build
 	"$(BIN)/jupyter" lab notebooks
+
+notebooks: .venv/dev build
+	"$(BIN)/python" notebooks/refresh.py $(ONLY)
 
 lint: lint-rust lint-python
 

@@ -158,7 +158,7 @@ def test_records_save_load_and_replay(tmp_path):
         path.write_text(json.dumps(data, indent=2), encoding, newline="\r\n")
         assert virus.Record.load(path) == record
     for change, cause in (
-        ({"version": 2}, "version 2"),
+        ({"version": 3}, "version 3"),
         ({"moves": "1" * len(record.times)}, "lead"),
     ):
         path.write_text(json.dumps({**data, **change}))

@@ -133,7 +133,7 @@ def test_a_bad_move_changes_nothing(move):
         (lambda: Game(SMALL).distances(2), "0 or 1"),
         (lambda: Game(SMALL).playouts(10**12), "at most"),
         (lambda: Game(SMALL, moves=itertools.repeat(1)), "game is over"),
-        (lambda: Game.from_arrays(SMALL, np.zeros((2, 4))), "second player's start"),
+        (lambda: Game.from_arrays(SMALL, np.zeros((2, 4))), r"second player \(O\) has no cell"),
         (lambda: Game.from_arrays(SMALL, np.zeros((2, 3))), r"\(2, 3\)"),
         (lambda: Game.from_arrays(SMALL, np.full((2, 4), 2)), "has 2 at"),
     ],

@@ -1,3 +1,4 @@
+import io
 import pickle
 import sys
 from xml.etree import ElementTree
@@ -9,7 +10,7 @@ from helpers import run
 from matplotlib import pyplot
 from PIL import Image
 
-from virants import _core, ants, plots, virus, widgets
+from virants import _core, ants, plots, virus
 from virants.errors import ArgumentError
 
 matplotlib.use("agg")
@@ -24,8 +25,8 @@ def texts(picture):
 def test_a_game_shows_each_healthy_digit_the_score_and_the_mover():
     *digits, first, second = texts(GAME.picture())
     assert sorted(map(int, digits)) == sorted(GAME.colors[GAME.owners < 0])
-    assert first == f"{GAME.owned[0]} first player, to move"
-    assert second == f"{GAME.owned[1]} second player"
+    assert first == f"first player: {GAME.owned[0]} cells, to move"
+    assert second == f"second player: {GAME.owned[1]} cells"
 
 
 @pytest.mark.parametrize("layout", ["odd-r", "even-r"])
@@ -102,15 +103,50 @@ def test_animations(tmp_path):
     assert hill.tick == 0
 
 
-def test_a_widget_plays_a_program_survives_a_bad_bot_and_leaves_a_still(script):
-    program = virus.Program(script("play(lambda move: print(move, flush=True))"))
-    play = widgets.Play(program, GAME.board, seat=1)
-    play.wait()
-    assert play.game.moves == [1]
-    assert play._repr_mimebundle_()[0]["image/svg+xml"].startswith("<svg")
-    broken = widgets.Play(lambda game: 1 / 0, seat=1)
-    broken.wait()
-    assert "ZeroDivisionError" in repr(broken)
+def test_a_gif_names_the_bots_and_stays_on_the_result(tmp_path):
+    frames = []
+    for name in "Маша", "Петя":
+        record = virus.tournament({name: "greedy", "b": "random"}, 1, 1, rows=4, cols=5).records[0]
+        plots.animate(record, tmp_path / "film.gif")
+        with Image.open(tmp_path / "film.gif") as image:
+            assert image.info["duration"] == 120
+            image.seek(image.n_frames - 1)
+            assert image.info["duration"] == 3000
+            frames.append(np.asarray(image.convert("RGB")))
+    assert not np.array_equal(*frames)
+
+
+def test_a_gif_shows_what_the_pictures_show(tmp_path):
+    game = virus.Game(virus.Board.random(1), moves="2134513")
+    plots.animate(game, tmp_path / "film.gif")
+    with Image.open(tmp_path / "film.gif") as film:
+        for ply in range(game.ply + 1):
+            film.seek(ply)
+            still = Image.open(io.BytesIO(game.at(ply).picture().png)).convert("RGB")
+            difference = np.asarray(film.convert("RGB"), int) - np.asarray(still, int)
+            assert np.abs(difference).max() < 64
+
+
+def test_an_overlay_of_fractions_has_its_values_and_a_scale():
+    values = np.linspace(-0.5, 0.5, 42).reshape(6, 7)
+    shown = texts(GAME.picture(values))
+    assert "-0" not in shown
+    assert len(set(shown)) > 20
+    assert shown[-4:-2] == ["-.50", ".50"]
+
+
+def test_a_caption_shows_the_cells_that_were_handed_over():
+    game = virus.Game.parse("X X O\n1 X X\n")
+    assert texts(game.picture())[-2:] == [
+        "first player: 5 cells (1 handed over), won",
+        "second player: 1 cell",
+    ]
+
+
+def test_an_untrusted_notebook_has_a_png_to_show():
+    analysis = virus.Engine(nodes=99).analyze(GAME)
+    for subject in GAME.board, GAME, RECORD, analysis, GAME.picture(), ants.Anthill(5, 6, 7):
+        assert subject._repr_png_().startswith(b"\x89PNG")
 
 
 def test_extras_are_optional_and_named():

@@ -14,7 +14,7 @@ from jupyter_client import BlockingKernelClient
 from playwright.sync_api import expect, sync_playwright
 
 CELL = """
-import threading
+import os, threading, time
 from virants import ants, virus, widgets
 gate = threading.Event()
 def bot(game):
@@ -23,6 +23,10 @@ def bot(game):
 play = widgets.Play(bot, virus.Board.random(1))
 replay = widgets.Replay(virus.play("territory", "greedy", seed=1), nodes=3000)
 anthill = widgets.Hill(ants.Anthill(10, 24, 30, seed=1))
+def dawdler(game):
+    time.sleep(0 if os.path.exists("hurry") else 0.02)
+    return 1
+virus.match(dawdler, "greedy", 180, rows=4, cols=5)
 display(play, replay, anthill)
 """
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -35,6 +39,18 @@ def eventually(find):
         assert time.monotonic() < deadline
         time.sleep(0.1)
     return found
+
+
+def command(page, name, **arguments):
+    run = "([name, arguments_]) => { window.jupyterapp.commands.execute(name, arguments_) }"
+    page.evaluate(run, [name, arguments])
+
+
+def screenshots(page, name):
+    for theme in ("Dark", "Light") if (folder := os.environ.get("SCREENSHOTS")) else ():
+        command(page, "apputils:change-theme", theme=f"JupyterLab {theme}")
+        page.wait_for_timeout(2500)
+        page.screenshot(path=f"{folder}/{name}-{theme}.png")
 
 
 @pytest.fixture
@@ -69,7 +85,7 @@ def lab(tmp_path):
 
 
 @pytest.fixture
-def page(lab):
+def page(lab, tmp_path):
     url, token = lab
     found = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
     browser = next(filter(None, found), None)
@@ -81,7 +97,9 @@ def page(lab):
         page.on("request", lambda request: requests.append(request.url))
         page.goto(f"{url}lab/tree/test.ipynb?token={token}")
         expect(page.get_by_text("| Idle")).to_be_visible()
-        page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
+        command(page, "notebook:run-all-cells")
+        expect(page.locator(".jp-OutputArea")).to_contain_text("/360")
+        (tmp_path / "hurry").touch()
         expect(page.locator(".virants")).to_have_count(3)
         yield page
         assert all(request.startswith((url, "blob:", "data:")) for request in requests)
@@ -102,13 +120,11 @@ def holds(page, tmp_path):
     client.stop_channels()
 
 
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
-def test_playing_scrubbing_and_running(page, holds):
-    play, replay, anthill = page.locator(".virants").all()
+def press(widget, name):
+    widget.get_by_role("button", name=name, exact=name.istitle()).click()
 
-    def press(widget, name):
-        widget.get_by_role("button", name=name).click()
 
+def play_a_game(play, anthill, holds):
     press(play, "green")
     # The kernel answers, and so does another widget, while the bot is held in mid-thought.
     expect(play.get_by_role("status")).to_contain_text("thinking")
@@ -125,28 +141,68 @@ def test_playing_scrubbing_and_running(page, holds):
     holds("play.game.ply == 4 and play.game.moves[2] == 3")
     press(play, "Undo")
     holds("play.game.ply == 2")
+
+    # The bot answers between the two clicks.
+    play.get_by_role("button", name="blue").dblclick(delay=100)
     press(play, "Hint")
     expect(play.get_by_role("status")).to_contain_text("Hint:")
+    assert "takes nothing" not in play.inner_text()
+    holds("play.game.ply == 4")
+    play.press("1")
+    holds("play.game.ply == 6 and play.game.moves[4] == 1")
 
-    expect(replay.locator(".virants-chart")).to_be_visible()
+
+def step_through_a_game(page, replay, holds):
+    expect(replay.locator(".virants-chart")).to_contain_text("Lead of territory")
     replay.get_by_role("slider").fill("20")
     holds("replay.ply == 20")
     press(replay, "Next")
     holds("replay.game.ply == 21")
+    replay.get_by_role("slider").focus()
+    for key, ply in ("ArrowLeft", 20), ("Home", 0), ("ArrowRight", 1):
+        page.keyboard.press(key)
+        holds(f"replay.ply == {ply}")
+    page.keyboard.press("ArrowDown")
+    expect(replay.get_by_role("status")).to_contain_text("is better")
+    expect(replay.locator(".virants-better circle").first).to_be_visible()
 
+
+def run_a_hill(anthill, holds):
     press(anthill, "Play")
     holds("anthill.playing and anthill.hill.tick > 3")
     press(anthill, "Pause")
     holds("not anthill.playing")
+    holds("setattr(anthill, 'ticks', 64) or setattr(anthill, 'playing', True) is None")
+    expect(anthill.get_by_role("status")).to_contain_text("Finished")
 
-    for theme in ("Light", "Dark") if (folder := os.environ.get("SCREENSHOTS")) else ():
-        change = "theme => window.jupyterapp.commands.execute('apputils:change-theme', {theme})"
-        page.evaluate(change, f"JupyterLab {theme}")
-        page.wait_for_timeout(2500)
-        play.get_by_role("button", name="red").hover()
-        page.screenshot(path=f"{folder}/{theme}.png")
 
-    for _ in range(3):
-        press(anthill, "Faster")
-    press(anthill, "Play")
-    holds("anthill.hill.population == 1")
+def saved_outputs(page, path, last_text):
+    def read():
+        command(page, "docmanager:save")
+        page.wait_for_timeout(300)
+        outputs = [output.data for output in nbformat.read(path, 4).cells[0].outputs]
+        return outputs if outputs and last_text in outputs[-1]["text/plain"] else None
+
+    return eventually(read)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_the_widgets_work_and_outlast_their_kernel(page, holds, tmp_path):
+    play, replay, anthill = page.locator(".virants").all()
+    play_a_game(play, anthill, holds)
+    step_through_a_game(page, replay, holds)
+    run_a_hill(anthill, holds)
+    screenshots(page, "live")
+
+    bar, *stills = saved_outputs(page, tmp_path / "test.ipynb", "Finished")
+    assert bar == {}
+    assert [sorted(still) for still in stills] == [["image/png", "image/svg+xml", "text/plain"]] * 3
+    assert "is better" in stills[1]["text/plain"]
+    holds(f"'you: %d cells' % play.game.owned[0] in {stills[0]['image/svg+xml']!r}")
+
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.session.kernel.restart()")
+    expect(page.locator(".virants")).to_have_count(0)
+    page.reload()
+    expect(page.locator(".jp-OutputArea-output img:visible")).to_have_count(3)
+    assert page.locator(".jp-OutputArea").inner_text().strip() == ""
+    screenshots(page, "reopened")

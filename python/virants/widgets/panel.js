@@ -4,7 +4,7 @@ const SVG = "http://www.w3.org/2000/svg";
 const CELL_RADIUS = 16;
 const FRAME_MS = 60;
 const POLL_MS = 150;
-const CHART = { width: 300, height: 250, left: 38, right: 292, top: 42, bottom: 196 };
+const CHART = { width: 256, height: 250, left: 34, right: 250, top: 42, bottom: 196 };
 
 function add(parent, tag, attributes = {}, text = "") {
   const isShape = tag === "svg" || parent instanceof SVGElement;

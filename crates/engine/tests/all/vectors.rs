@@ -1,6 +1,6 @@
 //! Values that were computed outside the project.
 
-use crate::common::{after, proved, resources, solved, vectors};
+use crate::common::{proved, resources, solved, vectors};
 use virants_engine::{Aim, Bounds, Resources};
 
 #[test]
