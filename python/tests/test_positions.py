@@ -47,6 +47,8 @@ def test_a_finished_game_reads_back():
         "Puzzle 7\n" + TYPED,
         "Х31О\nХХ2О\nХ452\nO to move",
         "x,3,1,o\nx,x,2,o\nx,4,5,2\nsecond to move",
+        "O to move\nx31o\nxx2o\nx452",
+        "x31o\n\nxx2o\n\nx452\nX 4 : 2 O\nO to move",
     ],
 )
 def test_a_diagram_reads_as_people_type_it(text):
@@ -64,6 +66,10 @@ def test_a_diagram_reads_as_people_type_it(text):
         (TYPED.replace("1 o", "1 0"), "the letter O"),
         (TYPED.replace("5", "7"), "'7' is not a color"),
         (TYPED + TYPED, "two positions"),
+        ("x31o\nxx2o\n\nx41o\nx452", "line 4.*second position"),
+        ("X to move\n" + TYPED, "second score line"),
+        ("Puzzle 7, O to move\nx31o\nxx2o", "a line of its own"),
+        (TYPED.replace("second player to move", "first player wins"), "move limit"),
         (str(virus.Game(GAME.board, RULES)), "even-r"),
     ],
 )

@@ -89,7 +89,7 @@ class VirusAttackEnv(gymnasium.Env[Planes, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Planes, dict[str, Any]]:
-        super().reset(seed=seed)
+        super().reset(seed=None if seed is None else _core.natural(seed))
         for _ in range(_OPENING_TRIES):
             self._begin()
             if not self._game.is_over:

@@ -21,7 +21,7 @@ impl<T> Witness<T> for SolverRelease {
     }
 
     fn read_header(&mut self, header: &Header, _: Version) -> Result<(), String> {
-        self.is_another = header.more != Witness::<T>::opening(self);
+        self.is_another = header.more.get("release") != Some(&engine_release().into());
         Ok(())
     }
 

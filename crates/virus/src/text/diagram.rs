@@ -65,6 +65,20 @@ fn stagger(indents: &[usize]) -> Option<Layout> {
     (alternates && indents[0] != indents[1]).then_some(layout)
 }
 
+/// The line after an unusual gap that has both players on each side of it.
+fn second_position(rows: &[Vec<char>], lines: &[usize]) -> Option<usize> {
+    let gap = |row: usize| lines[row] - lines[row - 1];
+    let usual_gap = (1..rows.len()).map(gap).min()?;
+    let has_both = |rows: &[Vec<char>]| {
+        Player::BOTH
+            .iter()
+            .all(|&player| rows.iter().flatten().any(|&mark| owner(mark) == Some(player)))
+    };
+    let parts_two =
+        |&row: &usize| gap(row) > usual_gap && has_both(&rows[..row]) && has_both(&rows[row..]);
+    (1..rows.len()).find(parts_two).map(|row| lines[row])
+}
+
 impl Diagram {
     /// Reads lines for which [`is_diagram`] holds.
     pub(super) fn read(lines: &[Line]) -> Result<Self, TextError> {
@@ -73,14 +87,19 @@ impl Diagram {
         let (_, model) =
             marked.iter().find(|(_, marks)| is_clean_row(marks)).expect("it has a row");
         let width = model.marks.len();
-        let mut body = marked
-            .iter()
-            .skip_while(|(_, marks)| marks.line < model.line && !resembles_a_row(marks, width));
-        let (mut rows, mut indents, mut score) = (Vec::new(), Vec::new(), Score::default());
+        let is_title = |marks: &Marks| marks.line < model.line && !resembles_a_row(marks, width);
+        let (titles, body) =
+            marked.split_at(marked.iter().take_while(|(_, marks)| is_title(marks)).count());
+        let mut score = Score::default();
+        titles.iter().try_for_each(|(line, _)| score.add_title(line))?;
+        let mut body = body.iter();
+        let mut rows = Vec::new();
+        let mut indents = Vec::new();
+        let mut numbers = Vec::new();
         for (line, marks) in body.by_ref() {
             match Score::read(line) {
                 Ok(found) => {
-                    score = found;
+                    score.add(found)?;
                     break;
                 }
                 Err(error) if line.text.contains(':') => return Err(error),
@@ -94,9 +113,15 @@ impl Diagram {
             }
             marks.check_width(width, model.line)?;
             indents.push(marks.marks[0].0);
+            numbers.push(line.number);
         }
-        if let Some((_, marks)) = body.next() {
-            return Err(marks.error(1, "more text after the score line: two positions?"));
+        for (line, marks) in body {
+            let stray = |_| marks.error(1, "more text after the score line: two positions?");
+            score.add(Score::read(line).map_err(stray)?)?;
+        }
+        if let Some(line) = second_position(&rows, &numbers) {
+            let problem = "a second position seems to begin here: put --- between two".into();
+            return Err(TextError::At { line, column: 1, problem });
         }
         Board::size(rows.len() as i64, width as i64)?;
         Ok(Self { rows, stagger: stagger(&indents), score })

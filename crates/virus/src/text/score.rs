@@ -4,10 +4,9 @@ use super::{Line, TextError, quoted};
 use crate::{Ending, Game, Player};
 
 const EXAMPLE: &str = "X 12 : 9 O, second player to move";
-/// A game that ended at the move limit reads back as its last position, which has no history.
 const ENDINGS: [Ending; 3] = [Ending::Filled, Ending::Blocked, Ending::MoveLimit];
 
-/// Either of its two parts may be left out.
+/// Either of its two parts may be left out, or stand on a line of its own, also above the rows.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Score {
     line: usize,
@@ -72,6 +71,29 @@ impl Score {
         Ok(score)
     }
 
+    /// Takes the parts that another line has.
+    pub fn add(&mut self, other: Self) -> Result<(), TextError> {
+        if self.cells.and(other.cells).is_some() || self.status.and(other.status).is_some() {
+            return Err(other.error("a second score line: two positions?".into()));
+        }
+        self.line = other.line;
+        self.cells = self.cells.or(other.cells);
+        self.status = self.status.or(other.status);
+        Ok(())
+    }
+
+    /// Takes a line above the rows, which may say anything.
+    pub fn add_title(&mut self, line: &Line) -> Result<(), TextError> {
+        match Self::read(line) {
+            Ok(score) => self.add(score),
+            Err(_) if squeezed(&line.text).contains("tomove") => {
+                let problem = "say who is to move on a line of its own, as in \"O to move\"".into();
+                Err(TextError::At { line: line.number, column: 1, problem })
+            }
+            Err(_) => Ok(()),
+        }
+    }
+
     fn error(&self, problem: String) -> TextError {
         TextError::At { line: self.line, column: 1, problem }
     }
@@ -93,6 +115,10 @@ impl Score {
         let true_ending = game.outcome().map_or(Ending::MoveLimit, |outcome| outcome.ending);
         if winner != leader || ending.is_some_and(|ending| ending != true_ending) {
             return Err(self.error("the result on the score line is not that of the rows".into()));
+        } else if !game.is_over() {
+            let problem = "a diagram cannot hold the move limit that ended this game: \
+                           leave out the result to play on, or save the game";
+            return Err(self.error(problem.into()));
         }
         Ok(())
     }
