@@ -13,7 +13,7 @@ unexport CONDA_PREFIX
 unexport MAKEFLAGS MFLAGS
 
 NATIVE_SOURCES := Cargo.toml Cargo.lock .cargo/config.toml $(wildcard crates/*/Cargo.toml) \
-  $(shell find crates/*/src)
+  $(shell find crates/*/src crates/*/templates crates/*/starters)
 # All of Cargo's work is in the package's own profile, so that nothing is compiled twice.
 CARGO_FLAGS := --quiet --locked --workspace --release
 

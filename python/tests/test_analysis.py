@@ -11,7 +11,7 @@ import pytest
 from helpers import SAMPLES, VIRANTS, assert_refused, assert_stops_on_ctrl_c, run, run_json
 
 from virants import virus
-from virants.errors import ArgumentError, JournalWarning, MoveError
+from virants.errors import ArgumentError, ForfeitWarning, JournalWarning, MoveError
 
 SMALL = virus.sample(12, (0, 8), 1, rows=6, cols=7)
 
@@ -121,6 +121,19 @@ def test_a_stored_review_resumes(result, tmp_path):
     with warnings.catch_warnings(action="ignore", category=JournalWarning):  # of another release
         resumed = virus.review(result, nodes=10**6, out=journal)
     assert resumed["lost"].tolist() == virus.review(result, nodes=10**6)["lost"].tolist()
+
+
+def test_a_review_of_this_release_resumes_with_no_warning(result, tmp_path):
+    options = {"nodes": 1000, "out": tmp_path / "review.jsonl"}
+    assert virus.review(result, **options).summary == virus.review(result, **options).summary
+
+
+def test_a_strict_match_does_not_resume_past_a_forfeit(tmp_path):
+    options = {"pairs": 1, "seed": 1, "out": tmp_path / "games.jsonl"}
+    with pytest.warns(ForfeitWarning):
+        virus.match(str, "greedy", **options)
+    with pytest.raises(MoveError, match="game 0"):
+        virus.match(str, "greedy", strict=True, **options)
 
 
 def test_the_command_prints_the_same_review(result, tmp_path):

@@ -78,3 +78,25 @@ class Progress:
             self._bar.close()
         if self._line is not None:
             self._line.clear()
+
+
+class Stages:
+    """One bar after another. Call it with the unit that is being counted, the count and the total."""
+
+    def __init__(self, shown: bool | None) -> None:
+        self._shown = shown
+        self._unit = ""
+        self._bar = Progress("", shown=False)
+
+    def __call__(self, unit: str, done: int, total: int) -> None:
+        if unit != self._unit:
+            self._bar.__exit__()
+            self._unit = unit
+            self._bar = Progress(f" {unit}", total, self._shown)
+        self._bar(done)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._bar.__exit__()

@@ -27,7 +27,7 @@ impl Boards {
 
     /// The number of rounds: those that were asked for, or else one for each given board, or else
     /// the usual number.
-    pub(crate) fn rounds(&self, asked: Option<u64>, usual: u64) -> Result<u64, JobError> {
+    pub fn rounds(&self, asked: Option<u64>, usual: u64) -> Result<u64, JobError> {
         let fair = FAIR_SEEDS.len() as u64;
         match (self, asked) {
             (Self::Fair, Some(asked)) if asked > fair => Err(JobError::invalid(format!(
@@ -41,7 +41,7 @@ impl Boards {
     }
 
     /// Refuses boards that cannot be played under these rules.
-    pub(crate) fn check(&self, rules: Rules) -> Result<(), JobError> {
+    pub fn check(&self, rules: Rules) -> Result<(), JobError> {
         let problem = match self {
             &Self::Random { rows, cols } => {
                 Board::size(rows as i64, cols as i64).err().map(|error| error.to_string())
@@ -58,7 +58,7 @@ impl Boards {
     }
 
     /// Where the games of a round start.
-    pub(crate) fn start(&self, round: u64, seed: u64, rules: Rules) -> Game {
+    pub fn start(&self, round: u64, seed: u64, rules: Rules) -> Game {
         let board = match self {
             Self::Given(games) => return games[(round % games.len() as u64) as usize].clone(),
             Self::Fair => Board::fair(shuffled(round as usize, seed)),
@@ -70,7 +70,7 @@ impl Boards {
     }
 
     /// What a journal knows them by.
-    pub(crate) fn description(&self) -> String {
+    pub fn description(&self) -> String {
         let text = |game: &Game| match game.is_unplayed() {
             true => format!("{}\n", game.board()).into_bytes(),
             false => serde_json::to_vec(game).expect("a game is plain data"),

@@ -50,7 +50,7 @@ pub trait Bot: Send {
     fn choose(&mut self, game: &Game, turn: &mut Turn) -> Result<Color, Failure>;
 
     /// Time beyond the limit that a turn may take, for starting up.
-    fn allowance(&self, _turn: &Turn) -> Duration {
+    fn allowance(&self) -> Duration {
         Duration::ZERO
     }
 
@@ -72,4 +72,6 @@ pub struct Farewell {
     pub stderr: String,
     /// Something untidy about how it ended, which is no fault.
     pub remark: Option<String>,
+    /// The most memory that it held, if that was measured.
+    pub peak_kb: Option<u64>,
 }

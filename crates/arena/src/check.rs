@@ -1,14 +1,20 @@
+//! Whether a program obeys the protocol, and if not, why.
+
 use std::time::Duration;
 
 use serde::Serialize;
 use virants_jobs::{Cancel, JobError, Stream};
 use virants_virus::text::printable;
-use virants_virus::{Game, Player};
+use virants_virus::{Board, Game, Overtime, Player, Rules};
 
 use crate::fixture::check_start;
-use crate::{Builtin, Entrant, Forfeit, Kind, Referee, Venue};
+use crate::program::mistakes::{fits, other_rules};
+use crate::{Builtin, Entrant, Forfeit, Kind, Program, Referee, Venue, protocol};
 
-/// How a bot behaved in one seat.
+/// A program that seems to follow other rules gets up to this many more games to show it.
+const MORE_GAMES: u64 = 20;
+
+/// How a bot behaved in one game.
 #[derive(Clone, Debug, Serialize)]
 pub struct Checkup {
     /// 0 or 1.
@@ -21,41 +27,139 @@ pub struct Checkup {
     pub fault: Option<Forfeit>,
     /// What is untidy, but no fault.
     pub remark: Option<String>,
+    /// What may lose it games under another jury, or on other boards.
+    pub warnings: Vec<String>,
+    /// The seed of its board, if that is not the one that was asked for.
+    pub seed: Option<u64>,
+    #[serde(skip)]
+    game: Game,
 }
 
 /// Plays a bot against `greedy` from both seats, taking the time to find the cause of any fault.
 pub fn check(
     entrant: &Entrant,
-    game: &Game,
+    start: &Game,
     time_limit: Duration,
     cancel: &Cancel,
 ) -> Result<Vec<Checkup>, JobError> {
-    check_start(game, [entrant])?;
-    let greedy = Entrant::new(Kind::Builtin(Builtin::Greedy));
-    let venue = &mut Venue::default();
-    let examine = |player: Player| {
+    check_start(start, [entrant])?;
+    let mut examiner = Examiner { entrant, time_limit, venue: Venue::default(), cancel };
+    let both = Player::BOTH.into_iter().map(|player| examiner.play(start.clone(), player, true));
+    let mut games = both.collect::<Result<Vec<_>, _>>()?;
+    let is_judged =
+        matches!(entrant.kind, Kind::Program(_)) && games.iter().all(|game| game.fault.is_none());
+    let Some(other) = is_judged.then(|| rules_followed(&games, start.rules())).flatten() else {
+        return Ok(games);
+    };
+    for seed in 0..MORE_GAMES {
+        let board = Board::random(seed, start.board().rows(), start.board().cols());
+        let start = Game::new(board.expect("it has a board's size"), start.rules());
+        let game = examiner.play(start, Player::BOTH[seed as usize % 2], false)?;
+        if game.fault.is_some() {
+            games.push(Checkup { seed: Some(seed), ..game });
+            break;
+        }
+    }
+    let warning = format!("its moves seem meant for other rules: {}", fits(other, start.rules()));
+    games.last_mut().expect("it has played").warnings.push(warning);
+    Ok(games)
+}
+
+struct Examiner<'a> {
+    entrant: &'a Entrant,
+    time_limit: Duration,
+    venue: Venue,
+    cancel: &'a Cancel<'a>,
+}
+
+impl Examiner<'_> {
+    fn play(
+        &mut self,
+        start: Game,
+        player: Player,
+        inquisitive: bool,
+    ) -> Result<Checkup, JobError> {
+        let Self { entrant, time_limit, ref mut venue, cancel } = *self;
         let seat = player.index();
+        let greedy = Entrant::new(Kind::Builtin(Builtin::Greedy));
         let mut seats = [entrant.seat(Some(time_limit), venue)?, greedy.seat(None, venue)?];
         if let Kind::Program(program) = &entrant.kind {
-            seats[0].bot = Some(program.bot(&entrant.name, true, venue)?);
+            seats[0].bot = Some(program.bot(&entrant.name, inquisitive, venue)?);
         }
         seats.rotate_left(seat);
         let seed = Stream::new(0).seed_for(seat as u64);
-        let mut referee = Referee::begin(seats, game.clone(), seed, false, venue, cancel)?;
+        let mut referee = Referee::begin(seats, start, seed, false, venue, cancel)?;
         referee.play_out(cancel)?;
         let remark = referee.remark(player);
+        let game = referee.game().clone();
         let record = referee.into_record(0);
         let times = record.times.iter().skip(seat).step_by(2);
         let moves = times.len();
         let slowest = times.copied().fold(0.0, f32::max);
-        Ok(Checkup { seat, moves, slowest, fault: record.fault.map(|fault| *fault), remark })
-    };
-    Player::BOTH.into_iter().map(examine).collect()
+        let slow_start = (slowest > time_limit.as_secs_f32()).then(|| {
+            format!(
+                "its first move took {slowest:.3} s, and passes only by the {} s for starting",
+                Program::START_ALLOWANCE.as_secs_f64()
+            )
+        });
+        let fault = record.fault.map(|fault| *fault);
+        let warnings = Vec::from_iter(slow_start);
+        Ok(Checkup { seat, moves, slowest, fault, remark, warnings, seed: None, game })
+    }
+}
+
+/// How a bot's moves look under some rules.
+#[derive(Default)]
+struct Fit {
+    /// Those that take nothing.
+    idle: usize,
+    /// Those that take less than another would.
+    modest: usize,
+}
+
+impl Fit {
+    fn of(games: &[Checkup], rules: Rules) -> Self {
+        let mut fit = Self::default();
+        for Checkup { game, seat, .. } in games {
+            let mut replay = Overtime::new(Game::new(game.board().clone(), rules));
+            for (ply, &color) in game.moves().iter().enumerate() {
+                let gains = replay.gains();
+                if ply % 2 == *seat {
+                    fit.idle += usize::from(gains[color.index()] == 0);
+                    fit.modest +=
+                        usize::from(gains.iter().any(|&gain| gain > gains[color.index()]));
+                }
+                replay.play(color);
+            }
+        }
+        fit
+    }
+}
+
+/// Other rules, under which a bot always captures, or always takes the most, though it does not
+/// under the true ones.
+fn rules_followed(games: &[Checkup], rules: Rules) -> Option<Rules> {
+    let truly = Fit::of(games, rules);
+    other_rules(rules).into_iter().find(|&other| {
+        let fit = Fit::of(games, other);
+        fit.idle == 0 && (truly.idle > 1 || fit.modest == 0 && truly.modest > 1)
+    })
+}
+
+impl Checkup {
+    /// What the program was sent in the game.
+    pub fn input(&self) -> String {
+        let theirs = self.game.moves().iter().skip(1 - self.seat).step_by(2);
+        let moves: String = theirs.map(|color| format!("{}\n", color.digit())).collect();
+        protocol::opening(&self.game, Player::BOTH[self.seat]) + &moves
+    }
 }
 
 impl std::fmt::Display for Checkup {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "As the {} player: ", Player::BOTH[self.seat].name())?;
+        let board =
+            self.seed.map(|seed| format!(" on the board of seed {seed}")).unwrap_or_default();
+        write!(out, "As the {} player{board}: ", Player::BOTH[self.seat].name())?;
         match &self.fault {
             None => {
                 writeln!(out, "{} good moves, the slowest in {:.3} s.", self.moves, self.slowest)?
@@ -68,6 +172,9 @@ impl std::fmt::Display for Checkup {
                     .try_for_each(|line| writeln!(out, "  stderr | {}", printable(line)))?;
             }
         }
-        self.remark.iter().try_for_each(|remark| writeln!(out, "  It {remark}, which is no fault."))
+        self.remark
+            .iter()
+            .try_for_each(|remark| writeln!(out, "  It {remark}, which is no fault."))?;
+        self.warnings.iter().try_for_each(|warning| writeln!(out, "  Warning: {warning}."))
     }
 }

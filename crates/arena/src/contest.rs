@@ -3,24 +3,31 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
 use virants_jobs::{Cancel, Job, JobError, Session, Stream, Witness, cores};
 use virants_virus::Rules;
+use virants_virus::text::quoted;
 
 use crate::fixture::check_start;
 use crate::identity::Cast;
-use crate::ratings::{Pairs, Sprt};
-use crate::{Boards, Entrant, Fingerprint, Fixture, Forfeit, Kind, Record, Terms};
+use crate::ratings::Sprt;
+use crate::results::Particulars;
+use crate::standings::{pairing_number, pairings};
+use crate::{Boards, Entrant, Fingerprint, Fixture, Kind, Record, Standings, Terms};
 
 /// The kinds of contest.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Format {
     /// Two bots, who stop early once a sequential test is decided, if there is one.
     Match(Option<Sprt>),
     /// A round robin.
-    Tournament,
+    Tournament {
+        /// Only this entrant's games are played, each as it would have been among all.
+        gauntlet: Option<Arc<str>>,
+    },
 }
 
 /// What a match and a tournament are both told.
@@ -42,10 +49,11 @@ pub struct Schedule {
 
 /// A match, or with more than two entrants, a round robin.
 pub struct Contest {
-    pub(crate) entrants: Vec<Entrant>,
-    pub(crate) pairings: Vec<[usize; 2]>,
+    entrants: Vec<Entrant>,
+    /// Those that are played.
+    pairings: Vec<[usize; 2]>,
     format: Format,
-    pub(crate) schedule: Schedule,
+    schedule: Schedule,
     rounds: u64,
     /// Whether games that go to no file are kept in memory.
     pub keeps_records: bool,
@@ -53,23 +61,13 @@ pub struct Contest {
 
 /// The results so far.
 #[derive(Debug)]
-pub struct Standings {
-    /// For each pairing, from the side of its first entrant.
-    pub(crate) pairs: Vec<Pairs>,
-    /// For each entrant, its number of forfeits and the first of them with its game's number.
-    pub(crate) forfeits: Vec<(u64, Option<(u64, Forfeit)>)>,
-    first_lead: i32,
+pub struct Tally {
+    /// Their count.
+    pub standings: Standings,
     /// Every game, unless they went to a file.
     pub records: Option<Vec<Record>>,
     /// Of the games, if they went to a file, to know them when they are read back.
     pub fingerprint: Option<Fingerprint>,
-}
-
-impl Standings {
-    /// The number of games, in whole pairs.
-    pub fn games(&self) -> u64 {
-        self.pairs.iter().map(|pairs| 2 * pairs.count()).sum()
-    }
 }
 
 impl Contest {
@@ -88,7 +86,7 @@ impl Contest {
         let usual_rounds = match format {
             Format::Match(None) => 50,
             Format::Match(Some(_)) => 100_000,
-            Format::Tournament => 10,
+            Format::Tournament { .. } => 10,
         };
         let rounds = schedule.boards.rounds(schedule.pairs, usual_rounds)?;
         schedule.boards.check(schedule.rules)?;
@@ -114,8 +112,14 @@ impl Contest {
                 entrant.name = format!("{name} ({copy})").into();
             }
         }
-        let pairings =
-            (0..count).flat_map(|one| (one + 1..count).map(move |other| [one, other])).collect();
+        let mut pairings: Vec<_> = pairings(count).collect();
+        if let Format::Tournament { gauntlet: Some(name) } = &format {
+            let place = entrants.iter().position(|entrant| entrant.name == *name);
+            let stranger =
+                || JobError::invalid(format!("gauntlet: no bot is called {}", quoted(name)));
+            let place = place.ok_or_else(stranger)?;
+            pairings.retain(|pairing| pairing.contains(&place));
+        }
         Ok(Self { entrants, pairings, format, schedule, rounds, keeps_records: true })
     }
 
@@ -136,25 +140,38 @@ impl Contest {
     }
 
     /// Its kind.
-    pub fn format(&self) -> Format {
-        self.format
+    pub fn format(&self) -> &Format {
+        &self.format
     }
 
-    pub(crate) fn sprt(&self) -> Option<Sprt> {
+    /// All that a report needs beside the games.
+    pub fn particulars(&self) -> Particulars {
+        let names = self.entrants.iter().map(|entrant| entrant.name.clone()).collect();
+        Particulars { seed: self.schedule.seed, names, sprt: self.sprt(), ..Particulars::default() }
+    }
+
+    fn sprt(&self) -> Option<Sprt> {
         if let Format::Match(sprt) = self.format { sprt } else { None }
     }
 
     /// The places among the entrants of a game's two players.
     pub fn seats(&self, index: u64) -> [usize; 2] {
-        self.slot(index).2
+        let [one, other] = self.slot(index).1;
+        if index.is_multiple_of(2) { [one, other] } else { [other, one] }
     }
 
-    /// A game's round, pairing, and entrants by seat.
-    fn slot(&self, index: u64) -> (u64, usize, [usize; 2]) {
-        let (pair, count) = (index / 2, self.pairings.len() as u64);
-        let pairing = (pair % count) as usize;
-        let [one, other] = self.pairings[pairing];
-        (pair / count, pairing, if index.is_multiple_of(2) { [one, other] } else { [other, one] })
+    /// A game's round and pairing.
+    fn slot(&self, index: u64) -> (u64, [usize; 2]) {
+        let count = self.pairings.len() as u64;
+        (index / 2 / count, self.pairings[(index / 2 % count) as usize])
+    }
+
+    /// The number that a game would have if all pairings were played.
+    fn number_among_all(&self, index: u64) -> u64 {
+        let (round, pairing) = self.slot(index);
+        let count = self.entrants.len();
+        let pair = round * (count * (count - 1) / 2) as u64 + pairing_number(pairing, count) as u64;
+        2 * pair + index % 2
     }
 }
 
@@ -162,7 +179,7 @@ impl Job for Contest {
     const KIND: &'static str = "contest";
     type Output = Record;
     type Task<'a> = Fixture<'a>;
-    type Tally = Standings;
+    type Tally = Tally;
 
     fn tasks(&self) -> u64 {
         2 * self.rounds * self.pairings.len() as u64
@@ -172,10 +189,14 @@ impl Job for Contest {
     fn settings(&self) -> serde_json::Value {
         let Schedule { boards, rules, seed, time_limit, .. } = &self.schedule;
         let time_limit = time_limit.map(|limit| limit.as_secs_f64());
-        json!({
+        let mut settings = json!({
             "boards": boards.description(), "rules": rules, "seed": seed, "time_limit": time_limit,
             "sprt": self.sprt(),
-        })
+        });
+        if let Format::Tournament { gauntlet: Some(name) } = &self.format {
+            settings["gauntlet"] = json!(name);
+        }
+        settings
     }
 
     fn witness(&self, cancel: &Cancel) -> Result<Option<Box<dyn Witness<Record>>>, JobError> {
@@ -198,55 +219,48 @@ impl Job for Contest {
     }
 
     fn task(&self, index: u64) -> Fixture<'_> {
-        let (round, _, seats) = self.slot(index);
+        let (round, _) = self.slot(index);
         let Schedule { ref boards, rules, seed, time_limit, is_strict, .. } = self.schedule;
         let terms = Terms {
             index,
             start: boards.start(round, seed, rules),
-            seed: Stream::new(seed).seed_for(2 * index + 1),
+            seed: Stream::new(seed).seed_for(2 * self.number_among_all(index) + 1),
             time_limit,
             is_strict,
         };
-        Fixture { entrants: seats.map(|at| &self.entrants[at]), terms }
+        Fixture { entrants: self.seats(index).map(|at| &self.entrants[at]), terms }
     }
 
     fn is_output_of(&self, index: u64, record: &Record) -> bool {
         record.index == index && record.game().is_ok()
     }
 
-    fn empty_tally(&self, journaled: bool) -> Standings {
-        Standings {
-            pairs: vec![Pairs::default(); self.pairings.len()],
-            forfeits: vec![(0, None); self.entrants.len()],
-            first_lead: 0,
+    fn empty_tally(&self, journaled: bool) -> Tally {
+        let Particulars { names, seed, sprt, .. } = self.particulars();
+        Tally {
+            standings: Standings::new(names, seed, sprt),
             records: (self.keeps_records && !journaled).then(Vec::new),
             fingerprint: (self.keeps_records && journaled).then(Fingerprint::default),
         }
     }
 
-    fn count(
-        &self,
-        standings: &mut Standings,
-        record: Record,
-    ) -> Result<ControlFlow<()>, JobError> {
-        let (_, pairing, seats) = self.slot(record.index);
-        if let Some(forfeit) = &record.fault {
-            let (count, first) = &mut standings.forfeits[seats[forfeit.player]];
-            *count += 1;
-            first.get_or_insert_with(|| (record.index, Forfeit::clone(forfeit)));
+    fn count(&self, tally: &mut Tally, record: Record) -> Result<ControlFlow<()>, JobError> {
+        if self.schedule.is_strict && record.fault.is_some() {
+            // Only a journal can bring one: in play, the referee would have stopped.
+            return Err(JobError::Forfeited(format!(
+                "in the journal's game {}, {record}",
+                record.index
+            )));
         }
-        let lead = record.outcome.lead();
-        let ends_pair = record.index % 2 == 1;
-        standings.fingerprint.iter_mut().for_each(|fingerprint| fingerprint.add(&record));
-        if let Some(records) = &mut standings.records {
+        tally.standings.add(&record, self.seats(record.index));
+        tally.fingerprint.iter_mut().for_each(|fingerprint| fingerprint.add(&record));
+        if let Some(records) = &mut tally.records {
             record.keep_in(records, "the records of so many games: pass out= to write them")?;
         }
-        if !ends_pair {
-            standings.first_lead = lead;
-            return Ok(ControlFlow::Continue(()));
-        }
-        standings.pairs[pairing].add([standings.first_lead, -lead]);
-        let decided = self.sprt().is_some_and(|sprt| sprt.verdict(&standings.pairs[0]).is_some());
-        Ok(if decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(if tally.standings.is_decided() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
     }
 }

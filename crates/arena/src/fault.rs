@@ -15,6 +15,8 @@ pub enum FaultKind {
     Time,
     /// It printed when it was not its turn.
     OutOfTurn,
+    /// It used more memory than its limit.
+    Memory,
 }
 
 /// What a bot did wrong.
@@ -36,7 +38,7 @@ impl Fault {
 impl FaultKind {
     /// The name that records use.
     pub fn name(self) -> &'static str {
-        ["start", "crash", "bad-move", "time", "out-of-turn"][self as usize]
+        ["start", "crash", "bad-move", "time", "out-of-turn", "memory"][self as usize]
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use virants_jobs::Cancel;
 use virants_virus::text::{Line, Lines, TextError, quoted, read_board_and_seat};
-use virants_virus::{Color, Game, Overtime, Rules};
+use virants_virus::{Color, Game, Overtime, Player, Rules};
 
 use crate::clock::Clock;
 use crate::{Bot, Briefing, Failure, Turn};
@@ -28,6 +28,11 @@ pub enum ProtocolError {
     /// With the bot's traceback, if it has one.
     #[error("{1}{0}")]
     Bot(Failure, String),
+}
+
+/// What a program is sent before any move.
+pub(crate) fn opening(game: &Game, seat: Player) -> String {
+    format!("{}{}\n", game.board(), seat.index())
 }
 
 /// Reads a move: one digit, with any spaces around it.

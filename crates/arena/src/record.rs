@@ -78,7 +78,7 @@ impl Verdict {
 #[serde(try_from = "u32", into = "u32")]
 pub(crate) enum Version {
     One = 1,
-    /// It may start from a position.
+    /// It may start from a position, and tell of memory.
     Two = 2,
 }
 
@@ -127,6 +127,12 @@ pub struct Record {
     pub times: Vec<f32>,
     pub outcome: Verdict,
     pub fault: Option<Box<Forfeit>>,
+    /// The most memory that each player held, in KiB, where that was measured.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub peak_kb: Option<Box<[Option<u64>; 2]>>,
+    /// In a class's contest, the number of its board.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round: Option<u32>,
 }
 
 impl Record {
@@ -150,6 +156,12 @@ impl Record {
     pub fn essence(&self) -> impl Hash + Eq {
         let start = (&self.board, self.rules, &self.start, self.opening);
         (start, &self.bots, self.seed, &self.moves, &self.outcome)
+    }
+
+    /// Makes it a game of a class's contest.
+    pub fn set_round(&mut self, round: u32) {
+        self.round = Some(round);
+        self.version = Version::Two;
     }
 
     /// Adds it to a list, if there is the memory.

@@ -1,10 +1,15 @@
 //! Reading records from a file.
 
+use std::io::BufRead;
 use std::path::Path;
 
-use virants_jobs::{Cancel, Entries, Entry, Input, JobError, MAX_LINE, Version};
+use serde_json::Value;
+use virants_jobs::{
+    Cancel, Entries, Entry, Header, Input, Job, JobError, JsonLines, MAX_LINE, Version,
+};
 
-use crate::Record;
+use crate::results::CLASS;
+use crate::{Contest, Record};
 
 /// The most that is read of a pipe or a device, which may never end.
 const MAX_PIPE_BYTES: u64 = 1 << 30;
@@ -18,6 +23,41 @@ pub fn read_records(
     cancel: &Cancel,
     mut take: impl FnMut(Record) -> Result<bool, JobError>,
 ) -> Result<Option<String>, JobError> {
+    read_items(
+        path,
+        cancel,
+        |item| if let Item::Game(record) = item { take(record) } else { Ok(true) },
+    )
+}
+
+/// What a file of games holds.
+pub(crate) enum Item {
+    Header(Header),
+    Note(Value),
+    Game(Record),
+}
+
+/// The game on a line, checked.
+pub(crate) fn parse_record(lines: &JsonLines<impl BufRead>) -> Result<Record, JobError> {
+    let record: Record = lines.parse().map_err(|error| match lines.parse::<Value>() {
+        Ok(value) if value["format"].is_string() => {
+            lines.error("this is a saved game, and not the record of one that was refereed")
+        }
+        _ if !lines.text().starts_with(b"{") => {
+            lines.error("expected a record, which is a JSON object")
+        }
+        _ => error,
+    })?;
+    record.game().map_err(|problem| lines.error(problem))?;
+    Ok(record)
+}
+
+/// The same as [`read_records`], with the headers and notes. `take` may object to one as invalid.
+pub(crate) fn read_items(
+    path: &Path,
+    cancel: &Cancel,
+    mut take: impl FnMut(Item) -> Result<bool, JobError>,
+) -> Result<Option<String>, JobError> {
     let input = Input::open_or_stdin(path, cancel)?;
     let is_pipe = input.length().is_none();
     let mut entries = Entries::new(input.text(), path);
@@ -30,9 +70,17 @@ pub fn read_records(
         } else if lines.start() - *gap_start.get_or_insert(lines.start()) > MAX_LINE {
             return Err(lines.error("over 16 MiB with no game come before it"));
         }
-        match entry {
-            Entry::Header(_, found) => version = Some(found),
-            Entry::Note(_) => {}
+        let item = match entry {
+            Entry::Header(header, _) if ![Contest::KIND, CLASS].contains(&&*header.kind) => {
+                return Err(
+                    lines.error(format!("it is the journal of a {}, not of games", header.kind))
+                );
+            }
+            Entry::Header(header, found) => {
+                version = Some(found);
+                Item::Header(header)
+            }
+            Entry::Note(note) => Item::Note(note),
             Entry::Torn if version == Some(Version::One) => break,
             Entry::Torn if version.is_none() => return Err(lines.error("it is cut short")),
             Entry::Torn => {
@@ -42,13 +90,15 @@ pub fn read_records(
                 if lines.text() == b"{" {
                     lines.join_the_rest()?;
                 }
-                let record: Record = lines.parse()?;
-                record.game().map_err(|problem| lines.error(problem))?;
-                gap_start = None;
-                if !take(record)? {
-                    break;
-                }
+                Item::Game(parse_record(lines)?)
             }
+        };
+        gap_start.take_if(|_| !matches!(item, Item::Header(_)));
+        match take(item) {
+            Ok(true) => {}
+            Ok(false) => break,
+            Err(JobError::Invalid(problem)) => return Err(lines.error(problem)),
+            Err(error) => return Err(error),
         }
     }
     Ok(None)

@@ -40,7 +40,7 @@ pub struct Referee {
     clock: Clock,
     times: Vec<f32>,
     forfeit: Option<Box<Forfeit>>,
-    remarks: [Option<String>; 2],
+    farewells: [Farewell; 2],
 }
 
 impl Referee {
@@ -58,9 +58,9 @@ impl Referee {
         let mut times = Vec::with_capacity(96);
         let opening = game.moves().len();
         times.resize(opening, 0.0);
-        let remarks = [None, None];
+        let farewells = Default::default();
         let mut referee =
-            Self { game, seats, seed, opening, is_strict, clock, times, forfeit: None, remarks };
+            Self { game, seats, seed, opening, is_strict, clock, times, forfeit: None, farewells };
         for player in Player::BOTH {
             if !referee.is_over() {
                 referee.brief(player, cancel)?;
@@ -102,7 +102,7 @@ impl Referee {
 
     /// Something untidy in how a bot ended, which is no fault.
     pub(crate) fn remark(&self, player: Player) -> Option<String> {
-        self.remarks[player.index()].clone()
+        self.farewells[player.index()].remark.clone()
     }
 
     /// Plays a person's move.
@@ -169,14 +169,14 @@ impl Referee {
         self.game.play(color)?;
         self.times.push((time.as_micros() as u64) as f32 / 1e6);
         if self.game.is_over() {
-            self.remarks = self.dismiss().map(|farewell| farewell.remark);
+            self.dismiss();
         }
         Ok(())
     }
 
-    fn dismiss(&mut self) -> [Farewell; 2] {
+    fn dismiss(&mut self) {
         let dismiss = |seat: &mut Seat| seat.bot.as_mut().map(|bot| bot.end_game(&self.game));
-        self.seats.each_mut().map(dismiss).map(Option::unwrap_or_default)
+        self.farewells = self.seats.each_mut().map(dismiss).map(Option::unwrap_or_default);
     }
 
     fn blame(&mut self, player: Player, failure: Failure) -> Result<(), JobError> {
@@ -184,7 +184,8 @@ impl Referee {
             Failure::Fault(fault) => fault,
             Failure::Referee(error) => return Err(*error),
         };
-        let stderr = std::mem::take(&mut self.dismiss()[player.index()].stderr);
+        self.dismiss();
+        let stderr = std::mem::take(&mut self.farewells[player.index()].stderr);
         let forfeit =
             self.forfeit.insert(Box::new(Forfeit { player: player.index(), fault, stderr }));
         if self.is_strict {
@@ -202,8 +203,11 @@ impl Referee {
     pub(crate) fn into_record(self, index: u64) -> Record {
         let outcome = Verdict::of(&self.game, self.forfeit.as_deref());
         let start = Start::of(&self.game).map(Box::new);
+        let peaks = self.farewells.map(|farewell| farewell.peak_kb);
+        let peak_kb = peaks.iter().any(Option::is_some).then(|| Box::new(peaks));
+        let is_plain = start.is_none() && self.opening == 0 && peak_kb.is_none();
         Record {
-            version: if start.is_none() && self.opening == 0 { Version::One } else { Version::Two },
+            version: if is_plain { Version::One } else { Version::Two },
             index,
             board: self.game.board().clone(),
             rules: self.game.rules(),
@@ -215,6 +219,8 @@ impl Referee {
             times: self.times,
             outcome: outcome.expect("the game ended, or was forfeited"),
             fault: self.forfeit,
+            peak_kb,
+            round: None,
         }
     }
 }
@@ -227,21 +233,24 @@ fn ask_in_time(
     limit: Duration,
 ) -> (Result<Color, Failure>, Duration) {
     turn.restart();
-    let allowed = limit.saturating_add(bot.allowance(turn));
+    let allowance = bot.allowance();
     let answer = bot.choose(game, turn);
     let ended = turn.now();
     let time = ended - turn.began;
-    if answer.is_ok() && time > allowed {
-        return (Err(Fault::late(time, limit).into()), ended);
+    if answer.is_ok() && time > limit.saturating_add(allowance) {
+        return (Err(Fault::late(time, limit, allowance).into()), ended);
     }
     (answer, ended)
 }
 
 impl Fault {
-    pub(crate) fn late(time: Duration, limit: Duration) -> Self {
+    pub(crate) fn late(time: Duration, limit: Duration, allowance: Duration) -> Self {
         let time = time.as_secs_f64();
         let limit = limit.as_secs_f64();
-        let detail = format!("answered after {time:.3} s, over the limit of {limit} s");
+        let mut detail = format!("answered after {time:.3} s, over the limit of {limit} s");
+        if !allowance.is_zero() {
+            detail += &format!(" and the {} s for starting", allowance.as_secs_f64());
+        }
         Self::new(FaultKind::Time, detail)
     }
 }

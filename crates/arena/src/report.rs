@@ -1,12 +1,14 @@
 //! A contest's results, as data and as text.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
+use virants_virus::text::printable;
 
 use crate::ratings::{Estimate, Hypothesis, bradley_terry};
-use crate::{Contest, Standings, shown_name};
+use crate::{Standings, pairings, shown_name};
 
 /// The games that one bot forfeited.
 #[derive(Clone, Debug, Serialize)]
@@ -42,8 +44,8 @@ pub struct MatchReport {
     pub llr: Option<f64>,
     pub accepted: Option<Hypothesis>,
     pub forfeits: Vec<Forfeits>,
-    /// The games of this run. The others came from a journal.
-    pub played: u64,
+    /// The games of this run, if there was one. The others came from a journal.
+    pub played: Option<u64>,
 }
 
 /// One bot's line of a tournament.
@@ -69,18 +71,20 @@ pub struct TournamentReport {
     pub seed: u64,
     pub games: u64,
     pub standings: Vec<Placing>,
+    /// In a class's contest, the entries that play nothing, each with the reason.
+    pub unqualified: BTreeMap<String, String>,
     pub forfeits: Vec<Forfeits>,
-    /// The games of this run. The others came from a journal.
-    pub played: u64,
+    /// The games of this run, if there was one. The others came from a journal.
+    pub played: Option<u64>,
 }
 
-impl Contest {
-    fn forfeits(&self, standings: &Standings) -> Vec<Forfeits> {
-        let all = self.entrants.iter().zip(&standings.forfeits);
+impl Standings {
+    fn forfeits(&self) -> Vec<Forfeits> {
+        let all = self.names.iter().zip(&self.forfeits);
         all.filter_map(|(bot, (games, first))| {
             let (game, forfeit) = first.as_ref()?;
             Some(Forfeits {
-                bot: bot.name.clone(),
+                bot: bot.clone(),
                 games: *games,
                 first: forfeit.fault.detail.clone(),
                 game: *game,
@@ -92,12 +96,12 @@ impl Contest {
     }
 
     /// The results of the first two entrants against each other.
-    pub fn match_report(&self, standings: &Standings, played: u64) -> MatchReport {
-        let pairs = &standings.pairs[0];
+    pub fn match_report(&self, played: Option<u64>) -> MatchReport {
+        let pairs = &self.pairs[0];
         let [wins, draws, losses] = pairs.games;
         MatchReport {
-            bots: [0, 1].map(|at| self.entrants[at].name.clone()),
-            seed: self.schedule.seed,
+            bots: [0, 1].map(|at| self.names[at].clone()),
+            seed: self.seed,
             wins,
             draws,
             losses,
@@ -107,21 +111,21 @@ impl Contest {
             lead_error: pairs.lead_error(),
             elo: pairs.elo(),
             los: pairs.superiority(),
-            llr: self.sprt().map(|sprt| sprt.llr(pairs)),
-            accepted: self.sprt().and_then(|sprt| sprt.verdict(pairs)),
-            forfeits: self.forfeits(standings),
+            llr: self.sprt.map(|sprt| sprt.llr(pairs)),
+            accepted: self.sprt.and_then(|sprt| sprt.verdict(pairs)),
+            forfeits: self.forfeits(),
             played,
         }
     }
 
     /// The ratings and the cross table.
-    pub fn tournament_report(&self, standings: &Standings, played: u64) -> TournamentReport {
-        let count = self.entrants.len();
-        let results: Vec<_> = self.pairings.iter().copied().zip(&standings.pairs).collect();
+    pub fn tournament_report(&self, played: Option<u64>) -> TournamentReport {
+        let count = self.names.len();
+        let results: Vec<_> = pairings(count).zip(&self.pairs).collect();
         let ratings = bradley_terry(count, &results);
         // For each two bots: wins, draws and losses, and the mean lead.
         let mut cross = vec![vec![None; count]; count];
-        for &([one, other], pairs) in &results {
+        for &([one, other], pairs) in results.iter().filter(|(_, pairs)| pairs.count() > 0) {
             let ([wins, draws, losses], lead) = (pairs.games, pairs.lead().value);
             cross[one][other] = Some(([wins, draws, losses], lead));
             cross[other][one] = Some(([losses, draws, wins], -lead));
@@ -134,14 +138,17 @@ impl Contest {
             let games @ [wins, draws, losses] =
                 [0, 1, 2].map(|at| met().map(|(games, _)| games[at]).sum());
             Placing {
-                bot: self.entrants[bot].name.clone(),
+                bot: self.names[bot].clone(),
                 elo: ratings[bot],
                 score: points(games) / (wins + draws + losses) as f64,
                 wins,
                 draws,
                 losses,
-                lead: met().map(|(_, lead)| lead).sum::<f64>() / (count - 1) as f64,
-                forfeits: standings.forfeits[bot].0,
+                lead: match &self.played_out {
+                    Some(played_out) => played_out[bot].0 as f64 / played_out[bot].1 as f64,
+                    None => met().map(|(_, lead)| lead).sum::<f64>() / met().count() as f64,
+                },
+                forfeits: self.forfeits[bot].0,
                 points: order
                     .iter()
                     .map(|&other| cross[bot][other].map(|(games, _)| points(games)))
@@ -149,10 +156,11 @@ impl Contest {
             }
         };
         TournamentReport {
-            seed: self.schedule.seed,
-            games: standings.games(),
+            seed: self.seed,
+            games: self.games(),
             standings: order.iter().map(placing).collect(),
-            forfeits: self.forfeits(standings),
+            unqualified: BTreeMap::new(),
+            forfeits: self.forfeits(),
             played,
         }
     }
@@ -170,9 +178,10 @@ fn footnotes(
     out: &mut fmt::Formatter<'_>,
     forfeits: &[Forfeits],
     games: u64,
-    played: u64,
+    played: Option<u64>,
 ) -> fmt::Result {
     forfeits.iter().try_for_each(|forfeits| writeln!(out, "{forfeits}"))?;
+    let played = played.unwrap_or(games);
     match (played, games - played) {
         (_, 0) => Ok(()),
         (0, _) => writeln!(out, "No game was played: all {games} came from the journal."),
@@ -228,17 +237,24 @@ impl fmt::Display for TournamentReport {
         write!(out, "    {:wide$}    Elo     95% range  score    lead |", "bot")?;
         (1..=names.len()).try_for_each(|place| write!(out, "{place:cell$}"))?;
         for (place, (row, name)) in (1..).zip(self.standings.iter().zip(&names)) {
-            let (Estimate { value, low, high }, score, lead) =
-                (row.elo, 100.0 * row.score, row.lead);
+            let Estimate { value, low, high } = row.elo;
+            // With no game to make it from, a mean is not a number.
+            let score =
+                if row.score.is_nan() { "-".into() } else { format!("{:.1}%", 100.0 * row.score) };
+            let lead = if row.lead.is_nan() { "-".into() } else { format!("{:+.1}", row.lead) };
             write!(
                 out,
-                "\n{place:3} {name:wide$} {value:+6.0} {low:+6.0} {high:+6.0} {score:5.1}% {lead:+7.1} |"
+                "\n{place:3} {name:wide$} {value:+6.0} {low:+6.0} {high:+6.0} {score:>6} {lead:>7} |"
             )?;
             for points in &row.points {
                 write!(out, "{:>cell$}", points.map_or("-".into(), |points| points.to_string()))?;
             }
         }
         writeln!(out)?;
+        for (name, reason) in &self.unqualified {
+            let lines: Vec<String> = reason.lines().map(printable).collect();
+            writeln!(out, "{} did not qualify: {}", shown_name(name), lines.join("\n    "))?;
+        }
         footnotes(out, &self.forfeits, self.games, self.played)
     }
 }

@@ -76,6 +76,7 @@ pub fn seed() -> Result<Option<u64>, VariableError> {
     read_number(SEED, "a number from 0 to 2**64 - 1", Some)
 }
 
-pub(crate) fn python(usual: &OsStr) -> OsString {
+/// The interpreter that the user has named, or else the usual one.
+pub fn python(usual: &OsStr) -> OsString {
     std::env::var_os(PYTHON).filter(|name| !name.is_empty()).unwrap_or_else(|| usual.into())
 }

@@ -5,16 +5,13 @@ use std::path::PathBuf;
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict, PyString, PyTuple};
-use virants_arena::ratings::{Hypothesis, Sprt};
-use virants_arena::{
-    self as arena, Boards, Contest, Forfeits, Format, MatchReport, Placing, TournamentReport,
-    load_games,
-};
+use pyo3::types::PyString;
+use virants_arena::ratings::Sprt;
+use virants_arena::{self as arena, Boards, Contest, Format, Tally, load_games};
 use virants_jobs::{Finished, Job};
 use virants_virus as virus;
 
-use crate::arrays::{Snapshot, claim_array, column};
+use crate::arrays::claim_array;
 use crate::board::Board;
 use crate::bots::Entrant;
 use crate::bulk::{Bulk, PythonJob};
@@ -22,7 +19,7 @@ use crate::chunk::{Chunk, Tasks};
 use crate::convert::{Int, Natural, Seconds};
 use crate::errors::{ArgumentError, OrRaise};
 use crate::game::Game;
-use crate::records::RecordList;
+use crate::results::Report;
 use crate::rules::Rules;
 use crate::signals::interruptible;
 
@@ -147,115 +144,10 @@ pub fn open_tournament(
     py: Python,
     entrants: Vec<Py<Entrant>>,
     schedule: &Schedule,
+    gauntlet: Option<&str>,
     out: Option<PathBuf>,
 ) -> PyResult<Bulk> {
-    schedule.open(py, Format::Tournament, entrants, out)
-}
-
-#[derive(IntoPyObject)]
-struct Report<'py> {
-    /// Those of the result's class that are particular to it.
-    fields: Bound<'py, PyAny>,
-    text: String,
-    played: u64,
-    games: u64,
-    /// The number for each bot that had any.
-    forfeits: Bound<'py, PyDict>,
-    /// A sentence for each of those.
-    warnings: Vec<String>,
-    /// The games, unless they went to a file.
-    records: Option<RecordList>,
-    /// Of the games that went to a file.
-    fingerprint: Option<u64>,
-}
-
-#[derive(IntoPyObject)]
-struct MatchFields<'a, 'py> {
-    bots: (&'a str, &'a str),
-    seed: u64,
-    wins: u64,
-    draws: u64,
-    losses: u64,
-    pair_counts: Bound<'py, PyTuple>,
-    score: f64,
-    lead: f64,
-    lead_error: f64,
-    lead_interval: (f64, f64),
-    elo: f64,
-    elo_interval: (f64, f64),
-    los: f64,
-    llr: Option<f64>,
-    accepted: Option<&'static str>,
-}
-
-fn match_fields<'py>(py: Python<'py>, report: &MatchReport) -> PyResult<Bound<'py, PyAny>> {
-    let fields = MatchFields {
-        bots: (&report.bots[0], &report.bots[1]),
-        seed: report.seed,
-        wins: report.wins,
-        draws: report.draws,
-        losses: report.losses,
-        pair_counts: PyTuple::new(py, report.pair_counts)?,
-        score: report.score,
-        lead: report.lead.value,
-        lead_error: report.lead_error,
-        lead_interval: (report.lead.low, report.lead.high),
-        elo: report.elo.value,
-        elo_interval: (report.elo.low, report.elo.high),
-        los: report.los,
-        llr: report.llr,
-        accepted: report.accepted.map(Hypothesis::name),
-    };
-    fields.into_bound_py_any(py)
-}
-
-#[derive(IntoPyObject)]
-struct TournamentFields<'a, 'py> {
-    seed: u64,
-    standings: StandingColumns<'a, 'py>,
-    cross_table: Bound<'py, PyDict>,
-}
-
-#[derive(IntoPyObject)]
-struct StandingColumns<'a, 'py> {
-    bot: Vec<&'a str>,
-    elo: Snapshot<'py, f64>,
-    low: Snapshot<'py, f64>,
-    high: Snapshot<'py, f64>,
-    score: Snapshot<'py, f64>,
-    wins: Snapshot<'py, i64>,
-    draws: Snapshot<'py, i64>,
-    losses: Snapshot<'py, i64>,
-    lead: Snapshot<'py, f64>,
-    forfeits: Snapshot<'py, i64>,
-}
-
-fn tournament_fields<'py>(
-    py: Python<'py>,
-    report: &TournamentReport,
-) -> PyResult<Bound<'py, PyAny>> {
-    let rows = &report.standings;
-    let floats = |field: fn(&Placing) -> f64| column(py, rows.iter().map(field));
-    let counts = |field: fn(&Placing) -> u64| column(py, rows.iter().map(|row| field(row) as i64));
-    let standings = StandingColumns {
-        bot: rows.iter().map(|row| &*row.bot).collect(),
-        elo: floats(|row| row.elo.value),
-        low: floats(|row| row.elo.low),
-        high: floats(|row| row.elo.high),
-        score: floats(|row| row.score),
-        wins: counts(|row| row.wins),
-        draws: counts(|row| row.draws),
-        losses: counts(|row| row.losses),
-        lead: floats(|row| row.lead),
-        forfeits: counts(|row| row.forfeits),
-    };
-    let cross_table = PyDict::new(py);
-    for row in rows {
-        let against = rows.iter().zip(&row.points);
-        let points = against.filter_map(|(other, points)| Some((&*other.bot, (*points)?)));
-        cross_table.set_item(&*row.bot, points.into_py_dict(py)?)?;
-    }
-    TournamentFields { seed: report.seed, standings, cross_table }.into_bound_py_any(py)
+    schedule.open(py, Format::Tournament { gauntlet: gauntlet.map(Into::into) }, entrants, out)
 }
 
 impl PythonJob for Contest {
@@ -274,26 +166,20 @@ impl PythonJob for Contest {
 
     fn report(finished: Finished<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
         let Finished { job, tally, fresh } = finished;
-        let (fields, text, forfeits) = match job.format() {
-            Format::Match(_) => {
-                let report = job.match_report(&tally, fresh);
-                (match_fields(py, &report)?, report.to_string(), report.forfeits)
-            }
-            Format::Tournament => {
-                let report = py.detach(|| job.tournament_report(&tally, fresh));
-                (tournament_fields(py, &report)?, report.to_string(), report.forfeits)
+        let Tally { standings, records, fingerprint } = tally;
+        let mut report = match job.format() {
+            Format::Match(_) => Report::of_match(
+                py,
+                &standings.match_report(Some(fresh)),
+                job.particulars(),
+                records,
+            )?,
+            Format::Tournament { .. } => {
+                let report = py.detach(|| standings.tournament_report(Some(fresh)));
+                Report::of_tournament(py, &report, job.particulars(), records)?
             }
         };
-        let report = Report {
-            fields,
-            text,
-            played: fresh,
-            games: tally.games(),
-            forfeits: forfeits.iter().map(|one| (&*one.bot, one.games)).into_py_dict(py)?,
-            warnings: forfeits.iter().map(Forfeits::to_string).collect(),
-            fingerprint: tally.fingerprint.map(|fingerprint| fingerprint.value()),
-            records: tally.records.map(RecordList::from),
-        };
+        report.fingerprint = fingerprint.map(|fingerprint| fingerprint.value());
         report.into_bound_py_any(py)
     }
 }

@@ -95,7 +95,8 @@ pub fn text_bytes(text: &Bound<PyAny>) -> PyResult<Vec<u8>> {
     if let Ok(bytes) = text.cast::<PyBytes>() {
         return Ok(bytes.as_bytes().to_vec());
     }
-    Ok(text.cast::<PyString>()?.to_string_lossy().into_owned().into_bytes())
+    let string = text.cast::<PyString>().map_err(|_| expected("text", text))?;
+    Ok(string.to_string_lossy().into_owned().into_bytes())
 }
 
 /// A string of digits, or any iterable of moves.

@@ -9,6 +9,7 @@ mod board;
 mod bots;
 mod bulk;
 mod chunk;
+mod class;
 mod contest;
 mod convert;
 mod engine;
@@ -25,6 +26,7 @@ mod proof;
 mod records;
 mod referee;
 mod registry;
+mod results;
 mod review;
 mod rules;
 mod sample;
@@ -43,6 +45,7 @@ mod _core {
         bots::{Entrant, NativeBot, read_roster},
         bulk::{Bulk, seed_for_journal},
         chunk::Chunk,
+        class::run_contest,
         contest::{Schedule, open_match, open_tournament},
         convert::{message, natural, printable},
         engine::Engine,
@@ -58,6 +61,7 @@ mod _core {
         records::{RecordData, RecordList},
         referee::{Referee, play},
         registry::register,
+        results::{Particulars, load_results},
         review::{open_review, review},
         rules::Rules,
         sample::sample,

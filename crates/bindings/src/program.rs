@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use virants_arena as arena;
 
-use crate::convert::shown;
+use crate::convert::{Natural, shown};
 use crate::errors::{ArgumentError, OrRaise};
 use crate::signals::lock;
 
@@ -15,7 +15,8 @@ use crate::signals::lock;
 ///
 /// command is a list of the executable and its arguments, or one path; no shell sees it. It runs
 /// in cwd, with the variables of env beside the inherited ones. With show_stderr, what it prints
-/// to standard error is shown as it plays. The referee is no sandbox.
+/// to standard error is shown as it plays. Holding more than memory_limit_mb MiB forfeits a game.
+/// With sandbox, it can read only the system and the files that its command names, and has no network.
 #[pyclass(module = "virants.virus", frozen, eq, hash)]
 pub struct Program {
     inner: arena::Program,
@@ -52,12 +53,14 @@ impl Program {
 #[pymethods]
 impl Program {
     #[new]
-    #[pyo3(signature = (command, cwd=None, env=None, *, show_stderr=false))]
+    #[pyo3(signature = (command, cwd=None, env=None, *, show_stderr=false, memory_limit_mb=None, sandbox=false))]
     fn new(
         command: &Bound<PyAny>,
         cwd: Option<PathBuf>,
         env: Option<&Bound<PyAny>>,
         show_stderr: bool,
+        memory_limit_mb: Option<Natural>,
+        sandbox: bool,
     ) -> PyResult<Self> {
         let words =
             command.extract::<PathBuf>().map(|path| vec![path]).or_else(|_| command.extract());
@@ -72,6 +75,11 @@ impl Program {
         let env: BTreeMap<OsString, OsString> = env.map(as_dict).transpose()?.unwrap_or_default();
         let mut program = arena::Program::new(words, cwd, env.into_iter().collect()).or_raise()?;
         program.shows_stderr = show_stderr;
+        program.memory_limit_mb = memory_limit_mb.map(|limit| limit.0);
+        program.memory_limit_mb.map_or(Ok(()), arena::Program::check_memory_limit).or_raise()?;
+        if sandbox {
+            program.confine().or_raise()?;
+        }
         Ok(program.into())
     }
 
@@ -96,6 +104,16 @@ impl Program {
     }
 
     #[getter]
+    fn memory_limit_mb(&self) -> Option<u64> {
+        self.inner.memory_limit_mb
+    }
+
+    #[getter]
+    fn sandbox(&self) -> bool {
+        self.inner.sandbox().is_some()
+    }
+
+    #[getter]
     fn name(&self) -> String {
         self.inner.name()
     }
@@ -117,6 +135,8 @@ impl Program {
         let arguments = (self.command(), self.cwd(), self.env());
         let keywords = PyDict::new(py);
         keywords.set_item("show_stderr", self.show_stderr())?;
+        keywords.set_item("memory_limit_mb", self.memory_limit_mb())?;
+        keywords.set_item("sandbox", self.sandbox())?;
         let make = py.import("copyreg")?.getattr("__newobj_ex__")?;
         (make, (py.get_type::<Self>(), arguments, keywords), self.journal_id()).into_pyobject(py)
     }

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use virants_arena::{Fingerprint, Record, read_records, shown_name};
+use virants_jobs::write_atomically;
+use virants_report::game_page;
 
 use crate::arrays::{Snapshot, claim_array, column, words};
 use crate::errors::{FileError, OrRaise};
@@ -60,6 +62,15 @@ impl RecordData {
         self.0.to_line()
     }
 
+    fn save_html(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        py.detach(|| write_atomically(&path, game_page(&self.0)?.as_bytes())).or_raise()
+    }
+
+    fn peak_memory_mb(&self) -> (Option<f64>, Option<f64>) {
+        let peaks = self.0.peak_kb.as_deref().copied().unwrap_or_default();
+        peaks.map(|peak| Some(peak? as f64 / 1024.0)).into()
+    }
+
     /// Who played and what happened, in a sentence.
     fn summary(&self) -> String {
         self.0.to_string()
@@ -109,7 +120,7 @@ impl RecordData {
 
 #[pyclass(module = "virants._core", frozen)]
 pub struct RecordList {
-    records: Vec<Record>,
+    pub records: Vec<Record>,
     /// What to say of the file that they were read from.
     #[pyo3(get)]
     warning: Option<String>,

@@ -122,6 +122,6 @@ impl Bot for Scripted {
     }
 
     fn end_game(&mut self, _: &virus::Game) -> Farewell {
-        Farewell { stderr: std::mem::take(&mut self.traceback), remark: None }
+        Farewell { stderr: std::mem::take(&mut self.traceback), ..Farewell::default() }
     }
 }

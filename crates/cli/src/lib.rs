@@ -4,6 +4,7 @@
 mod commands;
 mod contest;
 mod flags;
+mod host;
 mod interrupt;
 mod screen;
 
@@ -12,26 +13,15 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use clap::Parser;
-use virants_arena::Entrant;
+use host::Host;
 use virants_jobs::JobError;
 use virants_virus::text::message;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// What the commands need to know of their surroundings.
-struct Host {
-    python: OsString,
-}
-
-impl Host {
-    fn entrant(&self, bot: &str) -> Result<Entrant> {
-        Ok(Entrant::parse(bot, None, &self.python)?)
-    }
-}
-
 /// Runs `virants`. `python` runs bots given as `file.py:function`.
 pub fn virants(args: Vec<OsString>, python: OsString) -> u8 {
-    let host = Host { python };
+    let host = Host::new(python);
     run(args, |command: commands::Command| command.run(&host))
 }
 

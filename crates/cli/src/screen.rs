@@ -26,6 +26,11 @@ pub fn warn(warning: &str) {
     let _ = writeln!(io::stderr(), "warning: {}", message(warning));
 }
 
+/// Prints a line on standard error, ahead of the error that it explains.
+pub fn explain(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
 pub fn show_json(value: &serde_json::Value) -> Result {
     show(format!("{value}\n"))
 }

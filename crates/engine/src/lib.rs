@@ -39,7 +39,7 @@ pub use limits::{Limit, Resources, duration};
 pub use perfect_game::perfect_game;
 pub use proof::{Proof, ProofError};
 pub use proof_player::{ProofPlayer, Strayed};
-pub use review::{ReviewedMove, review};
+pub use review::{ReviewLimit, ReviewedMove, review};
 pub use solve::{Aim, Solution, SolveOptions, solve};
 
 /// Node counts of fixed searches, which a test holds the engine to. A refactor must not change

@@ -1,5 +1,7 @@
 //! What each move of a game cost.
 
+use std::time::{Duration, Instant};
+
 use serde::{Deserialize, Serialize};
 use virants_virus::{Color, Game, Player};
 
@@ -48,26 +50,52 @@ impl ReviewedMove {
     }
 }
 
-/// Judges every move from `first_ply` on, with `limit` for each. It works from the end, so that each position starts
-/// with the next one's bound and finds that one's proofs in the table. `reviewed` gets each count
-/// of moves done.
+/// How long a review may take.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub enum ReviewLimit {
+    EachMove(Limit),
+    WholeGame(Duration),
+}
+
+impl ReviewLimit {
+    /// For a position that has `earlier` ones still to come. While the later ones are all solved it
+    /// gets half of what is left, and after that an even share.
+    fn for_position(self, start: Instant, earlier: usize, is_solving: bool) -> Limit {
+        match self {
+            Self::EachMove(limit) => limit,
+            Self::WholeGame(time) => {
+                let shares = if is_solving { 2 } else { earlier as u32 + 2 };
+                Limit::Time(time.saturating_sub(start.elapsed()) / shares)
+            }
+        }
+    }
+}
+
+/// Judges every move from `first_ply` on. It works from the end, so that each position starts with
+/// the next one's bound and finds that one's proofs in the table. `reviewed` gets each count of
+/// moves done.
 pub fn review(
     game: &Game,
     first_ply: usize,
-    limit: Limit,
+    limit: ReviewLimit,
     resources: Resources,
     watcher: Watcher,
     reviewed: &mut dyn FnMut(usize),
 ) -> Result<Vec<ReviewedMove>, EngineError> {
+    let start = Instant::now();
+    let mut is_solving = true;
     let mut solver = Solver::new(game, resources, Keep::Nothing)?;
     let mut study = |position: &Game, known: &mut Known| {
         // A clock watches only after a while, which a quick move never reaches.
         if watcher(0).is_break() {
             return Err(EngineError::Interrupted);
         }
+        let limit = limit.for_position(start, position.moves().len() - first_ply, is_solving);
         let mut clock = Clock::limited(Some(limit), resources.threads, watcher);
         let guess = guess(position, 0.1, 20_000, &mut clock);
         let _ = solver.narrow(position, Aim::Margin, (guess.lead, None), known, &mut clock);
+        is_solving = known.is_exact();
         clock.finish(guess)
     };
     let mut after = Known::new(game);

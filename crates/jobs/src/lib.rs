@@ -5,6 +5,7 @@
 
 mod batch;
 mod cancel;
+mod each;
 mod error;
 pub mod fork;
 mod input;
@@ -20,10 +21,11 @@ mod workers;
 
 pub use batch::run_for_another;
 pub use cancel::{Cancel, POLL_EVERY};
+pub use each::for_each;
 pub use error::JobError;
 pub use input::Input;
 pub use job::{Job, Task, cores};
-pub use journal::{Entries, Entry, Header, Version, Witness, seed_for_journal};
+pub use journal::{Entries, Entry, Header, Logbook, Version, Witness, seed_for_journal};
 pub use lines::{JsonLines, MAX_LINE};
 pub use output::write_atomically;
 pub use session::{Finished, Session};

@@ -22,9 +22,14 @@ impl Overtime {
         !self.0.frontier(player).is_empty() && self.0.plies_left() > plies_before_its_turn
     }
 
+    /// The cells that each color would take for the mover.
+    pub fn gains(&self) -> [u16; 5] {
+        dispatch!(simd => self.0.position(simd).gains(&self.0.grid(simd)))
+    }
+
     /// The color that takes the most cells for the mover; the lowest on a tie.
     pub fn largest_capture(&self) -> Color {
-        let gains = dispatch!(simd => self.0.position(simd).gains(&self.0.grid(simd)));
+        let gains = self.gains();
         Color::ALL.into_iter().rev().max_by_key(|color| gains[color.index()]).expect("it has five")
     }
 

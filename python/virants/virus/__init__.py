@@ -9,6 +9,7 @@ from virants._pictures import of_game as _of_game
 from virants.virus import bots
 from virants.virus._arena import match, play, tournament
 from virants.virus._batch import Batch
+from virants.virus._contest import contest
 from virants.virus._proof import Proof
 from virants.virus._records import Fault, Record, Records
 from virants.virus._results import MatchResult, TournamentResult
@@ -38,6 +39,7 @@ __all__ = [
     "Solution",
     "TournamentResult",
     "bots",
+    "contest",
     "estimate",
     "match",
     "perfect_game",

@@ -17,7 +17,7 @@ from virants._table import table_of
 from virants.errors import ForfeitWarning
 from virants.virus._entrants import Bot, entrants
 from virants.virus._records import Record, Records, Stored
-from virants.virus._results import MatchResult, TournamentResult
+from virants.virus._results import MatchResult, Report, TournamentResult
 from virants.virus._solver import as_game
 
 Boards = Iterable[Board | Game] | Board | Game | StrPath | None
@@ -79,7 +79,7 @@ def match(
     schedule = Schedule(pairs, seed, time_limit, rules, _listed(boards), rows, cols, strict)
     bots = entrants([(None, bot), (None, opponent)])
     open_job = partial(_core.open_match, bots, schedule, sprt, out)
-    return MatchResult(**_contest(open_job, workers, out, executor, progress))
+    return MatchResult._of(*_play_all(open_job, workers, out, executor, progress))
 
 
 def tournament(
@@ -92,6 +92,7 @@ def tournament(
     boards: Boards = None,
     rows: int = 16,
     cols: int = 20,
+    gauntlet: str | None = None,
     strict: bool = False,
     workers: int | None = None,
     out: StrPath | None = None,
@@ -100,7 +101,8 @@ def tournament(
 ) -> TournamentResult:
     """A round robin of a dict of bots by name, a list of them, or a roster file.
 
-    Every two play the same `pairs` boards (10 by default) from both seats. The rest is as `match`.
+    Every two play the same `pairs` boards (10 by default) from both seats. With `gauntlet`,
+    only the games of the bot with that name are played. The rest is as `match`.
     """
     if isinstance(bots, str | os.PathLike):
         entered = _core.read_roster(bots, sys.executable)
@@ -108,10 +110,8 @@ def tournament(
         entered = entrants(bots.items() if isinstance(bots, Mapping) else ((None, b) for b in bots))
     seed = _core.seed_for_journal(seed, out)
     schedule = Schedule(pairs, seed, time_limit, rules, _listed(boards), rows, cols, strict)
-    open_job = partial(_core.open_tournament, entered, schedule, out)
-    fields = _contest(open_job, workers, out, executor, progress)
-    fields["standings"] = table_of(fields["standings"])
-    return TournamentResult(**fields)
+    open_job = partial(_core.open_tournament, entered, schedule, gauntlet, out)
+    return TournamentResult._of(*_play_all(open_job, workers, out, executor, progress))
 
 
 def _listed(boards: Boards) -> list[Board | Game] | StrPath | None:
@@ -123,22 +123,18 @@ def _listed(boards: Boards) -> list[Board | Game] | StrPath | None:
     return starts
 
 
-def _contest(
+def _play_all(
     open_job: Callable[[], _core.Bulk],
     workers: int | None,
     out: StrPath | None,
     executor: Executor | None,
     progress: bool | None,
-) -> dict[str, Any]:
-    """Plays it, and returns the fields of its result."""
+) -> tuple[Report, str | None]:
+    """Returns the report, and the journal's whole path."""
     path = None if out is None else os.path.abspath(out)
     report = run_job(
         open_job, unit="game", workers=workers, executor=executor, progress=progress, stacklevel=3
     )
     for warning in report["warnings"]:
         warnings.warn(warning, ForfeitWarning, stacklevel=3)
-    games = (
-        report["records"] if path is None else Stored(path, report["games"], report["fingerprint"])
-    )
-    shared = {"forfeits": report["forfeits"], "played": report["played"], "_text": report["text"]}
-    return {**report["fields"], **shared, "records": Records(games)}
+    return report, path

@@ -27,7 +27,7 @@ class Fault:
     player: int
     """The seat of the bot that is to blame."""
     kind: str
-    """"start", "crash", "bad-move", "time" or "out-of-turn"."""
+    """"start", "crash", "bad-move", "time", "out-of-turn" or "memory"."""
     detail: str
     """What it did, in plain words."""
     stderr: str
@@ -58,6 +58,10 @@ class Record(Pictured):
         """Writes it as one line of JSON."""
         write_atomically(path, self._data.line().encode())
 
+    def save_html(self, path: StrPath) -> None:
+        """Writes a page that replays it."""
+        self._data.save_html(path)
+
     @property
     def game(self) -> Game:
         """A new Game with all the moves played. After a forfeit it is unfinished."""
@@ -87,6 +91,11 @@ class Record(Pictured):
     def times(self) -> NDArray[np.float64]:
         """The wall time of each move, in seconds."""
         return self._data.times()
+
+    @property
+    def peak_memory_mb(self) -> tuple[float | None, float | None]:
+        """The most MiB that each player held. Only a program with limits is measured."""
+        return self._data.peak_memory_mb()
 
     @property
     def fault(self) -> Fault | None:

@@ -1,13 +1,54 @@
 """The results of matches and tournaments."""
 
+import math
+import warnings
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
-from virants._table import Table, html_table
-from virants.virus._records import Records
+from virants._core import Particulars, load_results, message
+from virants._files import StrPath
+from virants._table import Table, html_table, table_of
+from virants.errors import JournalWarning
+from virants.virus._records import Records, Stored
 
 if TYPE_CHECKING:
     import pandas
+
+Report = dict[str, Any]
+
+
+def _fields(report: Report, journal: str | None) -> dict[str, Any]:
+    games = report["records"]
+    if journal is not None:
+        games = Stored(journal, report["games"], report["fingerprint"])
+    return {
+        **report["fields"],
+        "forfeits": report["forfeits"],
+        "played": report["played"],
+        "records": Records(games),
+        "_text": report["text"],
+        "_particulars": report["particulars"],
+    }
+
+
+def _load(path: StrPath, as_match: bool) -> Report:
+    report = load_results(path, as_match)
+    for warning in report["warnings"]:
+        warnings.warn(message(warning), JournalWarning, stacklevel=3)
+    return report
+
+
+def _save_html(result: "MatchResult | TournamentResult", path: StrPath) -> None:
+    particulars = result._particulars
+    if particulars is None:
+        # An earlier release pickled it. Its bots came in the order in which they first played.
+        names = dict.fromkeys(name for record in result.records for name in record.bots)
+        particulars = Particulars.of_names(list(names))
+    particulars.save_html(result.records._list, path)
+
+
+def _mean(value: float, style: str) -> str:
+    return "-" if math.isnan(value) else format(value, style)
 
 
 def _footnote(result: "MatchResult | TournamentResult") -> str:
@@ -49,6 +90,20 @@ class MatchResult:
     _text: str = field(compare=False)
     played: int = field(default=0, compare=False, kw_only=True)
     """How many of the games this call played. The others came from `out`."""
+    _particulars: Particulars | None = field(default=None, compare=False, kw_only=True)
+
+    @classmethod
+    def _of(cls, report: Report, journal: str | None = None) -> Self:
+        return cls(**_fields(report, journal))
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        """The result so far of a match's journal. Its bots are not needed."""
+        return cls._of(_load(path, as_match=True))
+
+    def save_html(self, path: StrPath) -> None:
+        """Writes one page with the standings and a replay of every game."""
+        _save_html(self, path)
 
     def to_pandas(self) -> "pandas.DataFrame":
         """A row for each game."""
@@ -85,6 +140,26 @@ class TournamentResult:
     _text: str = field(compare=False)
     played: int = field(default=0, compare=False, kw_only=True)
     """How many of the games this call played. The others came from `out`."""
+    unqualified: dict[str, str] = field(default_factory=dict, kw_only=True)
+    """In a `contest`, the entries that played nothing, each with the reason."""
+    _particulars: Particulars | None = field(default=None, compare=False, kw_only=True)
+
+    @classmethod
+    def _of(cls, report: Report, journal: str | None = None) -> Self:
+        fields = _fields(report, journal)
+        return cls(**fields | {"standings": table_of(fields["standings"])})
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        """The result so far of a tournament's or a contest's journal. Its bots are not needed."""
+        return cls._of(_load(path, as_match=False))
+
+    def save_html(self, path: StrPath) -> None:
+        """Writes one page with the standings and a replay of every game."""
+        _save_html(self, path)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"unqualified": {}} | state)
 
     @property
     def ratings(self) -> dict[str, float]:
@@ -100,14 +175,17 @@ class TournamentResult:
 
     def _repr_html_(self) -> str:
         names = list(self.cross_table)
+        against = self.cross_table.values()
         rows = [
             [
                 *(str(place), row.bot, f"{row.elo:+.0f}", f"{row.low:+.0f} to {row.high:+.0f}"),
-                *(f"{row.score:.1%}", f"{row.lead:+.1f}"),
-                *(f"{self.cross_table[row.bot][n]:g}" if n != row.bot else "" for n in names),
+                *(_mean(row.score, ".1%"), _mean(row.lead, "+.1f")),
+                *(f"{points[n]:g}" if n in points else "" for n in names),
             ]
-            for place, row in enumerate(self.standings, 1)
+            for place, (row, points) in enumerate(zip(self.standings, against, strict=True), 1)
         ]
         header = ["", "bot", "Elo", "95% range", "score", "lead", *(f"vs {row[0]}" for row in rows)]
         note = f"{len(self.records)} games, seed {self.seed}."
+        for name, reason in self.unqualified.items():
+            note += f" {name} did not qualify: {reason.splitlines()[0]}."
         return html_table(header, rows, note + _footnote(self))

@@ -170,7 +170,10 @@ impl Member {
             Kind::Program(program) => match &program.journal_id {
                 Some(id) => (Nature::Program, Content::JournalId(id.clone())),
                 None => {
-                    let parts = files.insert(ProgramFiles::of(program)).parts(cancel)?;
+                    let mut parts = files.insert(ProgramFiles::of(program)).parts(cancel)?;
+                    let memory = program.memory_limit_mb.map(|limit| limit.to_string());
+                    parts.extend(program.sandbox().map(|_| ("its sandbox".into(), "on".into())));
+                    parts.extend(memory.map(|limit| ("its memory limit".into(), limit)));
                     (Nature::Program, Content::Parts(parts))
                 }
             },

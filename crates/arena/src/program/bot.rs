@@ -1,7 +1,6 @@
 //! The contest protocol, from the referee's side.
 
 use std::io;
-use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -9,12 +8,13 @@ use rustix::io::Errno;
 use rustix::process::Signal;
 use virants_jobs::{JobError, POLL_EVERY};
 use virants_virus::text::quoted;
-use virants_virus::{Color, Game, Player};
+use virants_virus::{Color, Game, Overtime, Player};
 
 use super::echo::Echo;
+use super::launch::Launched;
 use super::process::{OUTPUT_LIMIT, Process, Status};
-use super::{Program, Watchdog};
-use crate::protocol::{TIME_LIMIT, parse_move};
+use super::{Program, Watchdog, mistakes};
+use crate::protocol::{TIME_LIMIT, opening, parse_move};
 use crate::{Bot, Briefing, Failure, Farewell, Fault, FaultKind, Turn, shown_name, variables};
 
 /// How long a program has to exit by itself after a game.
@@ -31,29 +31,30 @@ pub(super) struct ProgramBot {
 }
 
 struct Running {
-    process: Process,
+    launched: Launched,
     seat: Player,
     limit: Duration,
-    /// When the time for starting runs out; `None` after the first move.
-    started_by: Option<Duration>,
+    has_moved: bool,
 }
 
 impl ProgramBot {
     pub fn new(program: Program, name: &str, inquisitive: bool, watchdog: Arc<Watchdog>) -> Self {
         Self { program, name: shown_name(name), inquisitive, watchdog, running: None }
     }
+}
 
+impl Program {
     /// Only a file that is there and cannot be run is the bot's fault. All else, such as running
     /// out of descriptors or processes, is the referee's trouble.
-    fn explain_start(&self, error: io::Error) -> Failure {
+    pub(super) fn explain_start(&self, error: io::Error) -> Failure {
         let unfit = [Errno::NOENT, Errno::NOEXEC, Errno::ACCESS, Errno::NOTDIR, Errno::LOOP];
         let is_unfit = Errno::from_io_error(&error).is_some_and(|code| unfit.contains(&code));
-        if is_unfit && self.program.executable.is_file() && self.program.folder.is_dir() {
+        if is_unfit && self.executable.is_file() && self.folder.is_dir() {
             let detail = format!("could not be started (a script needs a valid #! line): {error}");
             return Fault::new(FaultKind::Start, detail).into();
         }
         let advice = if is_unfit { "" } else { " (try fewer workers)" };
-        let trouble = format!("the referee could not start {}{advice}", self.program.name());
+        let trouble = format!("the referee could not start {}{advice}", self.name());
         JobError::System { trouble, error }.into()
     }
 }
@@ -66,20 +67,20 @@ fn shown(bytes: &[u8]) -> String {
     quoted(&String::from_utf8_lossy(bytes.trim_ascii()))
 }
 
+fn hinted(detail: String, hint: Option<impl std::fmt::Display>) -> String {
+    hint.map_or(detail.clone(), |hint| format!("{detail}: {hint}"))
+}
+
 impl Bot for ProgramBot {
     fn new_game(&mut self, game: &Game, briefing: Briefing, turn: &Turn) -> Result<(), Failure> {
         let limit = briefing.time_limit.unwrap_or(TIME_LIMIT);
-        let mut command = Command::new(&self.program.executable);
-        command.args(&self.program.command[1..]).current_dir(&self.program.folder);
-        command.envs(self.program.environment.iter().cloned());
-        command.envs(variables::announce(game.rules(), limit, briefing.seed));
-        let spawned = Process::spawn(command, self.watchdog.clone());
-        let mut process = spawned.map_err(|error| self.explain_start(error))?;
-        process.echo = self.program.shows_stderr.then(|| Echo::new(&self.name));
-        process.send(format!("{}{}\n", game.board(), briefing.seat.index()).as_bytes());
-        let started_by = Some(turn.now() + Program::START_ALLOWANCE);
+        let variables = variables::announce(game.rules(), limit, briefing.seed);
+        let launched = self.program.launch(&variables, false, self.watchdog.clone());
+        let mut launched = launched.map_err(|error| self.program.explain_start(error))?;
+        launched.process.echo = self.program.shows_stderr.then(|| Echo::new(&self.name));
+        launched.process.send(opening(game, briefing.seat).as_bytes());
         let running =
-            self.running.insert(Running { process, seat: briefing.seat, limit, started_by });
+            self.running.insert(Running { launched, seat: briefing.seat, limit, has_moved: false });
         if self.inquisitive && briefing.seat == Player::Second {
             // Gives it the time to move out of turn, if it is going to.
             running.wait(turn.now() + INQUIRY, turn)?;
@@ -87,65 +88,63 @@ impl Bot for ProgramBot {
         Ok(())
     }
 
-    fn allowance(&self, turn: &Turn) -> Duration {
-        let started_by = self.running.as_ref().and_then(|running| running.started_by);
-        started_by.map_or(Duration::ZERO, |end| end.saturating_sub(turn.began))
+    fn allowance(&self) -> Duration {
+        let is_starting = self.running.as_ref().is_some_and(|running| !running.has_moved);
+        if is_starting { Program::START_ALLOWANCE } else { Duration::ZERO }
     }
 
     fn choose(&mut self, game: &Game, turn: &mut Turn) -> Result<Color, Failure> {
-        let start = turn.began + self.allowance(turn);
+        let allowance = self.allowance();
         let running = self.running.as_mut().expect("a game has begun");
-        running.started_by = None;
-        if let Some(last) = game.moves().last() {
-            running.process.listen(Duration::ZERO);
-            if !running.process.output.trim_ascii().is_empty() {
-                let early = shown(&running.process.output);
-                return fault(
-                    FaultKind::OutOfTurn,
-                    format!(
-                        "moved out of turn: it printed {early} before reading the opponent's move"
-                    ),
-                );
-            }
-            running.process.send(&[b'0' + last.digit(), b'\n']);
+        running.has_moved = true;
+        if let Some(&last) = game.moves().last() {
+            running.check_silence()?;
+            running.send(last);
         }
-        running.wait(start + running.limit, turn)?;
-        let Some(end) = running.line_end() else {
-            return running.explain_silence(self.inquisitive, start, turn);
-        };
-        let line: Vec<u8> = running.process.output.drain(..=end).collect();
-        match std::str::from_utf8(&line).map(parse_move) {
-            Ok(Some(color)) => Ok(color),
-            Ok(None) => fault(
-                FaultKind::BadMove,
-                format!("printed {}, which is not a move: one digit from 1 to 5", shown(&line)),
-            ),
-            Err(_) => fault(
-                FaultKind::BadMove,
-                format!("printed bytes that are not UTF-8: {}", shown(&line)),
-            ),
+        running.wait((turn.began + allowance).saturating_add(running.limit), turn)?;
+        if let Some(line) = running.take_line() {
+            return move_in(&line);
+        } else if let Some(sandbox) = self.program.sandbox().filter(|_| !allowance.is_zero()) {
+            // It may never have been started.
+            sandbox.try_out()?;
         }
+        running.explain_silence(game, self.inquisitive, allowance, turn)
     }
 
     fn end_game(&mut self, game: &Game) -> Farewell {
-        let Some(Running { mut process, seat, .. }) = self.running.take() else {
-            return Farewell::default();
-        };
+        let Some(mut running) = self.running.take() else { return Farewell::default() };
         let mut remark = None;
         if game.is_over() {
-            if let Some(last) = game.moves().last().filter(|_| game.to_move() == seat) {
-                process.send(&[b'0' + last.digit(), b'\n']);
+            running.launched.excess();
+            if let Some(&last) = game.moves().last().filter(|_| game.to_move() == running.seat) {
+                running.send(last);
             }
+            let overtime = self.inquisitive.then(|| running.play_overtime(game)).flatten();
+            let process = &mut running.launched.process;
             process.close_input();
-            remark = match await_exit(&mut process, if self.inquisitive { INQUIRY } else { GRACE })
-            {
-                Some(Status::Exited(0)) => None,
+            remark = match await_exit(process, if self.inquisitive { INQUIRY } else { GRACE }) {
+                Some(Status::Exited(0)) => overtime.map(Into::into),
                 Some(Status::Stopped) | None => Some("did not exit at the end of its input".into()),
-                Some(status) => Some(describe(status) + " after the game"),
+                Some(status) => Some(format!("{status} after the game")),
             };
         }
-        Farewell { stderr: process.finish(), remark }
+        let stderr = running.launched.process.finish();
+        Farewell { stderr, remark, peak_kb: running.launched.peak_kb }
     }
+}
+
+fn move_in(line: &[u8]) -> Result<Color, Failure> {
+    let Ok(text) = std::str::from_utf8(line) else {
+        return fault(
+            FaultKind::BadMove,
+            format!("printed bytes that are not UTF-8: {}", shown(line)),
+        );
+    };
+    parse_move(text).ok_or_else(|| {
+        let detail = format!("printed {}, which is not a move: one digit from 1 to 5", shown(line));
+        let hint = mistakes::bad_line(text).map(|hint| format!(" ({hint})")).unwrap_or_default();
+        Fault::new(FaultKind::BadMove, detail + &hint).into()
+    })
 }
 
 fn await_exit(process: &mut Process, patience: Duration) -> Option<Status> {
@@ -159,58 +158,84 @@ fn await_exit(process: &mut Process, patience: Duration) -> Option<Status> {
     process.status()
 }
 
-fn describe(status: Status) -> String {
-    match status {
-        Status::Exited(code) => format!("exited with status {code}"),
-        Status::Killed(signal) => format!("was killed by signal {signal}"),
-        Status::Stopped => "stopped itself".into(),
-    }
-}
-
 impl Running {
+    fn process(&mut self) -> &mut Process {
+        &mut self.launched.process
+    }
+
+    fn send(&mut self, color: Color) {
+        self.process().send(&[b'0' + color.digit(), b'\n']);
+    }
+
+    fn check_silence(&mut self) -> Result<(), Failure> {
+        self.process().listen(Duration::ZERO);
+        let output = &self.process().output;
+        if output.trim_ascii().is_empty() {
+            return Ok(());
+        }
+        let early = shown(output);
+        let detail =
+            format!("moved out of turn: it printed {early} before reading the opponent's move");
+        fault(FaultKind::OutOfTurn, detail)
+    }
+
     /// The end of the first line that is not blank.
     fn line_end(&self) -> Option<usize> {
-        let output = &self.process.output;
+        let output = &self.launched.process.output;
         let start = output.len() - output.trim_ascii_start().len();
         output[start..].iter().position(|&byte| byte == b'\n').map(|length| start + length)
     }
 
+    fn take_line(&mut self) -> Option<Vec<u8>> {
+        let end = self.line_end()?;
+        Some(self.process().output.drain(..=end).collect())
+    }
+
+    fn may_yet_answer(&self) -> bool {
+        let process = &self.launched.process;
+        self.line_end().is_none()
+            && process.output.len() < OUTPUT_LIMIT
+            && !process.is_output_closed()
+    }
+
     /// Waits until there is a line, or there can be none, or it is too late. A program that is
     /// stopped gets its time, since it may have been paused along with the referee.
-    fn wait(&mut self, deadline: Duration, turn: &Turn) -> Result<(), JobError> {
+    fn wait(&mut self, deadline: Duration, turn: &Turn) -> Result<(), Failure> {
         let has_ended = |process: &Process| process.status().is_some_and(|s| s != Status::Stopped);
         let mut next_look = turn.now() + POLL_EVERY;
-        while self.line_end().is_none()
-            && self.process.output.len() < OUTPUT_LIMIT
-            && !self.process.is_output_closed()
-        {
+        while self.may_yet_answer() {
             let now = turn.now();
-            if now >= deadline || (now >= next_look && has_ended(&self.process)) {
-                self.process.listen(Duration::ZERO);
+            if now >= deadline || (now >= next_look && has_ended(self.process())) {
+                self.process().listen(Duration::ZERO);
                 break;
             } else if now >= next_look {
                 if turn.cancel.is_set() {
-                    return Err(JobError::Cancelled);
+                    return Err(JobError::Cancelled.into());
                 }
+                self.launched.excess().map_or(Ok(()), Err)?;
                 next_look = now + POLL_EVERY;
             }
-            self.process.listen(deadline.min(next_look) - now);
+            self.process().listen(deadline.min(next_look) - now);
         }
-        let trouble = self.process.trouble.take().map_or(Ok(()), Err);
-        trouble.map_err(JobError::system("the referee could not listen to a program"))
+        let trouble = self.process().trouble.take().map_or(Ok(()), Err);
+        trouble.map_err(JobError::system("the referee could not listen to a program"))?;
+        Ok(self.launched.excess().map_or(Ok(()), Err)?)
     }
 
     fn explain_silence(
         &mut self,
+        game: &Game,
         inquisitive: bool,
-        start: Duration,
+        allowance: Duration,
         turn: &Turn,
     ) -> Result<Color, Failure> {
-        if self.process.output.len() >= OUTPUT_LIMIT {
+        let process = self.process();
+        if process.output.len() >= OUTPUT_LIMIT {
             return fault(FaultKind::BadMove, "flooded standard output without printing a move");
         }
-        let patience = if self.process.is_output_closed() { GRACE } else { Duration::ZERO };
-        let status = await_exit(&mut self.process, patience);
+        let patience = if process.is_output_closed() { GRACE } else { Duration::ZERO };
+        let status = await_exit(process, patience);
+        process.listen(Duration::ZERO);
         let requests = [Signal::HUP, Signal::INT, Signal::TERM];
         if requests.iter().any(|signal| status == Some(Status::Killed(signal.as_raw()))) {
             // A scheduler ends a job by signaling all its processes, in any order.
@@ -219,30 +244,64 @@ impl Running {
                 return Err(JobError::Cancelled.into());
             }
         }
-        let (partial, limit) = (self.process.output.trim_ascii(), self.limit.as_secs_f64());
+        self.launched.full_heap().map_or(Ok(()), Err)?;
+        let partial = self.process().output.trim_ascii();
         if !partial.is_empty() {
             return fault(
                 FaultKind::BadMove,
                 format!("printed no newline after {}", shown(partial)),
             );
         } else if let Some(status) = status {
-            return fault(FaultKind::Crash, describe(status) + " when its move was due");
-        } else if self.process.is_output_closed() {
+            let hint = (status == Status::Exited(0)).then(|| mistakes::early_exit(game)).flatten();
+            return fault(
+                FaultKind::Crash,
+                hinted(format!("{status} when its move was due"), hint),
+            );
+        } else if self.process().is_output_closed() {
             return fault(FaultKind::Crash, "closed its standard output when its move was due");
         }
         if inquisitive {
             self.wait(turn.now() + 2 * INQUIRY, turn)?;
             if self.line_end().is_some() {
-                return Err(Fault::late(turn.now().saturating_sub(start), self.limit).into());
+                return Err(Fault::late(turn.now() - turn.began, self.limit, allowance).into());
             }
-            self.process.close_input();
+            self.process().close_input();
             self.wait(turn.now() + INQUIRY, turn)?;
-            if !self.process.output.trim_ascii().is_empty() {
+            if !self.process().output.trim_ascii().is_empty() {
                 let detail = "did not flush its move, or read to the end of its input before moving: \
                               the move came only when the input was closed";
                 return fault(FaultKind::Time, detail);
             }
         }
-        fault(FaultKind::Time, format!("did not answer within {limit} s"))
+        let detail = format!("did not answer within {} s", self.limit.as_secs_f64());
+        let hint = "it may not flush its move, or may wait for more input than there is";
+        fault(FaultKind::Time, hinted(detail, (!allowance.is_zero()).then_some(hint)))
+    }
+
+    /// Plays on as a jury that is slow to see a block would, to learn whether the program stops
+    /// by itself when it should. Closing its input would hide that.
+    fn play_overtime(&mut self, game: &Game) -> Option<&'static str> {
+        let mut play = Overtime::new(game.clone());
+        let mut is_owed = game.to_move() == self.seat;
+        while play.is_playing(self.seat) {
+            if play.game().to_move() != self.seat {
+                play.play(Color::Red);
+                self.send(Color::Red);
+                continue;
+            }
+            let deadline = Instant::now() + self.limit.min(10 * INQUIRY);
+            while self.may_yet_answer() && Instant::now() < deadline {
+                self.process().listen(POLL_EVERY);
+            }
+            let Some(Ok(color)) = self.take_line().map(|line| move_in(&line)) else {
+                return is_owed.then_some(
+                    "stopped when the opponent was blocked, though it could still capture",
+                );
+            };
+            play.play(color);
+            is_owed = false;
+        }
+        let lingers = await_exit(self.process(), INQUIRY).is_none();
+        lingers.then_some("did not stop by itself when it was blocked or had made its last move")
     }
 }

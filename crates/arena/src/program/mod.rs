@@ -1,15 +1,15 @@
 //! Bots that are other programs.
 
-#[cfg(unix)]
 mod bot;
-#[cfg(unix)]
+mod build;
 mod echo;
-#[cfg(unix)]
+mod launch;
+mod meter;
+pub(crate) mod mistakes;
 mod process;
 mod python;
-#[cfg(unix)]
 mod reaper;
-#[cfg_attr(not(unix), path = "unsupported.rs")]
+mod sandbox;
 mod watchdog;
 
 use std::ffi::OsString;
@@ -18,16 +18,32 @@ use std::time::Duration;
 
 use virants_jobs::{JobError, digest};
 
+pub use build::BuildFailure;
+use launch::Usage;
+pub use sandbox::Sandbox;
 pub(crate) use watchdog::Watchdog;
 
 use crate::{Bot, Venue};
+
+/// Where a program plays. Away from its folder, an argument that names a file there is given as
+/// that file's whole path.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Place {
+    /// In its own folder.
+    #[default]
+    Folder,
+    /// In an empty one, for each game.
+    EmptyFolder,
+    /// The same, and kept from all else.
+    Sandbox(Sandbox),
+}
 
 /// A command that speaks the contest protocol. It is run directly, never through a shell.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Program {
     /// The executable, as it was given, and its arguments.
     pub command: Vec<OsString>,
-    /// Where it runs.
+    /// Where its paths count from.
     pub folder: PathBuf,
     /// Variables to set, beside those inherited.
     pub environment: Vec<(OsString, OsString)>,
@@ -35,6 +51,10 @@ pub struct Program {
     pub journal_id: Option<String>,
     /// Whether what it prints to standard error is passed on to the referee's.
     pub shows_stderr: bool,
+    /// Where it plays.
+    pub place: Place,
+    /// The most memory that it and its descendants may hold.
+    pub memory_limit_mb: Option<u64>,
     pub(crate) executable: PathBuf,
 }
 
@@ -42,15 +62,22 @@ impl Program {
     /// The time that a program has to start, on top of its first move's.
     pub const START_ALLOWANCE: Duration = Duration::from_secs(2);
 
+    /// The largest memory limit.
+    pub const MAX_MEMORY_MB: u64 = 1 << 20;
+
+    /// Refuses a memory limit that is out of range.
+    pub fn check_memory_limit(limit_mb: u64) -> Result<(), JobError> {
+        let most = Self::MAX_MEMORY_MB;
+        let problem = format!("the memory limit must be from 1 to {most} MiB, not {limit_mb}");
+        (1..=most).contains(&limit_mb).then_some(()).ok_or(JobError::Invalid(problem))
+    }
+
     /// Finds the executable: on `PATH`, or if the name has a slash, from `folder`.
     pub fn new(
         command: Vec<OsString>,
         folder: Option<PathBuf>,
         environment: Vec<(OsString, OsString)>,
     ) -> Result<Self, JobError> {
-        if !cfg!(unix) {
-            return Err(JobError::invalid("the referee runs programs only on Unix systems"));
-        }
         let name = command.first().ok_or_else(|| JobError::invalid("the command is empty"))?;
         let folder = folder.unwrap_or_else(|| ".".into());
         let folder = std::path::absolute(&folder).ok().filter(|folder| folder.is_dir());
@@ -71,7 +98,36 @@ impl Program {
                 (false, _) => format!("there is no command {name:?}"),
             })
         })?;
-        Ok(Self { command, folder, environment, journal_id: None, shows_stderr: false, executable })
+        Ok(Self {
+            command,
+            folder,
+            environment,
+            journal_id: None,
+            shows_stderr: false,
+            place: Place::Folder,
+            memory_limit_mb: None,
+            executable,
+        })
+    }
+
+    /// Its executable, as it was found.
+    pub fn executable(&self) -> &Path {
+        &self.executable
+    }
+
+    /// Has it play in a sandbox that shows its executable, and what its arguments name.
+    pub fn confine(&mut self) -> Result<(), JobError> {
+        let mut sandbox = Sandbox::new()?;
+        sandbox.show_tool(&self.executable);
+        let named = self.command[1..].iter().filter_map(|word| self.named_by(word));
+        named.for_each(|path| sandbox.show(&path));
+        self.place = Place::Sandbox(sandbox);
+        Ok(())
+    }
+
+    /// Its sandbox, if it has one.
+    pub fn sandbox(&self) -> Option<&Sandbox> {
+        if let Place::Sandbox(sandbox) = &self.place { Some(sandbox) } else { None }
     }
 
     /// The command line, without the folders of its files.
@@ -96,12 +152,6 @@ impl Program {
         inquisitive: bool,
         venue: &mut Venue,
     ) -> Result<Box<dyn Bot>, JobError> {
-        let watchdog = venue.watchdog()?;
-        #[cfg(unix)]
-        return Ok(Box::new(bot::ProgramBot::new(self.clone(), name, inquisitive, watchdog)));
-        #[cfg(not(unix))]
-        match (name, inquisitive, &*watchdog) {
-            (.., &never) => match never {},
-        }
+        Ok(Box::new(bot::ProgramBot::new(self.clone(), name, inquisitive, venue.watchdog()?)))
     }
 }

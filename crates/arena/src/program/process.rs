@@ -11,9 +11,11 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 use virants_jobs::fork::Uninherited;
 
-use super::Watchdog;
 use super::echo::Echo;
+use super::launch::without_java_notice;
+use super::meter::Meter;
 use super::reaper::{MARK, kill_marked};
+use super::{Sandbox, Usage, Watchdog};
 
 /// How much of standard error is kept.
 const STDERR_TAIL: usize = 2000;
@@ -28,15 +30,34 @@ pub(super) enum Status {
     Stopped,
 }
 
+impl std::fmt::Display for Status {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::Exited(code) => write!(out, "exited with status {code}"),
+            Self::Killed(signal) if signal == Signal::SEGV.as_raw() => {
+                write!(
+                    out,
+                    "was killed by signal {signal} (a bad index or pointer, or endless recursion)"
+                )
+            }
+            Self::Killed(signal) => write!(out, "was killed by signal {signal}"),
+            Self::Stopped => write!(out, "stopped itself"),
+        }
+    }
+}
+
 /// Dropping it ends the program and all its descendants.
 pub(super) struct Process {
     child: Child,
     input: Option<Uninherited<ChildStdin>>,
     mark: String,
+    meter: Meter,
+    is_sandboxed: bool,
     watchdog: Arc<Watchdog>,
     /// What it has printed and nobody has taken yet.
     pub output: Vec<u8>,
-    errors: Vec<u8>,
+    /// The tail of its standard error.
+    pub errors: Vec<u8>,
     /// Where its standard error also goes.
     pub echo: Option<Echo>,
     /// Set if the system would not let the referee listen, which makes its silence no fault.
@@ -44,15 +65,31 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn spawn(mut command: Command, watchdog: Arc<Watchdog>) -> io::Result<Self> {
+    pub fn spawn(
+        mut command: Command,
+        is_sandboxed: bool,
+        watchdog: Arc<Watchdog>,
+    ) -> io::Result<Self> {
         let mark = virants_jobs::fresh_seed().to_string();
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.env(MARK, &mark).process_group(0).spawn()?;
         watchdog.update(|groups| groups.push(Pid::from_child(&child)));
         let input = child.stdin.take().map(Uninherited::new);
         let (output, errors) = Default::default();
-        let process =
-            Self { child, input, mark, watchdog, output, errors, echo: None, trouble: None };
+        let meter =
+            Meter::new(Pid::from_child(&child), if is_sandboxed { Sandbox::WRAPPERS } else { 0 });
+        let process = Self {
+            child,
+            input,
+            mark,
+            meter,
+            is_sandboxed,
+            watchdog,
+            output,
+            errors,
+            echo: None,
+            trouble: None,
+        };
         // A program that never reads must not be able to block the referee.
         process.input.iter().try_for_each(|input| rustix::io::ioctl_fionbio(&**input, true))?;
         Ok(process)
@@ -87,12 +124,20 @@ impl Process {
             read_once::<OUTPUT_LIMIT>(&mut self.child.stdout, &mut self.output);
         }
         if ready[1] {
+            self.trim_errors();
             let known = self.errors.len();
             read_once::<{ 1 << 16 }>(&mut self.child.stderr, &mut self.errors);
             self.echo.iter_mut().for_each(|echo| echo.add(&self.errors[known..]));
-            self.errors.drain(..self.errors.len().saturating_sub(STDERR_TAIL));
         }
         ready.contains(&true)
+    }
+
+    fn trim_errors(&mut self) {
+        self.errors.drain(..self.errors.len().saturating_sub(STDERR_TAIL));
+    }
+
+    pub fn usage(&mut self) -> Usage {
+        self.meter.read(&self.mark)
     }
 
     /// It leaves the process unreaped, so that its number cannot pass to another.
@@ -102,19 +147,23 @@ impl Process {
             | WaitIdOptions::NOHANG
             | WaitIdOptions::NOWAIT;
         let status = waitid(WaitId::Pid(Pid::from_child(&self.child)), options).ok()??;
-        let ended = status
-            .exit_status()
-            .map(Status::Exited)
-            .or(status.terminating_signal().map(Status::Killed));
+        // Bubblewrap passes on a signal as a shell would.
+        let exited = |code| match code {
+            129..160 if self.is_sandboxed => Status::Killed(code - 128),
+            _ => Status::Exited(code),
+        };
+        let ended =
+            status.exit_status().map(exited).or(status.terminating_signal().map(Status::Killed));
         Some(ended.unwrap_or(Status::Stopped))
     }
 
     /// Ends the program, and returns the tail of its standard error.
-    pub fn finish(mut self) -> String {
+    pub fn finish(&mut self) -> String {
         let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
         // A few reads empty a pipe; a descendant that got away could fill it forever.
         let _ = (0..4).all(|_| self.listen(Duration::ZERO));
-        String::from_utf8_lossy(&self.errors).into_owned()
+        self.trim_errors();
+        without_java_notice(&String::from_utf8_lossy(&self.errors))
     }
 }
 

@@ -5,33 +5,37 @@ use rustix::process::{Pid, Signal, kill_process};
 /// The variable that marks a program and all its descendants.
 pub(super) const MARK: &str = "VIRANTS_PROCESS";
 
-/// Kills the descendants that left a program's process group, which only the mark can find.
-/// Without Linux's `/proc` it finds none.
-pub(super) fn kill_marked(root: Pid, mark: &str) {
+/// The numbers that were given out since a process began, oldest first, and the newest of all.
+/// Some may be threads, or gone. Without Linux's `/proc` it is `None`.
+pub(super) fn processes_after(known: i32) -> Option<(Vec<i32>, i32)> {
+    let load = std::fs::read_to_string("/proc/loadavg").ok()?;
+    let newest: i32 = load.split_whitespace().last()?.parse().ok()?;
+    if (0..16).contains(&(newest - known)) {
+        return Some(((known + 1..=newest).collect(), newest));
+    }
+    let all = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+    let pids = all.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    // The numbers may have wrapped around.
+    let mut younger: Vec<i32> =
+        pids.filter(|&pid| pid > known || (newest < known && pid <= newest)).collect();
+    younger.sort_by_key(|&pid| (pid <= known, pid));
+    Some((younger, newest))
+}
+
+pub(super) fn is_marked(pid: i32, mark: &str) -> bool {
     let entry = format!("{MARK}={mark}");
+    let variables = std::fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
+    variables.split(|&byte| byte == 0).any(|variable| variable == entry.as_bytes())
+}
+
+/// Kills the descendants that left a program's process group, which only the mark can find.
+pub(super) fn kill_marked(root: Pid, mark: &str) {
     // One may fork while the others are killed.
     for _ in 0..100 {
-        let load = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
-        let Some(newest) = load.split_whitespace().last().and_then(|pid| pid.parse::<i32>().ok())
-        else {
-            return;
-        };
-        let root = root.as_raw_pid();
-        // Only processes younger than the program matter. Their numbers may have wrapped around.
-        let younger: Vec<i32> = match newest - root {
-            0..16 => (root + 1..=newest).collect(),
-            _ => {
-                let all = std::fs::read_dir("/proc").into_iter().flatten().flatten();
-                let pids = all.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-                pids.filter(|&pid| pid > root || (newest < root && pid <= newest)).collect()
-            }
-        };
-        let is_marked = |pid: &i32| {
-            let variables = std::fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
-            variables.split(|&byte| byte == 0).any(|variable| variable == entry.as_bytes())
-        };
-        let marked = younger.into_iter().filter(is_marked).filter_map(Pid::from_raw);
-        if marked.filter(|&pid| kill_process(pid, Signal::KILL).is_ok()).count() == 0 {
+        let Some((younger, _)) = processes_after(root.as_raw_pid()) else { return };
+        let marked = younger.into_iter().filter(|&pid| is_marked(pid, mark));
+        let pids = marked.filter_map(Pid::from_raw);
+        if pids.filter(|&pid| kill_process(pid, Signal::KILL).is_ok()).count() == 0 {
             return;
         }
     }

@@ -4,10 +4,13 @@ type Matrix = Vec<Vec<f64>>;
 
 /// Elo ratings, with a mean of 0, from the results of each pairing of a round robin.
 ///
-/// Each bot also gets one imaginary pair, half won and half lost, spread over its opponents, which
+/// Each bot also gets one imaginary pair, half won and half lost, spread over all the others, which
 /// keeps a clean sweep finite. The intervals come from the spread over pairs (a sandwich estimate),
 /// and one is open on the side where a bot won or lost every game.
 pub fn bradley_terry(bots: usize, results: &[([usize; 2], &Pairs)]) -> Vec<Estimate> {
+    if bots < 2 {
+        return vec![Estimate { value: 0.0, low: f64::NEG_INFINITY, high: f64::INFINITY }; bots];
+    }
     let prior = 0.5 / (bots - 1) as f64;
     let mut ratings = vec![0.0; bots];
     let mut covariance = (Matrix::new(), Matrix::new());
@@ -40,7 +43,9 @@ pub fn bradley_terry(bots: usize, results: &[([usize; 2], &Pairs)]) -> Vec<Estim
         let weighted: Vec<f64> = spread.iter().map(|row| dot(row, &inverse[bot])).collect();
         let (value, half) =
             (ratings[bot], 1.96 * ELO_PER_LOGIT * dot(&weighted, &inverse[bot]).sqrt());
-        let own = || results.iter().filter(|(pairing, _)| pairing.contains(&bot));
+        let own = || {
+            results.iter().filter(|(pairing, pairs)| pairing.contains(&bot) && pairs.count() > 0)
+        };
         let always = |score: f64| {
             own().all(|([one, _], pairs)| {
                 pairs.score() == if *one == bot { score } else { 1.0 - score }

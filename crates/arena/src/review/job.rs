@@ -2,7 +2,7 @@ use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use virants_engine::{Limit, Resources, ReviewedMove, review};
+use virants_engine::{Limit, Resources, ReviewLimit, ReviewedMove, review};
 use virants_jobs::{Cancel, Job, JobError, Task, Witness, cores, digest, memory};
 
 use super::Subject;
@@ -46,7 +46,14 @@ impl ReviewOne {
     ) -> Result<Reviewed, JobError> {
         let Subject { game, opening, .. } = &self.subject;
         let watcher = &mut |_| cancel.flow();
-        let moves = review(game, *opening, self.limit, self.resources, watcher, progress);
+        let moves = review(
+            game,
+            *opening,
+            ReviewLimit::EachMove(self.limit),
+            self.resources,
+            watcher,
+            progress,
+        );
         Ok(Reviewed { index: self.index, moves: moves.map_err(job_error)? })
     }
 }

@@ -1,11 +1,13 @@
 //! Why games were won and lost.
 
 mod job;
+mod judgement;
 mod summary;
 
 use std::sync::Arc;
 
 pub use job::{ReviewMany, ReviewOne, Reviewed};
+pub use judgement::{Judgement, Loss};
 use serde::{Deserialize, Serialize};
 pub use summary::summary;
 use virants_engine::ReviewedMove;

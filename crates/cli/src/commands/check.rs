@@ -1,7 +1,9 @@
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 use virants_arena::{check, shown_name};
+use virants_jobs::write_atomically;
 
 use crate::flags::{BoardChoice, ProgramFlags, RuleFlags, seconds};
 use crate::screen::{show, show_json};
@@ -14,6 +16,9 @@ pub struct Flags {
     /// The wall time allowed for a move
     #[arg(long, value_name = "S", default_value = "1", value_parser = seconds)]
     time_limit: Duration,
+    /// Write what the program was sent, in the game that it failed or else the first
+    #[arg(long, value_name = "FILE")]
+    save_input: Option<PathBuf>,
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
@@ -43,6 +48,10 @@ impl Flags {
         } else {
             games.iter().try_for_each(|game| show(game.to_string()))?;
             show(if ok { "It obeys the protocol.\n" } else { "" })?;
+        }
+        if let Some(path) = &self.save_input {
+            let game = games.iter().find(|game| game.fault.is_some()).unwrap_or(&games[0]);
+            write_atomically(path, game.input().as_bytes())?;
         }
         if ok { Ok(()) } else { Err(format!("{name} does not obey the protocol").into()) }
     }

@@ -41,6 +41,9 @@ pub struct TournamentFlags {
     /// A file with a line for each entrant: `name = BOT`
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
+    /// Play only the games of the entrant with this name
+    #[arg(long, value_name = "NAME")]
+    gauntlet: Option<String>,
     #[command(flatten)]
     shared: Shared,
 }
@@ -79,8 +82,8 @@ impl MatchFlags {
         let entrants = vec![host.entrant(&self.bot)?, host.entrant(&self.opponent)?];
         let sprt =
             self.sprt.map(|elo| Sprt::new(elo[0], elo[1], self.alpha, self.beta)).transpose()?;
-        let Finished { job, tally, fresh } = self.shared.run(Format::Match(sprt), entrants)?;
-        report(&job.match_report(&tally, fresh), self.shared.json)
+        let Finished { tally, fresh, .. } = self.shared.run(Format::Match(sprt), entrants)?;
+        report(&tally.standings.match_report(Some(fresh)), self.shared.json)
     }
 }
 
@@ -91,8 +94,9 @@ impl TournamentFlags {
         for bot in &self.bots {
             entrants.push(host.entrant(bot)?);
         }
-        let Finished { job, tally, fresh } = self.shared.run(Format::Tournament, entrants)?;
-        report(&job.tournament_report(&tally, fresh), self.shared.json)
+        let format = Format::Tournament { gauntlet: self.gauntlet.map(Into::into) };
+        let Finished { tally, fresh, .. } = self.shared.run(format, entrants)?;
+        report(&tally.standings.tournament_report(Some(fresh)), self.shared.json)
     }
 }
 

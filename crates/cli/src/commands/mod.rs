@@ -1,9 +1,11 @@
 mod ants;
 mod board;
 mod check;
+mod class;
 mod contest;
 mod play;
 mod replay;
+mod report;
 mod review;
 mod solve;
 mod verify;
@@ -13,7 +15,7 @@ use clap::Parser;
 use crate::{Host, Result};
 
 const BOTS: &str = "A BOT is engine, engine:1000 (nodes) or engine:0.1s; territory, counter, greedy or \
-                    random; file.py:function; or a path or command line that speaks the contest protocol.";
+                    random; a source file or a folder of them; file.py:function; or a path or command line that speaks the contest protocol.";
 
 /// Two small worlds: Virus Attack and the anthill.
 #[derive(Parser)]
@@ -34,6 +36,12 @@ pub enum Command {
     /// Play a round robin, and rate the bots
     #[command(after_help = BOTS)]
     Tournament(contest::TournamentFlags),
+    /// Build a folder of entries, play their round robin, and write a report
+    Contest(class::ContestFlags),
+    /// Show the standings of a journal
+    Report(report::Flags),
+    /// Write a starter bot
+    New(class::NewFlags),
     /// Tell whether a program obeys the contest protocol
     #[command(after_help = BOTS)]
     Check(check::Flags),
@@ -54,6 +62,9 @@ impl Command {
             Self::Verify(flags) => flags.run(),
             Self::Match(flags) => flags.run(host),
             Self::Tournament(flags) => flags.run(host),
+            Self::Contest(flags) => flags.run(host),
+            Self::Report(flags) => flags.run(),
+            Self::New(flags) => flags.run(),
             Self::Check(flags) => flags.run(host),
             Self::Replay(flags) => flags.run(),
             Self::Review(flags) => flags.run(),

@@ -19,7 +19,8 @@ pub enum Version {
 pub struct Header {
     format: String,
     version: u32,
-    kind: String,
+    /// What kind of job it is of.
+    pub kind: String,
     /// What [`Job::settings`](crate::Job::settings) gave.
     pub settings: Value,
     /// What [`Witness::opening`](super::Witness::opening) gave.

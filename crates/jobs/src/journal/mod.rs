@@ -3,6 +3,7 @@
 mod entries;
 mod file;
 mod header;
+mod logbook;
 mod resume;
 mod seal;
 mod witness;
@@ -16,6 +17,7 @@ use serde_json::json;
 pub use entries::{Entries, Entry};
 use file::LockedFile;
 pub use header::{Header, Version};
+pub use logbook::Logbook;
 pub use witness::Witness;
 
 use crate::{Cancel, Job, JobError, MAX_LINE, fresh_seed};

@@ -1,0 +1,193 @@
+//! The journal of a class's contest, whose entrants join, change and leave.
+//!
+//! Nothing is ever deleted from it. A *lineup* note says who plays and on what terms, and the games
+//! after it are of those versions of their entrants. The results are the games that the last lineup
+//! asks for, wherever they are in the file.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::BufRead;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use virants_jobs::{Entry, JobError, JsonLines, memory};
+
+use super::{Particulars, Results};
+use crate::record_file::parse_record;
+use crate::review::Judgement;
+use crate::{Contest, Record, pairings};
+
+/// What the header calls this kind of journal.
+pub const CLASS: &str = "class";
+
+/// Who plays, and on what terms.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lineup {
+    /// For the report.
+    pub title: String,
+    /// Of all boards and games.
+    pub seed: u64,
+    /// The boards, rules and limits. Games on other terms do not count.
+    pub terms: Value,
+    /// The boards for each two entrants.
+    pub pairs: u32,
+    /// Each name, with a digest of the entry and of the commands that build and run it.
+    pub entrants: BTreeMap<Arc<str>, String>,
+    /// How often each name's games have been ordered played again.
+    pub redos: BTreeMap<Arc<str>, u32>,
+    /// The entries that play nothing, each with the reason.
+    pub unqualified: BTreeMap<String, String>,
+    /// If only one entrant's games are wanted.
+    pub gauntlet: Option<Arc<str>>,
+}
+
+/// The kinds of note.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum ClassNote {
+    Lineup(Lineup),
+    Review { game: String, judgement: Judgement },
+}
+
+/// A game that the lineup asks for.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    /// The number of its board.
+    pub round: u32,
+    /// Its players, as places among the lineup's entrants.
+    pub seats: [usize; 2],
+}
+
+/// What such a journal holds.
+#[derive(Default)]
+pub struct ClassJournal {
+    lineup: Option<Lineup>,
+    /// A number for each version of an entrant on some terms.
+    versions: HashMap<String, usize>,
+    /// The lineup's entrants in order, with those numbers.
+    current: Vec<(Arc<str>, usize)>,
+    /// By round and by the players' versions.
+    games: HashMap<(u32, [usize; 2]), Box<Record>>,
+    count: u64,
+    /// By [`Judgement::key`].
+    pub judgements: HashMap<String, Judgement>,
+}
+
+impl ClassJournal {
+    /// The most boards for two entrants.
+    pub const MAX_PAIRS: u32 = 10_000;
+
+    /// Takes a line of the file.
+    pub fn read(&mut self, entry: Entry, lines: &JsonLines<impl BufRead>) -> Result<(), JobError> {
+        let taken = match entry {
+            Entry::Note(note) => self.read_note(note),
+            _ => self.add(parse_record(lines)?),
+        };
+        taken.map_err(|error| {
+            if let JobError::Invalid(problem) = error { lines.error(problem) } else { error }
+        })
+    }
+
+    pub(super) fn read_note(&mut self, note: Value) -> Result<(), JobError> {
+        match ClassNote::deserialize(note).map_err(JobError::invalid)? {
+            ClassNote::Lineup(lineup)
+                if lineup.entrants.len() > Contest::MAX_ENTRANTS
+                    || lineup.pairs > Self::MAX_PAIRS =>
+            {
+                return Err(JobError::invalid("this lineup is too large"));
+            }
+            note => self.note(note),
+        }
+        Ok(())
+    }
+
+    /// Takes the next note.
+    pub fn note(&mut self, note: ClassNote) {
+        match note {
+            ClassNote::Review { game, judgement } => drop(self.judgements.insert(game, judgement)),
+            ClassNote::Lineup(lineup) => {
+                self.current.clear();
+                for (name, digest) in &lineup.entrants {
+                    let version =
+                        json!([lineup.seed, lineup.terms, name, digest, lineup.redos.get(name)]);
+                    let next = self.versions.len();
+                    self.current.push((
+                        name.clone(),
+                        *self.versions.entry(version.to_string()).or_insert(next),
+                    ));
+                }
+                self.lineup = Some(lineup);
+            }
+        }
+    }
+
+    /// Takes the next game.
+    pub fn add(&mut self, record: Record) -> Result<(), JobError> {
+        let place = |name| self.current.binary_search_by(|(other, _)| other.cmp(name)).ok();
+        let (Some(round), [Some(first), Some(second)]) =
+            (record.round, record.bots.each_ref().map(place))
+        else {
+            return Err(JobError::invalid("this game is not of the lineup before it"));
+        };
+        memory::claim_for::<Record>(4, "so many games")?;
+        self.games.insert(self.key(Slot { round, seats: [first, second] }), Box::new(record));
+        self.count += 1;
+        Ok(())
+    }
+
+    fn key(&self, slot: Slot) -> (u32, [usize; 2]) {
+        (slot.round, slot.seats.map(|place| self.current[place].1))
+    }
+
+    /// The last one.
+    pub fn lineup(&self) -> Option<&Lineup> {
+        self.lineup.as_ref()
+    }
+
+    /// The number of all its games, which is that of the next.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// The pairs of games that the lineup asks for, board by board.
+    pub fn schedule(&self) -> impl Iterator<Item = [Slot; 2]> + use<> {
+        let gauntlet = self.lineup.as_ref().and_then(|lineup| lineup.gauntlet.as_ref());
+        let is_wanted = |pairing: &[usize; 2]| {
+            gauntlet.is_none_or(|name| pairing.iter().any(|&place| self.current[place].0 == *name))
+        };
+        let wanted: Vec<_> = pairings(self.current.len()).filter(is_wanted).collect();
+        (0..self.lineup.as_ref().map_or(0, |lineup| lineup.pairs)).flat_map(move |round| {
+            let pair = move |[one, other]: [usize; 2]| {
+                [[one, other], [other, one]].map(|seats| Slot { round, seats })
+            };
+            wanted.clone().into_iter().map(pair)
+        })
+    }
+
+    /// The game of a slot, if it has been played.
+    pub fn game(&self, slot: Slot) -> Option<&Record> {
+        self.games.get(&self.key(slot)).map(Box::as_ref)
+    }
+
+    /// The lineup's pairs that have been played.
+    pub fn into_results(mut self) -> Results {
+        let mut records = Vec::new();
+        for pair in self.schedule() {
+            if let [Some(one), Some(other)] = pair.map(|slot| self.games.remove(&self.key(slot))) {
+                records.extend([*one, *other]);
+            }
+        }
+        let Lineup { title, seed, unqualified, entrants, .. } = self.lineup.unwrap_or_default();
+        let names = entrants.into_keys().collect();
+        let particulars = Particulars {
+            title: Some(title),
+            seed,
+            names,
+            sprt: None,
+            unqualified,
+            judgements: self.judgements,
+        };
+        Results { particulars, records }
+    }
+}

@@ -1,0 +1,185 @@
+//! From an entry's files to a program.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::{MAIN_SEPARATOR, Path};
+
+use tempfile::TempDir;
+use virants_arena::{Entrant, Kind, Place, Program, Sandbox, Venue};
+use virants_jobs::{Cancel, JobError};
+use walkdir::WalkDir;
+
+use crate::language::Command;
+use crate::settings::{FILE, Settings};
+use crate::source::{Refusal, Source, by_blame};
+use crate::starters::starter;
+
+/// A compiler needs more than a bot does.
+const BUILD_MEMORY_MB: u64 = 2048;
+const BUILD_DISK_MB: u64 = 1024;
+/// What each file counts for at least, so that their number is bounded too.
+const FILE_COST: u64 = 1 << 16;
+
+pub struct Builder<'a> {
+    pub settings: &'a Settings,
+    pub python: &'a OsStr,
+    /// What every entry may read, if there is a sandbox.
+    pub sandbox: Option<Sandbox>,
+    /// What none may.
+    pub secret: &'a Path,
+}
+
+impl Builder<'_> {
+    /// Writes the files to an empty folder, and builds them there.
+    pub fn build(&self, source: &Source, folder: &Path, cancel: &Cancel) -> Result<(), Refusal> {
+        let Some(failure) = self.try_to_build(source, folder, cancel)? else { return Ok(()) };
+        if let Some((name, (file, text))) =
+            source.language_name.as_ref().and_then(|name| Some((name, starter(name)?)))
+        {
+            // A compiler that cannot build the starter is what is broken.
+            let files = BTreeMap::from([(file.to_owned(), text.into())]);
+            let scratch = scratch_folder()?;
+            if let Ok(starter) = Source::of(files, &self.settings.languages)
+                && let Some(failure) = self.try_to_build(&starter, scratch.path(), cancel)?
+            {
+                let problem = format!(
+                    "not even the starter in {name} builds, which is the organizer's problem"
+                );
+                return Err(JobError::invalid(format!(
+                    "{problem}: {}",
+                    failure.replace('\n', " ")
+                ))
+                .into());
+            }
+        }
+        Err(format!("it does not build: {failure}").into())
+    }
+
+    fn try_to_build(
+        &self,
+        source: &Source,
+        folder: &Path,
+        cancel: &Cancel,
+    ) -> Result<Option<String>, Refusal> {
+        source.write_to(folder)?;
+        let Some(command) = &source.language.build else { return Ok(None) };
+        let mut compiler = self.program(source, command, folder)?;
+        compiler.memory_limit_mb = Some(BUILD_MEMORY_MB);
+        let is_too_big = || {
+            let files = WalkDir::new(folder).into_iter().flatten();
+            let size: u64 = files
+                .map(|file| file.metadata().map_or(0, |about| about.len()).max(FILE_COST))
+                .sum();
+            (size > BUILD_DISK_MB << 20).then(|| format!("wrote over {BUILD_DISK_MB} MiB"))
+        };
+        let failure = compiler.build(
+            self.settings.build_time_limit,
+            is_too_big,
+            &mut Venue::default(),
+            cancel,
+        )?;
+        Ok(failure.map(|failure| {
+            let tool = Path::new(&compiler.command[0]).file_name().unwrap_or_default().display();
+            let printed = without_folder(&failure.printed, folder);
+            format!("{tool} {}{}\n{printed}", failure.detail, source.encoding_hint())
+                .trim_end()
+                .to_owned()
+        }))
+    }
+
+    /// What plays, once it has been built in a folder.
+    pub fn player(&self, source: &Source, folder: &Path) -> Result<Program, Refusal> {
+        let mut program = self.program(source, &source.language.run, folder)?;
+        program.memory_limit_mb = Some(self.settings.memory_limit_mb);
+        match &mut program.place {
+            Place::Sandbox(sandbox) => sandbox.show(&program.folder),
+            place => *place = Place::EmptyFolder,
+        }
+        Ok(program)
+    }
+
+    fn program(
+        &self,
+        source: &Source,
+        command: &Command,
+        folder: &Path,
+    ) -> Result<Program, Refusal> {
+        let words = command.words(&source.parts, self.python)?;
+        let name = words[0].clone();
+        // The teacher's locale must not decide how a compiler reads a source or a file's name.
+        let environment = vec![("LC_ALL".into(), "C.UTF-8".into())];
+        let missing = |_| match (command.tool(), &source.language_name) {
+            (Some(_), Some(language)) => Refusal::Organizer(JobError::invalid(format!(
+                "{name:?} is not installed, which is the organizer's problem and not an entrant's: \
+                 install it, or change [languages.{language}] in {FILE}"
+            ))),
+            (Some(_), None) => {
+                format!("its command {name:?} is not on the organizer's machine").into()
+            }
+            (None, _) => format!("there is no {name:?} to run").into(),
+        };
+        let mut program = Program::new(words, Some(folder.into()), environment).map_err(missing)?;
+        let Some(mut sandbox) = self.sandbox.clone() else { return Ok(program) };
+        // By a path of its own choice, an entry could have any folder shown.
+        let is_trusted = |tool: &str| source.language_name.is_some() || !tool.contains('/');
+        if command.tool().is_some_and(is_trusted) {
+            sandbox.show_tool(program.executable());
+        }
+        if sandbox.shows(self.secret) {
+            let problem = "entries could read this folder even in the sandbox: move it";
+            return Err(JobError::file(self.secret, problem).into());
+        }
+        program.place = Place::Sandbox(sandbox);
+        Ok(program)
+    }
+}
+
+/// A message with no mention of where a build is.
+pub fn without_folder(text: &str, folder: &Path) -> String {
+    text.replace(&format!("{}{MAIN_SEPARATOR}", folder.display()), "")
+}
+
+fn scratch_folder() -> Result<TempDir, JobError> {
+    TempDir::with_prefix("virants-")
+        .map_err(JobError::system("no folder could be made for a build"))
+}
+
+/// A bot that was built outside any contest. Dropping it removes the build.
+pub struct BuiltSource {
+    /// The bot.
+    pub entrant: Entrant,
+    _folder: TempDir,
+}
+
+impl BuiltSource {
+    /// Whether a path is a folder, or has the ending of a known language.
+    pub fn fits(path: &Path) -> bool {
+        let is_known =
+            || Settings::default().languages.values().any(|language| language.claims(path));
+        path.is_dir() || path.is_file() && is_known()
+    }
+
+    /// Builds it as a contest with the usual settings would. The inner error is why it failed.
+    pub fn new(
+        path: &Path,
+        python: &OsStr,
+        cancel: &Cancel,
+    ) -> Result<Result<Self, String>, JobError> {
+        let settings = Settings::default();
+        let builder = Builder { settings: &settings, python, sandbox: None, secret: path };
+        let folder = scratch_folder()?;
+        let real_path = path.canonicalize().map_err(JobError::io(path))?;
+        let program = Source::read(&real_path, &settings.languages, cancel).and_then(|source| {
+            builder.build(&source, folder.path(), cancel)?;
+            let mut program = builder.player(&source, folder.path())?;
+            program.journal_id = Some(source.digest());
+            Ok(program)
+        });
+        let name = real_path.file_name().unwrap_or_default().to_string_lossy().into();
+        let built = |program| Self {
+            entrant: Entrant { name, kind: Kind::Program(program) },
+            _folder: folder,
+        };
+        Ok(by_blame(program)?.map(built))
+    }
+}
