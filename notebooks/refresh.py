@@ -32,5 +32,6 @@ def refresh(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    for path in map(Path, sys.argv[1:] or sorted(Path(__file__).parent.glob("*.ipynb"))):
+    chosen = [Path(name) for name in sys.argv[1:]]
+    for path in chosen or sorted(Path(__file__).parent.glob("*.ipynb")):
         refresh(path)

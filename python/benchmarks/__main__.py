@@ -3,7 +3,7 @@ import platform
 import shlex
 
 import virants
-from benchmarks import analysis, anthill, arena, engine, proofs, rules, solver
+from benchmarks import analysis, anthill, arena, contests, engine, proofs, rules, solver
 from benchmarks.common import Options
 
 SUITES = {
@@ -29,6 +29,8 @@ SUITES = {
     "referee": arena.referee,
     "journal": arena.journal,
     "executors": arena.executors,
+    "contest": contests.contest,
+    "sandbox": contests.sandbox,
     "anthill": anthill.beside_baselines,
     "colonies": anthill.scaling,
 }

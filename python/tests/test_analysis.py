@@ -129,11 +129,14 @@ def test_a_review_of_this_release_resumes_with_no_warning(result, tmp_path):
 
 
 def test_a_strict_match_does_not_resume_past_a_forfeit(tmp_path):
+    def colorblind(game):
+        return 9
+
     options = {"pairs": 1, "seed": 1, "out": tmp_path / "games.jsonl"}
     with pytest.warns(ForfeitWarning):
-        virus.match(str, "greedy", **options)
+        virus.match(colorblind, "greedy", **options)
     with pytest.raises(MoveError, match="game 0"):
-        virus.match(str, "greedy", strict=True, **options)
+        virus.match(colorblind, "greedy", strict=True, **options)
 
 
 def test_the_command_prints_the_same_review(result, tmp_path):

@@ -30,7 +30,10 @@ GOOD = {
 }
 LITTER = [".DS_Store", "__MACOSX/._a.c", "a.c~", "#a.c#", "a.c.bak", "Thumbs.db", "own/.git/x.py"]
 BROKEN = {
-    "typo": ({"typo.c": "int main() { return x; }"}, "does not build: gcc exited.*\n.*\n.*main.c:1"),
+    "typo": (
+        {"typo.c": "int main() { return x; }"},
+        "does not build: gcc exited.*\n.*\n.*main.c:1",
+    ),
     "raises": ({"raises.py": "1 / 0"}, '(?s)exited with status 1.*File "main.py".*ZeroDivision'),
     "chatty": ({"chatty.py": python_bot("print('Enter:')")}, "belong on standard error"),
     "old": ({"old.py": python_bot("x = 'ж'").encode("cp1251")}, "save it as UTF-8"),
@@ -171,7 +174,9 @@ def test_each_game_has_an_empty_folder_and_forfeits_stay_out_of_the_lead(tmp_pat
     tidy = python_bot("import os\nassert not os.listdir()\nopen('notes', 'w').close()")
     second_board = virus.match("greedy", "greedy", 2, 1, rows=6, cols=7).records[2].game.board
     first_row = str(second_board).split()[0]
-    fickle = STARTERS["py"].replace("    my_turn = line", f"    assert rows[0] != '{first_row}'\n    my_turn = line")
+    fickle = STARTERS["py"].replace(
+        "    my_turn = line", f"    assert rows[0] != '{first_row}'\n    my_turn = line"
+    )
     with pytest.warns(ForfeitWarning, match="fickle forfeited 2"):
         result = virus.contest(make_class(tmp_path, {"tidy.py": tidy, "fickle.py": fickle}))
     assert result.forfeits == {"fickle": 2}

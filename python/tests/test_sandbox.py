@@ -49,7 +49,9 @@ def test_an_entry_reaches_nothing_outside(tmp_path, monkeypatch, sandbox):
             "disk": "[open(str(n), 'wb').write(bytes(30 << 20)) for n in range(3)]",
         }
         checks = ", ".join(f"'{name}': lambda: {code}" for name, code in attempts.items())
-        verdict = f"done = [k for k, f in {{{checks}}}.items() if succeeds(f)]\nassert not done, done"
+        verdict = (
+            f"done = [k for k, f in {{{checks}}}.items() if succeeds(f)]\nassert not done, done"
+        )
         entries = {
             "rival.c": picky(1),
             "spy.py": python_bot(ATTEMPT + "open('own', 'w').close()\n" + verdict),
@@ -69,7 +71,10 @@ def test_nothing_outlives_its_game(tmp_path):
     daemon = f"[sys.executable, '-c', 'print(flush=True); import time; time.sleep(30)', '{mark}']"
     start = f"subprocess.Popen({daemon}, env={{}}, start_new_session=True, stdout=-1)"
     code = python_bot(f"import subprocess, sys\nassert {start}.stdout.readline()")
-    assert virus.play(program(tmp_path, code, sandbox=True), "greedy", BOARD, time_limit=20).fault is None
+    assert (
+        virus.play(program(tmp_path, code, sandbox=True), "greedy", BOARD, time_limit=20).fault
+        is None
+    )
     deadline = time.monotonic() + 10
     while mark in run("ps", "-eww", "-o", "args").stdout:
         assert time.monotonic() < deadline
@@ -122,8 +127,11 @@ def test_a_childs_memory_counts(tmp_path):
 def test_java_may_make_garbage_but_not_keep_it(tmp_path):
     def java(keeps):
         opening = "static int choose(int[][] board) {"
-        waste = f"for (int i = 0; i < 300; i++) {{ kept.add(new byte[1 << 20]); if (!{keeps}) kept.clear(); }}"
-        return STARTERS["java"].replace(opening, f"static ArrayList<byte[]> kept = new ArrayList<>(); {opening} {waste}")
+        take = f"kept.add(new byte[1 << 20]); if (!{keeps}) kept.clear();"
+        waste = f"for (int i = 0; i < 300; i++) {{ {take} }}"
+        return STARTERS["java"].replace(
+            opening, f"static ArrayList<byte[]> kept = new ArrayList<>(); {opening} {waste}"
+        )
 
     entries = {"wasteful.java": java("false"), "hoarder.java": java("true")}
     result = virus.contest(make_class(tmp_path, entries), memory_limit_mb=128)

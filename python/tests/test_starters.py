@@ -64,7 +64,9 @@ def test_the_saved_input_makes_the_program_fail_again(tmp_path):
     done = check(tmp_path, code, "--save-input", tmp_path / "input.txt")
     assert "after 4 good moves" in done.stdout
     with (tmp_path / "input.txt").open() as sent:
-        again = subprocess.run([sys.executable, tmp_path / "bot.py"], stdin=sent, capture_output=True)
+        again = subprocess.run(
+            [sys.executable, tmp_path / "bot.py"], stdin=sent, capture_output=True
+        )
     assert (len(again.stdout.split()), again.stderr.split()[-1]) == (4, b"5")
 
 
@@ -78,7 +80,16 @@ def test_a_source_that_does_not_build_shows_the_compilers_words(tmp_path):
 
 
 def test_a_journal_notices_an_edited_source(tmp_path):
-    command = [VIRANTS, "match", tmp_path / "bot.c", "greedy", "--pairs", 1, "--out", tmp_path / "j"]
+    command = [
+        VIRANTS,
+        "match",
+        tmp_path / "bot.c",
+        "greedy",
+        "--pairs",
+        1,
+        "--out",
+        tmp_path / "j",
+    ]
     (tmp_path / "bot.c").write_text(STARTERS["c"])
     run(*command)
     assert "No game was played" in run(*command).stdout

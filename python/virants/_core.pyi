@@ -37,6 +37,7 @@ __all__ = [
     "Schedule",
     "ending_for",
     "estimate",
+    "load_results",
     "message",
     "natural",
     "open_match",
@@ -51,11 +52,10 @@ __all__ = [
     "read_roster",
     "register",
     "review",
+    "run_contest",
     "run_virants",
     "run_virus_bot",
-    "run_contest",
     "sample",
-    "load_results",
     "seed_for_journal",
     "serve",
     "solve",
@@ -127,9 +127,24 @@ def serve(
 def open_match(
     entrants: list[Entrant], schedule: Schedule, sprt: Sequence[float] | None, out: StrPath | None
 ) -> Bulk: ...
-def open_tournament(entrants: list[Entrant], schedule: Schedule, gauntlet: str | None, out: StrPath | None) -> Bulk: ...
+def open_tournament(
+    entrants: list[Entrant], schedule: Schedule, gauntlet: str | None, out: StrPath | None
+) -> Bulk: ...
 def load_results(path: StrPath, as_match: bool) -> _Fields: ...
-def run_contest(folder: StrPath, pairs: int | None, seed: int | None, time_limit: float | None, memory_limit_mb: int | None, sandbox: bool | None, redo: list[str], gauntlet: str | None, review: float | None, workers: int | None, python: str, progress: Callable[[str, int, int], None]) -> _Fields: ...
+def run_contest(
+    folder: StrPath,
+    pairs: int | None,
+    seed: int | None,
+    time_limit: float | None,
+    memory_limit_mb: int | None,
+    sandbox: bool | None,
+    redo: list[str],
+    gauntlet: str | None,
+    review: float | None,
+    workers: int | None,
+    python: str,
+    progress: Callable[[str, int, int], None],
+) -> _Fields: ...
 def open_sweep(
     runs: int,
     seed: int,

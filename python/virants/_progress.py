@@ -81,7 +81,7 @@ class Progress:
 
 
 class Stages:
-    """One bar after another. Call it with the unit that is being counted, the count and the total."""
+    """One bar after another. Call it with what is being counted, the count and the total."""
 
     def __init__(self, shown: bool | None) -> None:
         self._shown = shown

@@ -1,9 +1,8 @@
-"""The widgets in a real JupyterLab. Set SCREENSHOTS to a folder to keep pictures of them."""
+"""The widgets in a real JupyterLab."""
 
 import json
 import os
 import secrets
-import shutil
 import subprocess
 import sys
 import time
@@ -11,7 +10,7 @@ import time
 import nbformat
 import pytest
 from jupyter_client import BlockingKernelClient
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 CELL = """
 import os, threading, time
@@ -29,8 +28,6 @@ def dawdler(game):
 virus.match(dawdler, "greedy", 180, rows=4, cols=5)
 display(play, replay, anthill)
 """
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-expect.set_options(timeout=60_000)
 
 
 def eventually(find):
@@ -85,24 +82,20 @@ def lab(tmp_path):
 
 
 @pytest.fixture
-def page(lab, tmp_path):
+def page(lab, chromium, tmp_path):
     url, token = lab
-    found = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
-    browser = next(filter(None, found), None)
-    assert browser, "these tests need Chromium or Chrome on PATH"
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=browser, args=QUIET).new_page()
-        page.set_viewport_size({"width": 1300, "height": 1900})
-        requests = []
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(f"{url}lab/tree/test.ipynb?token={token}")
-        expect(page.get_by_text("| Idle")).to_be_visible()
-        command(page, "notebook:run-all-cells")
-        expect(page.locator(".jp-OutputArea")).to_contain_text("/360")
-        (tmp_path / "hurry").touch()
-        expect(page.locator(".virants")).to_have_count(3)
-        yield page
-        assert all(request.startswith((url, "blob:", "data:")) for request in requests)
+    page = chromium.new_page()
+    page.set_viewport_size({"width": 1300, "height": 1900})
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(f"{url}lab/tree/test.ipynb?token={token}")
+    expect(page.get_by_text("| Idle")).to_be_visible()
+    command(page, "notebook:run-all-cells")
+    expect(page.locator(".jp-OutputArea")).to_contain_text("/360")
+    (tmp_path / "hurry").touch()
+    expect(page.locator(".virants")).to_have_count(3)
+    yield page
+    assert all(request.startswith((url, "blob:", "data:")) for request in requests)
 
 
 @pytest.fixture

@@ -6,17 +6,15 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
-from typing import Any
 
 from virants import _core
 from virants._bulk import run_job
 from virants._checks import expect
 from virants._core import Board, Game, Rules, Schedule
 from virants._files import StrPath
-from virants._table import table_of
 from virants.errors import ForfeitWarning
 from virants.virus._entrants import Bot, entrants
-from virants.virus._records import Record, Records, Stored
+from virants.virus._records import Record
 from virants.virus._results import MatchResult, Report, TournamentResult
 from virants.virus._solver import as_game
 

@@ -25,7 +25,7 @@ def contest(
     workers: int | None = None,
     progress: bool | None = None,
 ) -> TournamentResult:
-    """Builds and checks what is in `folder/entries`, plays the missing games, and writes the report.
+    """Builds and checks `folder/entries`, plays the missing games, and writes the report.
 
     The first call writes `pairs`, `seed`, the limits and `sandbox` to `contest.toml`. After that
     the file has the settings, and an argument replaces one for that call alone.

@@ -147,7 +147,8 @@ class TournamentResult:
     @classmethod
     def _of(cls, report: Report, journal: str | None = None) -> Self:
         fields = _fields(report, journal)
-        return cls(**fields | {"standings": table_of(fields["standings"])})
+        fields["standings"] = table_of(fields["standings"])
+        return cls(**fields)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
