@@ -26,7 +26,7 @@ pub fn read_records(
     read_items(
         path,
         cancel,
-        |item| if let Item::Game(record) = item { take(record) } else { Ok(true) },
+        |item| if let Item::Game(record) = item { take(*record) } else { Ok(true) },
     )
 }
 
@@ -34,7 +34,7 @@ pub fn read_records(
 pub(crate) enum Item {
     Header(Header),
     Note(Value),
-    Game(Record),
+    Game(Box<Record>),
 }
 
 /// The game on a line, checked.
@@ -90,7 +90,7 @@ pub(crate) fn read_items(
                 if lines.text() == b"{" {
                     lines.join_the_rest()?;
                 }
-                Item::Game(parse_record(lines)?)
+                Item::Game(Box::new(parse_record(lines)?))
             }
         };
         gap_start.take_if(|_| !matches!(item, Item::Header(_)));

@@ -108,9 +108,9 @@ impl Results {
                     return Err(JobError::invalid("a second journal begins here"));
                 }
                 (Item::Note(note), _, Some(class)) => class.read_note(note)?,
-                (Item::Game(record), _, Some(class)) => class.add(record)?,
+                (Item::Game(record), _, Some(class)) => class.add(*record)?,
                 (Item::Game(record), Some(contest), _) => {
-                    record.keep_in(&mut contest.records, "so many records")?
+                    (*record).keep_in(&mut contest.records, "so many records")?
                 }
                 (Item::Note(_), Some(_), _) => {}
                 (_, None, None) => return Ok(false),

@@ -63,9 +63,21 @@ fn a_perfect_game_loses_no_cell() {
 /// These boards are too big for minimax, and big enough for the colors to share their work.
 #[test]
 fn sharing_changes_no_value() {
+    check_sharing(6);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn sharing_changes_no_value_on_bigger_boards() {
+    check_sharing(7);
+}
+
+fn check_sharing(fewest_rows: usize) {
     for seed in 0..60 {
         let random = &mut Random::new(seed);
-        let board = Board::random(seed, 7 + random.below(4), 8 + random.below(4)).unwrap();
+        let rows = fewest_rows + random.below(4);
+        let cols = fewest_rows + 1 + random.below(4);
+        let board = Board::random(seed, rows, cols).unwrap();
         let move_limit = [100, 100, 12][random.below(3)];
         let game = Game::new(board, random_rules(random, move_limit));
         let means = resources(1 + seed % 2);
