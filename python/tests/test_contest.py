@@ -137,7 +137,7 @@ def test_the_first_run_writes_the_settings_and_later_flags_do_not(tmp_path):
         ("layout = 'odd'", "line 2: unknown variant"),
         ("title = Spring", "line 2"),
         ("languages.c.run = []", "line 2: a command begins"),
-        ("boards = 'fare'", '"fare" is not "random", "fair" or a file'),
+        ("boards = 'fare'", 'line 2: boards: "fare" is not "random", "fair" or a file'),
         ("boards = 'fair'\nrows = 5", "the fair boards are 16 x 20"),
     ],
 )

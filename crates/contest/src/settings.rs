@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
+use toml::Spanned;
 use virants_arena::protocol::TIME_LIMIT;
 use virants_arena::results::ClassJournal;
 use virants_arena::{Boards, Program, load_games};
@@ -39,7 +40,10 @@ pub struct Overrides {
 pub struct Settings {
     pub title: String,
     seed: Option<u64>,
-    boards: PathBuf,
+    boards: Spanned<PathBuf>,
+    /// For errors that show only when the boards are read.
+    #[serde(skip)]
+    boards_line: usize,
     #[serde(deserialize_with = "within::<2, { Board::MAX_ROWS as u64 }, _>")]
     rows: u64,
     #[serde(deserialize_with = "within::<2, { Board::MAX_COLS as u64 }, _>")]
@@ -72,7 +76,8 @@ impl Default for Settings {
         Self {
             title: String::new(),
             seed: None,
-            boards: "random".into(),
+            boards: Spanned::new(0..0, "random".into()),
+            boards_line: 1,
             rows: Board::CONTEST_SIZE.0 as u64,
             cols: Board::CONTEST_SIZE.1 as u64,
             pairs: PAIRS,
@@ -103,15 +108,19 @@ fn seconds<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {
     virants_engine::duration(seconds).map_err(D::Error::custom)
 }
 
+fn line_at(bytes: &[u8], offset: usize) -> usize {
+    1 + bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count()
+}
+
 /// Reads TOML. An error gives its line.
 pub fn parse_toml<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
-    let line_at =
-        |offset: usize| 1 + bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count();
     let text = std::str::from_utf8(bytes).map_err(|error| {
-        format!("line {}: this is not UTF-8: save the file as UTF-8", line_at(error.valid_up_to()))
+        let line = line_at(bytes, error.valid_up_to());
+        format!("line {line}: this is not UTF-8: save the file as UTF-8")
     })?;
     toml::from_str(text).map_err(|error| {
-        format!("line {}: {}", line_at(error.span().map_or(0, |span| span.start)), error.message())
+        let line = line_at(bytes, error.span().map_or(0, |span| span.start));
+        format!("line {line}: {}", error.message())
     })
 }
 
@@ -145,7 +154,8 @@ impl Settings {
         if bytes.len() > MAX_BYTES {
             return Err(JobError::file(path, "it is over 1 MiB"));
         }
-        parse_toml(&bytes).map_err(|problem| JobError::file(path, problem))
+        let settings: Self = parse_toml(&bytes).map_err(|problem| JobError::file(path, problem))?;
+        Ok(Self { boards_line: line_at(&bytes, settings.boards.span().start), ..settings })
     }
 
     /// Writes the file, if there is none.
@@ -177,19 +187,18 @@ impl Settings {
         let rows = self.rows as usize;
         let cols = self.cols as usize;
         let refuse = |problem: &dyn ToString| {
-            JobError::file(&folder.join(FILE), format!("boards: {}", problem.to_string()))
+            let problem = format!("line {}: boards: {}", self.boards_line, problem.to_string());
+            JobError::file(&folder.join(FILE), problem)
         };
-        let boards = match self.boards.to_str() {
+        let name = self.boards.get_ref();
+        let boards = match name.to_str() {
             Some("random") => Boards::Random { rows, cols },
             Some("fair") => Boards::fair(rows, cols).map_err(|error| refuse(&error))?,
-            _ if !folder.join(&self.boards).is_file() => {
-                return Err(refuse(&format!(
-                    "{:?} is not \"random\", \"fair\" or a file",
-                    self.boards
-                )));
+            _ if !folder.join(name).is_file() => {
+                return Err(refuse(&format!("{name:?} is not \"random\", \"fair\" or a file")));
             }
             _ => {
-                let games = load_games(&folder.join(&self.boards), |_| Ok(self.rules()), cancel)?;
+                let games = load_games(&folder.join(name), |_| Ok(self.rules()), cancel)?;
                 if !games.iter().all(Game::is_unplayed) {
                     return Err(refuse(
                         &"the protocol cannot tell a program of a position past the start",
