@@ -3,6 +3,7 @@
 import atexit
 import os
 import tempfile
+import threading
 import time
 import warnings
 from collections import deque
@@ -13,15 +14,26 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from virants._core import Bulk, Chunk, message, natural
+from virants._core import Bulk, Chunk, message, natural, wind_down
 from virants._progress import Progress
 from virants.errors import ArgumentError, JournalWarning
+
+atexit.register(wind_down)
 
 # A chunk this long hides a scheduler's overhead, and little is lost with it in a crash.
 _CHUNK_SECONDS = 0.2
 # Near the end chunks shrink, so that the workers finish together, but not below this.
 _SHORTEST_CHUNK_SECONDS = 0.04
 _MAX_CHUNK = 20_000
+_SECONDS_BETWEEN_LOOKS = 0.02
+
+
+class _ThreadsErrand(threading.local):
+    stop: Path | None = None
+    next_look = 0.0
+
+
+_errand = _ThreadsErrand()
 
 
 def run_job(
@@ -81,13 +93,24 @@ class _Delivery:
 
 def _run_errand(errand: _Errand) -> _Delivery:
     began = time.perf_counter()
+    _errand.stop = errand.stop
     try:
         results = errand.chunk.run(errand.stop)
     except KeyboardInterrupt:
         # Ctrl-C reaches a pool's processes too, and this one is about to take its next chunk.
         _call_off(errand.stop)
         raise
+    finally:
+        _errand.stop = None
     return _Delivery(results, (time.perf_counter() - began + 1e-6) / errand.count)
+
+
+def stop_if_called_off() -> None:
+    """Ends a user's long run in a worker, which may not hear Ctrl-C, once its job has ended."""
+    if _errand.stop is not None and time.monotonic() >= _errand.next_look:
+        _errand.next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+        if _errand.stop.exists():
+            raise KeyboardInterrupt
 
 
 def _call_off(stop: Path) -> None:

@@ -42,7 +42,7 @@ class MoveError(VirantsError):
 
 
 class HillError(VirantsError):
-    """Something that cannot be done to an anthill."""
+    """Something that cannot be done to an anthill or an ecosystem."""
 
 
 class FileError(VirantsError):

@@ -2,9 +2,11 @@
 
 import io
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from virants import _core, ants, virus
 from virants._checks import expect
@@ -13,6 +15,8 @@ from virants._extras import needs_extra
 from virants._files import StrPath
 from virants._pictures import Overlay, Picture
 from virants._table import Table
+from virants.ants._grid import objects
+from virants.ants._playback import film
 from virants.errors import ArgumentError
 
 with needs_extra("notebook"):
@@ -23,7 +27,7 @@ with needs_extra("notebook"):
 __all__ = ["animate", "board", "lead", "population", "ratings", "sweep"]
 
 _RED, _GREEN, _BLUE = (swatch["fill"] for swatch in _core.swatches()[:3])
-_WIDEST_HILL_CAPTION = 400
+_WIDEST_HILL_CAPTION = 440
 _RESULT_CENTISECONDS = 300
 _LONGEST_CENTISECONDS = 0xFFFF
 
@@ -90,17 +94,40 @@ def ratings(result: virus.TournamentResult, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def population(hill: ants.Anthill, ax: Axes | None = None) -> Axes:
-    """The living ants over time, on logarithmic axes."""
-    expect(hill, "hill", ants.Anthill)
+def population(hill: ants.Anthill | ants.Ecosystem, ax: Axes | None = None) -> Axes:
+    """The living ants of each kind over time, on logarithmic axes, or the cells of each species."""
+    expect(hill, "hill", ants.Anthill, ants.Ecosystem)
     history, ax = hill.history, _axes(ax)
-    # Only the ticks of a change are drawn, so a long run stays light.
-    changes = np.diff(history["population"], prepend=-1) != 0
-    changes[-1] = True
-    ax.step(history["tick"][changes], history["population"][changes], where="post")
-    ax.set_xscale("symlog", linthresh=1)
-    ax.set(xlabel="tick", ylabel="ants", yscale="log")
+    names = history.columns[2:]
+    colors = itertools.cycle(_core.kind_colors())
+    if isinstance(hill, ants.Ecosystem):
+        lines = [ax.plot(history["time"], history[name], color=next(colors))[0] for name in names]
+        names = [name.replace("_", " ") for name in names]
+        ax.set(xlabel="time", ylabel="cells", ylim=(0, None))
+    else:
+        lines = []
+        for name in names or ["population"]:
+            # Only the ticks of a change are drawn, so a long run stays light.
+            changes = np.diff(history[name], prepend=-1) != 0
+            changes[-1] = True
+            points = history["tick"][changes], history[name][changes]
+            lines += ax.step(*points, where="post", color=next(colors) if names else None)
+        ax.set_xscale("symlog", linthresh=1)
+        ax.set(xlabel="tick", ylabel="ants", yscale="log")
+    if names:
+        _legend(ax, lines, names)
     return ax
+
+
+def _legend(ax: Axes, lines: Sequence[Any], names: Sequence[str]) -> None:
+    for text in ax.legend(lines, [_core.message(name) for name in names]).get_texts():
+        text.set_parse_math(False)
+
+
+def _distinct(column: Any) -> list[Any]:
+    """Numbers go in order, and labels as they came."""
+    values = np.asarray(column)
+    return list(dict.fromkeys(values) if values.dtype == object else np.unique(values))
 
 
 def sweep(
@@ -111,31 +138,47 @@ def sweep(
         expect(table, "table", Table)
     groups = {"": table} if by is None else {}
     if by is not None:
-        groups = {f"{by} = {key}": table[table[by] == key] for key in np.unique(table[by])}
+        groups = {f"{by} = {key}": table[_equals(table[by], key)] for key in _distinct(table[by])}
     ax = _axes(ax)
+    lines = []
     for label, group in groups.items():
-        xs = np.unique(group[x])
-        samples = [group[y][group[x] == value] for value in xs]
+        xs = _distinct(group[x])
+        samples = [group[y][_equals(group[x], value)] for value in xs]
         errors = [2 * sample.std() / max(len(sample) - 1, 1) ** 0.5 for sample in samples]
-        ax.errorbar(xs, [*map(np.mean, samples)], errors, marker="o", capsize=3, label=label)
+        places = xs if isinstance(xs[0], np.generic) else [_core.message(str(it)) for it in xs]
+        means = [*map(np.mean, samples)]
+        lines.append(ax.errorbar(places, means, errors, marker="o", capsize=3, label=label))
     ax.set(xlabel=x, ylabel=f"mean {y}")
+    for text in ax.get_xticklabels() if np.asarray(table[x]).dtype == object else []:
+        text.set_parse_math(False)
     if by is not None:
-        ax.legend()
+        _legend(ax, lines, list(groups))
     return ax
 
 
+def _equals(column: Any, value: object) -> NDArray[np.bool_]:
+    """A value that is a sequence is compared whole."""
+    return np.asarray(np.asarray(column) == objects([value]))
+
+
 def animate(
-    subject: virus.Game | virus.Record | ants.Anthill,
+    subject: virus.Game | virus.Record | ants.Anthill | ants.Recording | ants.Ecosystem,
     path: StrPath,
     fps: float = 8,
     frames: int = 150,
+    *,
+    every: int | None = None,
 ) -> None:
-    """Writes a GIF of a game from its start, or of a copy of a hill's run from now on.
+    """Writes a GIF of a game or a recording, or of a copy of a hill's or an ecosystem's run.
 
-    A hill is shown for at most `frames` frames, faster as its ants thin out. The last frame stays
-    for 3 s.
+    All but a game are shown in at most `frames` frames, `every` ticks, recorded frames or units of
+    time apart. By default a hill speeds up as its ants thin out, a recording is shown to its end,
+    and an ecosystem takes a unit a frame. The last frame stays for 3 s.
     """
-    expect(subject, "subject", virus.Game, virus.Record, ants.Anthill)
+    worlds = ants.Anthill, ants.Recording, ants.Ecosystem
+    expect(subject, "subject", virus.Game, virus.Record, *worlds)
+    if every is not None and (every := _core.natural(every)) == 0:
+        raise ArgumentError("every must be at least 1")
     if not 0 < fps <= 50 or frames < 1:
         raise ArgumentError(
             f"fps is above 0 and at most 50, and frames at least 1: {fps}, {frames}"
@@ -143,16 +186,18 @@ def animate(
     if not str(path).lower().endswith(".gif"):
         raise ArgumentError(f"an animation is saved as .gif, not {str(path)!r}")
     pictures: Iterable[Picture]
-    if isinstance(subject, ants.Anthill):
-        width, height = subject.picture()._scene.size()
-        size = max(width, _WIDEST_HILL_CAPTION), height
-        pictures = _hill_pictures(subject.copy(), _core.natural(frames))
+    is_raster = False
+    if isinstance(subject, worlds):
+        scene = subject.picture()._scene
+        pictures = film(subject, _core.natural(frames), every)
+        size = max(scene.size()[0], _WIDEST_HILL_CAPTION), scene.size()[1]
+        is_raster = scene.is_raster()
     else:
         pictures = _game_pictures(subject)
         # A longer caption widens a small picture, and a forfeit adds a line.
         widths, heights = zip(*(picture._scene.size() for picture in pictures), strict=True)
         size = max(widths), max(heights)
-    animation = _core.Animation(size)
+    animation = _core.Animation(size, is_raster)
     centiseconds = min(round(100 / fps), _LONGEST_CENTISECONDS)
     for picture, following in itertools.pairwise(itertools.chain(pictures, [None])):
         assert picture is not None
@@ -165,12 +210,3 @@ def _game_pictures(subject: virus.Game | virus.Record) -> list[Picture]:
     if isinstance(subject, virus.Record):
         return [subject._picture_at(position) for position in subject.replay()]
     return [subject.at(ply).picture() for ply in range(subject.ply + 1)]
-
-
-def _hill_pictures(hill: ants.Anthill, frames: int) -> Iterable[Picture]:
-    yield hill.picture()
-    for frame in range(frames - 1):
-        if hill.population <= 1:
-            return
-        hill.run(1 + frame * frame // 100)
-        yield hill.picture()

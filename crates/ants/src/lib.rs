@@ -1,4 +1,5 @@
-//! The anthill: numbered ants wander a grid and duel at rock-paper-scissors until one is left.
+//! Two worlds of rock, scissors and paper. On an [`Anthill`], numbered ants wander a grid and duel
+//! until one is left. In an [`Ecosystem`], species that beat each other in a circle breed and mix.
 //!
 //! ```
 //! use virants_ants::{Anthill, Settings};
@@ -10,30 +11,11 @@
 //! # Ok::<(), virants_ants::HillError>(())
 //! ```
 
-mod calm;
 mod checkpoint;
-mod error;
-mod field;
-mod fight;
+pub mod ecosystem;
 mod hill;
-mod history;
-mod holders;
-mod loners;
-mod marks;
 mod memory;
-mod placement;
-mod settings;
-mod strips;
-mod sweep;
-mod tick;
-mod vacancies;
-mod work;
 
 pub use checkpoint::CheckpointError;
-pub use error::HillError;
-pub use fight::Throw;
-pub use hill::{Ant, Anthill, Hooks};
-pub use history::{Death, Life, Round};
-pub use settings::{Fights, Neighbors, Place, Settings};
-pub use sweep::{Axes, Run, RunResult, Sweep};
-pub use work::{Pause, Work};
+pub use ecosystem::Ecosystem;
+pub use hill::*;

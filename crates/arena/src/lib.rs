@@ -55,7 +55,7 @@ pub use engine_bot::EngineBot;
 pub use entrant::{Entrant, Foreign, Kind, shown_name};
 pub use fault::{Fault, FaultKind, Forfeit};
 pub use fixture::{Fixture, Terms};
-pub use identity::{Content, Parts};
+pub use identity::{Content, Parts, differing};
 pub use opening_file::{load_games, load_opening, load_openings, text_error};
 pub use program::{BuildFailure, Place, Program, Sandbox};
 pub use proof_file::{read_proof, verify_proof};

@@ -11,6 +11,7 @@ use virants_arena::review::ReviewOne;
 use virants_arena::{Fixture, SolveOne, Terms};
 use virants_jobs::{Cancel, JobError, run_for_another};
 
+use crate::ants::experiment::{Ticket, Trial};
 use crate::bots::Entrant;
 use crate::errors::{ArgumentError, OrRaise};
 use crate::signals::interruptible_with;
@@ -24,6 +25,7 @@ pub enum Tasks {
     Solves(Vec<SolveOne>),
     Reviews(Vec<ReviewOne>),
     Runs(Vec<Run>),
+    Trials(Vec<Ticket>),
 }
 
 /// It pickles with its own inputs and no others.
@@ -32,11 +34,21 @@ pub struct Chunk {
     /// [`Tasks`], serialized.
     tasks: Vec<u8>,
     entrants: Vec<Py<Entrant>>,
+    /// An experiment's model, and the parameters of these trials.
+    design: Option<Py<PyAny>>,
 }
 
 impl Chunk {
     pub fn of(tasks: &Tasks, entrants: Vec<Py<Entrant>>) -> Self {
-        Self { tasks: serde_json::to_vec(tasks).expect("tasks are plain data"), entrants }
+        Self {
+            tasks: serde_json::to_vec(tasks).expect("tasks are plain data"),
+            entrants,
+            design: None,
+        }
+    }
+
+    pub fn with_design(self, design: Py<PyAny>) -> Self {
+        Self { design: Some(design), ..self }
     }
 
     fn run_tasks(&self, cancel: &Cancel) -> Result<Vec<u8>, JobError> {
@@ -51,6 +63,11 @@ impl Chunk {
             Tasks::Solves(solves) => run_for_another(solves, cancel),
             Tasks::Reviews(reviews) => run_for_another(reviews, cancel),
             Tasks::Runs(runs) => run_for_another(runs, cancel),
+            Tasks::Trials(tickets) => {
+                let design = self.design.as_ref().expect("trials come with their design");
+                let trials = tickets.into_iter().map(|ticket| Trial { design, ticket });
+                run_for_another(trials.collect(), cancel)
+            }
         }
     }
 }
@@ -58,9 +75,14 @@ impl Chunk {
 #[pymethods]
 impl Chunk {
     #[new]
-    fn new(release: &str, tasks: &[u8], entrants: Vec<Py<Entrant>>) -> PyResult<Self> {
+    fn new(
+        release: &str,
+        tasks: &[u8],
+        entrants: Vec<Py<Entrant>>,
+        design: Option<Py<PyAny>>,
+    ) -> PyResult<Self> {
         let other = || format!("this worker has virants {RELEASE}, and its caller {release}");
-        let chunk = (release == RELEASE).then(|| Self { tasks: tasks.to_vec(), entrants });
+        let chunk = (release == RELEASE).then(|| Self { tasks: tasks.to_vec(), entrants, design });
         chunk.ok_or_else(|| ArgumentError::new_err(other()))
     }
 
@@ -80,7 +102,7 @@ impl Chunk {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let arguments = (RELEASE, PyBytes::new(py, &self.tasks), &self.entrants);
+        let arguments = (RELEASE, PyBytes::new(py, &self.tasks), &self.entrants, &self.design);
         (py.get_type::<Self>(), arguments).into_pyobject(py)
     }
 }

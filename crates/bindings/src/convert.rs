@@ -21,7 +21,7 @@ pub fn expected(what: &str, value: &Bound<PyAny>) -> PyErr {
 }
 
 /// `True` is an `int` to Python, but never what a user means by a number.
-fn number<'py, T: FromPyObjectOwned<'py>>(value: &Bound<'py, PyAny>) -> Option<T> {
+pub fn number<'py, T: FromPyObjectOwned<'py>>(value: &Bound<'py, PyAny>) -> Option<T> {
     if value.is_instance_of::<PyBool>() { None } else { value.extract().ok() }
 }
 

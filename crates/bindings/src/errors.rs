@@ -6,6 +6,7 @@ use std::path::Path;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError};
 use pyo3::prelude::*;
 use virants_ants::CheckpointError;
+use virants_ants::ecosystem::EcosystemError;
 use virants_arena::variables::VariableError;
 use virants_engine::EngineError;
 use virants_jobs::JobError;
@@ -78,7 +79,7 @@ raise_as! {
     virus::RulesError => RulesError,
     virants_engine::ProofError => ProofError,
     virants_engine::Strayed => MoveError,
-    virus::vector::LevelError => ArgumentError,
+    virants_simd::LevelError => ArgumentError,
 }
 
 impl Exception for OutOfMemory {
@@ -88,6 +89,15 @@ impl Exception for OutOfMemory {
 }
 
 impl Exception for virants_ants::HillError {
+    fn exception(self) -> PyErr {
+        match self {
+            Self::Memory(error) => error.exception(),
+            other => HillError::new_err(other.to_string()),
+        }
+    }
+}
+
+impl Exception for EcosystemError {
     fn exception(self) -> PyErr {
         match self {
             Self::Memory(error) => error.exception(),

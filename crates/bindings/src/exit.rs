@@ -39,6 +39,11 @@ fn enlist(py: Python) -> Arc<Caller> {
     caller
 }
 
+/// Carries an exception through native code.
+pub fn from_host(error: PyErr) -> JobError {
+    JobError::Host(Box::new(error))
+}
+
 /// Calls code of the user's. At the interpreter's exit, that ends the job without a word.
 pub fn attached<T, E: From<JobError>>(call: impl FnOnce(Python) -> Result<T, E>) -> Result<T, E> {
     thread_local!(static CALLER: OnceLock<Arc<Caller>> = const { OnceLock::new() });

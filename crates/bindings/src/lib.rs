@@ -3,6 +3,7 @@
 //! It imports nothing of that package, which [registers](registry) the classes that are needed
 //! here. Results cross as dicts of named fields, from which Python makes what users see.
 
+mod ants;
 mod arrays;
 mod batch;
 mod board;
@@ -18,7 +19,6 @@ mod estimate;
 mod exit;
 mod files;
 mod game;
-mod hill;
 mod pictures;
 mod program;
 mod programs;
@@ -34,12 +34,18 @@ mod scripted;
 mod serve;
 mod signals;
 mod solver;
-mod sweep;
 
 #[pyo3::pymodule]
 mod _core {
     #[pymodule_export]
     use crate::{
+        ants::ecosystem::{Habitat, HabitatGoal},
+        ants::experiment::open_experiment,
+        ants::hill::Hill,
+        ants::kind::Kind,
+        ants::sweep::open_sweep,
+        ants::tables::HillTables,
+        ants::work::{Interlude, Work},
         batch::{GameBatch, ending_for},
         board::Board,
         bots::{Entrant, NativeBot, read_roster},
@@ -53,8 +59,7 @@ mod _core {
         exit::wind_down,
         files::write_atomically,
         game::{Game, perft},
-        hill::{Hill, Question},
-        pictures::{Animation, Scene, swatches, targets},
+        pictures::{Animation, Scene, kind_colors, swatches, targets},
         program::Program,
         programs::{run_virants, run_virus_bot, vector_level},
         proof::{ProofData, ProofPlayer},
@@ -67,7 +72,6 @@ mod _core {
         sample::sample,
         serve::serve,
         solver::{Budget, open_solve_many, perfect_game, solve, solve_moves},
-        sweep::open_sweep,
     };
 
     #[pymodule_export]

@@ -6,9 +6,11 @@ use pyo3::types::PyBytes;
 use virants_draw::{self as draw, Overlay, palette};
 use virants_virus::{Cell, Color};
 
+use crate::ants::ecosystem::Habitat;
+use crate::ants::hill::Hill;
+use crate::ants::scenes::Frame;
 use crate::errors::ArgumentError;
 use crate::game::Game;
-use crate::hill::Hill;
 
 #[pyclass(module = "virants._core", frozen)]
 pub struct Scene(draw::Scene);
@@ -40,9 +42,20 @@ impl Scene {
         Ok(Self(draw::game_scene(&game.inner, &overlay, names, &notes)))
     }
 
+    /// It marks the fights from `first_tick` on.
     #[staticmethod]
-    fn of_hill(py: Python, hill: &Hill) -> Self {
-        Self(hill.read(py, draw::hill_scene))
+    fn of_hill(py: Python, hill: &Hill, first_tick: u64) -> Self {
+        Self(draw::hill_scene(&hill.read(py, |hill| hill.snapshot(first_tick))))
+    }
+
+    #[staticmethod]
+    fn of_frame(frame: Frame) -> PyResult<Self> {
+        Ok(Self(draw::hill_scene(&frame.snapshot()?)))
+    }
+
+    #[staticmethod]
+    fn of_habitat(py: Python, habitat: &Habitat) -> Self {
+        Self(draw::ecosystem_scene(&habitat.lock(py)))
     }
 
     fn is_raster(&self) -> bool {
@@ -77,8 +90,8 @@ pub struct Animation(Option<draw::Animation>);
 #[pymethods]
 impl Animation {
     #[new]
-    fn new(size: (i32, i32)) -> Self {
-        Self(Some(draw::Animation::new(size)))
+    fn new(size: (i32, i32), is_raster: bool) -> Self {
+        Self(Some(draw::Animation::new(size, is_raster)))
     }
 
     fn add(&mut self, py: Python, scene: &Scene, centiseconds: u16) {
@@ -125,4 +138,10 @@ pub fn swatches() -> [Swatch; 5] {
     let swatch =
         |fill: palette::Rgb| Swatch { fill: fill.to_string(), ink: fill.contrast().to_string() };
     Color::ALL.map(palette::healthy).map(swatch)
+}
+
+/// Those of kinds and species, in order.
+#[pyfunction]
+pub fn kind_colors() -> Vec<String> {
+    palette::KINDS.iter().map(ToString::to_string).collect()
 }

@@ -23,5 +23,5 @@ pub fn run_virus_bot(py: Python, args: Vec<OsString>, start_up: f64) -> u8 {
 /// Setting VIRANTS_SIMD to one of these before the import forces a lower level.
 #[pyfunction]
 pub fn vector_level() -> PyResult<&'static str> {
-    virants_virus::vector::level_name().or_raise()
+    virants_simd::level_name().or_raise()
 }

@@ -10,7 +10,7 @@ use virants_jobs::JobError;
 use virants_virus::{self as virus, Color};
 
 use crate::convert::{Move, shown};
-use crate::exit::attached;
+use crate::exit::{attached, from_host};
 use crate::game::Game;
 
 /// How much of a traceback is kept.
@@ -23,10 +23,6 @@ pub struct Scripted {
     identity: usize,
     traceback: String,
     is_strict: bool,
-}
-
-fn from_host(error: PyErr) -> JobError {
-    JobError::Host(Box::new(error))
 }
 
 impl Scripted {

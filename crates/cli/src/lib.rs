@@ -44,7 +44,7 @@ fn run<P: Parser>(args: Vec<OsString>, work: impl FnOnce(P) -> Result) -> u8 {
             return usage.exit_code() as u8;
         }
     };
-    let level = virants_virus::vector::level_name().map_err(Into::into);
+    let level = virants_simd::level_name().map_err(Into::into);
     let Err(error) = level.and_then(|_| work(parsed)) else { return 0 };
     // A reader that has seen enough, as `head` does, is no cause for a message.
     if error.downcast_ref::<io::Error>().is_none_or(|io| io.kind() != io::ErrorKind::BrokenPipe) {

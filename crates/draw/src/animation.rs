@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Pixels, Scene};
 
-/// A picture up to this wide or tall gets twice the pixels.
+/// A line drawing up to this wide or tall gets twice the pixels.
 const SMALL: i32 = 640;
 /// The place in a frame's palette that lets the frame before show through.
 const UNCHANGED: u8 = 0;
@@ -20,8 +20,8 @@ pub struct Animation {
 
 impl Animation {
     /// An empty one of a size in points. What a scene has beyond that is cut off.
-    pub fn new(size: (i32, i32)) -> Self {
-        let zoom = if size.0.max(size.1) <= SMALL { 2 } else { 1 };
+    pub fn new(size: (i32, i32), is_raster: bool) -> Self {
+        let zoom = if !is_raster && size.0.max(size.1) <= SMALL { 2 } else { 1 };
         let [width, height] = [size.0, size.1].map(|points| (zoom * points) as u16);
         let mut encoder = Encoder::new(Vec::new(), width, height, &[]).expect("it is in memory");
         encoder.set_repeat(Repeat::Infinite).expect("it is in memory");

@@ -2,6 +2,8 @@
 
 mod animation;
 mod board;
+mod captions;
+mod ecosystem;
 mod hill;
 pub mod palette;
 mod pixels;
@@ -13,6 +15,7 @@ pub mod terminal;
 
 pub use animation::Animation;
 pub use board::{Overlay, center, game_scene};
+pub use ecosystem::ecosystem_scene;
 pub use hill::hill_scene;
 pub use pixels::Pixels;
 pub use scene::Scene;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use virants_ants::Figure;
 use virants_virus::{ByPlayer, Color};
 
 /// A color on a screen. It displays as `#rrggbb`.
@@ -19,8 +20,47 @@ pub const SHARED: Rgb = Rgb(0x98, 0x98, 0x9c);
 /// The viruses are black and white, as in chess, so neither can be taken for one of the colors.
 pub const VIRUSES: ByPlayer<Rgb> = ByPlayer([INK, WHITE]);
 
+/// A wall of a hill.
+pub const WALL: Rgb = Rgb(0x55, 0x58, 0x60);
+/// A cell on which an ant has just lost.
+pub const FIGHT: Rgb = Rgb(0xff, 0xc2, 0x8a);
+/// For kinds and species. The first five are the [healthy] colors, the most distinct first.
+pub const KINDS: [Rgb; 16] = [
+    healthy(Color::Red),
+    healthy(Color::Blue),
+    healthy(Color::Yellow),
+    healthy(Color::Green),
+    healthy(Color::Lilac),
+    Rgb(0x56, 0xb4, 0xe9),
+    Rgb(0xe6, 0x9f, 0x00),
+    Rgb(0x88, 0x22, 0x55),
+    Rgb(0x99, 0x99, 0x33),
+    Rgb(0xee, 0x66, 0xaa),
+    Rgb(0x11, 0x55, 0x22),
+    Rgb(0x99, 0xee, 0xcc),
+    Rgb(0x77, 0x44, 0x11),
+    Rgb(0x66, 0x44, 0xdd),
+    INK,
+    SHARED,
+];
+
+/// The color of a kind, by its number from 0.
+pub fn kind(number: usize) -> Rgb {
+    KINDS[number % KINDS.len()]
+}
+
+/// That of an ant's kind, or among plain ants, one that its number decides.
+pub fn ant(ant: &Figure, has_kinds: bool) -> Rgb {
+    if has_kinds { kind(ant.kind.index()) } else { healthy(Color::ALL[ant.id as usize % 5]) }
+}
+
+/// The color of what an ecosystem's cell holds.
+pub fn species(value: u8) -> Rgb {
+    value.checked_sub(1).map_or(WHITE, |number| kind(number.into()))
+}
+
 /// The five colors, which stay apart under the three common color blindnesses.
-pub fn healthy(color: Color) -> Rgb {
+pub const fn healthy(color: Color) -> Rgb {
     match color {
         Color::Red => Rgb(0xcc, 0x33, 0x11),
         Color::Green => Rgb(0x00, 0x9e, 0x73),

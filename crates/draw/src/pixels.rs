@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Scene;
 use crate::palette::{PAPER, Rgb};
-use crate::scene::{BASELINE, CAPTION_SIZE, Layer, Point, Shape};
+use crate::scene::{BASELINE, Bitmap, CAPTION_SIZE, Layer, MARGIN, Point, Shape};
 use crate::stencil::{FULL, Stencil, advance};
 
 /// An image.
@@ -54,6 +54,13 @@ impl Pixels {
 
     /// What lies outside the image is left out.
     pub(crate) fn draw(&mut self, scene: &Scene) {
+        if let Some(Bitmap { across, size, colors }) = &scene.bitmap {
+            for (row, line) in (0..).zip(colors.chunks(*across)) {
+                for (col, &color) in (0..).zip(line) {
+                    self.fill((MARGIN + size * col, MARGIN + size * row), (*size, *size), color);
+                }
+            }
+        }
         for layer in &scene.layers {
             let mut points = layer.items.iter().map(|&(point, _)| point);
             let stencil = match layer.shape {

@@ -33,6 +33,12 @@ impl Stream {
         word ^ word >> 31
     }
 
+    /// The stream that begins `ahead` places on.
+    #[inline(always)]
+    pub fn skip(self, ahead: u64) -> Self {
+        Self(self.0.wrapping_add(ahead.wrapping_mul(STEP)))
+    }
+
     /// The seed of task number `index`, with 53 bits like [`fresh_seed`].
     pub fn seed_for(self, index: u64) -> u64 {
         self.word_at(index) >> 11

@@ -42,3 +42,4 @@ pub use state::{Ending, Outcome};
 pub use stored::Start;
 pub use survey::{Perft, UNREACHABLE};
 pub use view::View;
+pub use virants_simd::dispatch;

@@ -4,6 +4,8 @@ If each ant brought its own state, a long chain of ants that name each other wou
 stack. So a hill's ants go bare, and then their states one after another.
 """
 
+import io
+import pickle
 import threading
 import weakref
 from typing import Any
@@ -51,7 +53,42 @@ class Built(dict[int, Any]):
         ants, _, states = state
         self.update(ants)
         for ant, its_state in states:
-            in_dict, in_slots = its_state if isinstance(its_state, tuple) else (its_state, {})
-            vars(ant).update(in_dict or {})
-            for name, value in in_slots.items():
-                setattr(ant, name, value)
+            set_state(ant, its_state)
+
+
+def set_state(instance: object, state: Any) -> None:
+    """Does what pickle does for a class with no `__setstate__`."""
+    in_dict, in_slots = state if isinstance(state, tuple) else (state, {})
+    vars(instance).update(in_dict or {})
+    for name, value in in_slots.items():
+        setattr(instance, name, value)
+
+
+class Handles(weakref.WeakValueDictionary[int, Any]):
+    """The handles of native ants that are in use, so that each has one. A copy starts empty."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Handles, ()
+
+    def __deepcopy__(self, memo: object) -> "Handles":
+        return Handles()
+
+
+class AntPickler(pickle.Pickler):
+    """Pickles ants without the hill that they point to, which the checkpoint already holds."""
+
+    def __init__(self, file: io.BytesIO, hill: Any) -> None:
+        super().__init__(file, protocol=5)
+        self._hill = hill
+
+    def persistent_id(self, obj: object) -> str | None:
+        return "hill" if obj is self._hill else "core" if obj is self._hill._core else None
+
+
+class AntUnpickler(pickle.Unpickler):
+    def __init__(self, file: io.BytesIO, hill: Any) -> None:
+        super().__init__(file)
+        self._known = {"hill": hill, "core": hill._core}
+
+    def persistent_load(self, pid: str) -> object:
+        return self._known[pid]

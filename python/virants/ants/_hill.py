@@ -2,34 +2,50 @@
 
 import copy
 import io
-import itertools
+import math
 import os
-import pickle
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from virants._arrays import whole_numbers
-from virants._core import Hill, Question, Scene, natural, write_atomically
+from virants._bulk import stop_if_called_off
+from virants._core import Hill, HillTables, Kind, Scene, Work, natural, write_atomically
 from virants._files import StrPath
 from virants._pictures import Picture, Pictured
 from virants._progress import Progress
 from virants._table import Table
-from virants.ants._ant import Ant, SetByInit, blank_ant
-from virants.ants._built import Built
-from virants.ants._data import Duels, Recording, Throws
-from virants.errors import ArgumentError, FileError, HillError, VirantsError
+from virants.ants._ant import (
+    Ant,
+    Overrides,
+    SetByInit,
+    blank_ant,
+    is_only_a_handle,
+    kind_of,
+    replaceable,
+)
+from virants.ants._built import AntPickler, AntUnpickler, Built, Handles, set_state
+from virants.ants._duels import Duels, Throws, duels_from, kind_names
+from virants.ants._recording import Recorder, Recording
+from virants.ants._turn import Turn
+from virants.ants._values import Population, kind_counts, unlabeled, wall_mask
+from virants.errors import ArgumentError, FileError, HillError
 
-_TOKENS = itertools.count(1)
+Until = Literal["one"] | Callable[["Anthill"], object] | None
+
+_MAX_TIES = 100
 
 
 class Anthill(Pictured):
     """A map of rows x cols cells, with `population` ants placed at random.
 
-    `neighbors` is 4 or 8; `torus` wraps the edges; `fights` is "pair" or "group"; ants draw their
-    numbers from 1 to `max_id`. One seed gives one run, however it is stepped or recorded.
+    `population` is a number of plain ants, or a mapping from each `Kind` or subclass of `Ant` to
+    its number. `neighbors` is 4 or 8; `torus` wraps the edges; `fights` is "pair" or "group"; ants
+    draw their numbers from 1 to `max_id`. `walls` has a flag for each cell. A fight is abandoned
+    after `max_ties` ties running. One seed gives one run, however it is stepped or recorded.
     """
 
     if not TYPE_CHECKING:
@@ -39,17 +55,31 @@ class Anthill(Pictured):
         self,
         rows: int,
         cols: int,
-        population: int = 0,
+        population: Population = 0,
         seed: int | None = None,
         *,
         neighbors: int = 4,
         torus: bool = False,
         fights: str = "pair",
         max_id: int = 999,
+        walls: ArrayLike | None = None,
+        max_ties: int = _MAX_TIES,
     ) -> None:
-        self._core = Hill(rows, cols, population, seed, neighbors, torus, fights, max_id)
+        given = unlabeled(population, "population")
+        counts: dict[Any, int] = kind_counts(given) if isinstance(given, Mapping) else {None: given}
+        total = sum(map(natural, counts.values()))
+        rules = neighbors, torus, fights, max_id, max_ties
+        self._core = Hill(rows, cols, total, seed, *rules, wall_mask(walls))
         # Other ants get a handle on demand.
         self._built: dict[int, Ant] = Built()
+        for key, count in counts.items():
+            if key is None or isinstance(key, Kind):
+                self._core.populate(key, count)
+                continue
+            for _ in range(count):
+                key(self)
+            if count == 0:
+                self._core.populate(kind_of(key), 0)
 
     @classmethod
     def from_array(cls, map: ArrayLike, seed: int | None = None, **options: Any) -> Self:
@@ -61,8 +91,14 @@ class Anthill(Pictured):
 
     @property
     def settings(self) -> dict[str, Any]:
-        """rows, cols, neighbors, torus, fights and max_id, as the constructor takes them."""
-        return self._core.settings()
+        """rows, cols, neighbors, torus, fights, max_id and any other max_ties or walls.
+
+        They are as the constructor takes them.
+        """
+        settings = self._core.settings()
+        if settings["max_ties"] == _MAX_TIES:
+            del settings["max_ties"]
+        return settings | ({"walls": self._tables.walls()} if self._core.has_walls() else {})
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -99,7 +135,27 @@ class Anthill(Pictured):
     @property
     def map(self) -> NDArray[np.uint32]:
         """MAP, (rows, cols): 0 for a free cell, or the number of the ant on it."""
-        return self._core.map()
+        return self._tables.map()
+
+    @replaceable
+    def kinds(self) -> list[str]:
+        """The name of each kind that has been here, in the order of arrival."""
+        return self._core.kinds()
+
+    @replaceable
+    def counts(self) -> dict[str, int]:
+        """How many of each kind are alive."""
+        return dict(zip(self._core.kinds(), self._core.counts(), strict=True))
+
+    @replaceable
+    def kind_map(self) -> NDArray[np.uint16]:
+        """Like `map`, with each ant's kind: 1 for the first of `kinds`, and so on."""
+        return self._tables.kind_map()
+
+    @replaceable
+    def walls(self) -> NDArray[np.bool_]:
+        """(rows, cols): whether each cell is a wall."""
+        return self._tables.walls()
 
     @property
     def game(self) -> Throws:
@@ -109,52 +165,91 @@ class Anthill(Pictured):
     @property
     def duels(self) -> Duels:
         """The log of every round so far."""
-        return Duels(**self._core.rounds(0))
+        return duels_from(self._core, 0)
 
     @property
     def lives(self) -> Table:
-        """Every ant that has lived here: id, born, died (-1 if alive), killer (or 0) and wins."""
-        return Table(self._core.lives(), self.seed)
+        """Every ant that has lived: id, born, died (-1 if alive), killer (or 0), wins and kind.
+
+        A number can be drawn again, so `serial` is the ant's row, and `killer_serial` its killer's
+        (or -1).
+        """
+        columns = self._tables.lives()
+        return Table(columns | {"kind": kind_names(self._core, columns["kind"])}, self.seed)
 
     @property
     def history(self) -> Table:
-        """The population at the end of each tick, from tick 0."""
-        population = self._core.population_by_tick()
-        return Table({"tick": np.arange(len(population)), "population": population}, self.seed)
+        """The population at the end of each tick, from tick 0, and that of any kinds by name."""
+        population = self._tables.population_by_tick(None)
+        columns = {"tick": np.arange(len(population)), "population": population}
+        for number, name in enumerate(self._core.kinds() if self._core.has_kinds() else []):
+            while name in columns:
+                name += "_"
+            columns[name] = self._tables.population_by_tick(number)
+        return Table(columns, self.seed)
 
     def step(self) -> None:
         """One tick: every living ant moves and fights, in a fresh random order."""
-        self._work("step", None)
+        self._work(Work.begin_step)
 
-    def run(self, max_ticks: int | None = None, *, progress: bool | None = None) -> Ant | None:
-        """Ticks until at most one ant is left or `max_ticks` more have passed. Returns `winner`."""
+    def turns(self) -> Iterator[Turn]:
+        """The same tick as `step`, an ant at a time. Each turn is given once it has been taken.
+
+        If the loop is left early, the next `turns`, `step` or `run` finishes the tick.
+        """
+        core = self._core
+        last_tick = core.finished_ticks() + 1
+        births = core.births()
+        while (serial := core.next_up(last_tick, births)) is not None:
+            origin = core.position(serial)
+            first_round = core.round_count()
+            self._work(Work.begin_turn)
+            births = core.births()
+            destination = core.last_position(serial)
+            assert origin is not None
+            assert destination is not None
+            yield Turn(self._ant(serial), origin, destination, duels_from(core, first_round))
+
+    def run(
+        self,
+        max_ticks: int | None = None,
+        *,
+        until: Until = None,
+        each: Callable[[Self], object] | None = None,
+        progress: bool | None = None,
+    ) -> Ant | None:
+        """Ticks until at most one ant is left or `max_ticks` more have passed. Returns `winner`.
+
+        It stops sooner at `until`: "one" for one kind left, or a function of the hill that is true.
+        `each` is called with the hill after every tick. With no limit of either sort, a run of
+        native ants also ends once no fight can bring its end nearer.
+        """
+        if not (until is None or callable(until) or (isinstance(until, str) and until == "one")):
+            raise ArgumentError(f'until must be "one" or a function of the hill, not {until!r}')
+        if each is not None and not callable(each):
+            raise ArgumentError(f"each must be a function of the hill, not {each!r}")
         with Progress("tick", shown=progress) as bar:
-            self._work("run", max_ticks, lambda: bar(self.tick, f"{self.population} ants"))
+            if each is None and not callable(until):
+                self._work(Work.begin_run, max_ticks, until == "one", max_ticks is None, bar=bar)
+            else:
+                for _ in self._strides(max_ticks, 1, until, bar):
+                    if each is not None:
+                        each(self)
         return self.winner
 
     def record(self, max_ticks: int | None = None, every: int = 1) -> Recording:
         """Like `run`, and keeps where the ants were: now, each `every` ticks, and at the end."""
-        left = float("inf") if max_ticks is None else natural(max_ticks)
         if natural(every) == 0:
             raise ArgumentError("every must be at least 1")
-        frames = {self.tick: self._core.positions()}
+        recorder = Recorder(self._core)
         with Progress("tick") as bar:
-            while left > 0 and self.population > 1:
-                self._work("run", int(min(every, left)))
-                left -= every
-                frames[self.tick] = self._core.positions()
-                bar(self.tick, f"{self.population} ants")
-        ticks = np.repeat(list(frames), [len(frame["id"]) for frame in frames.values()])
-        places = {
-            name: np.concatenate([frame[name] for frame in frames.values()], dtype=np.int64)
-            for name in ("id", "row", "col")
-        }
-        tracks = Table({"tick": ticks, **places}, self.seed)
-        return Recording(self.shape, tuple(frames), tracks)
+            for _ in self._strides(max_ticks, natural(every), None, bar):
+                recorder.take()
+        return recorder.finish()
 
     def picture(self) -> Picture:
-        """The map: numbered ants, or a raster if a side is over 40 cells."""
-        return Picture(Scene.of_hill(self._core))
+        """The map, with the last tick's fights: numbered ants, or a raster if a side is over 40."""
+        return self._picture(self.tick)
 
     def copy(self) -> Self:
         """An independent hill that goes on exactly as this one does."""
@@ -164,14 +259,10 @@ class Anthill(Pictured):
 
     def save(self, path: StrPath) -> None:
         """Writes a checkpoint. Ants of your own classes, or with attributes, go in as a pickle."""
-        custom = {
-            serial: ant
-            for serial, ant in self._built.items()
-            if type(ant) is not Ant or vars(ant).keys() != {"_hill", "_serial"}
-        }
+        custom = {serial: ant for serial, ant in self._built.items() if not is_only_a_handle(ant)}
         attachment = io.BytesIO()
         if custom:
-            _AntPickler(attachment, self).dump(Built(custom))
+            AntPickler(attachment, self).dump(Built(custom))
         write_atomically(path, self._core.to_bytes(attachment.getvalue()))
 
     @classmethod
@@ -183,53 +274,88 @@ class Anthill(Pictured):
         if attachment and not allow_pickle:
             advice = "if you trust it, pass allow_pickle=True"
             raise FileError(f"{os.fspath(path)}: it has scripted ants: {advice}")
-        hill._built = Built(
-            _AntUnpickler(io.BytesIO(attachment), hill).load() if attachment else {}
-        )
+        hill._built = Built(AntUnpickler(io.BytesIO(attachment), hill).load() if attachment else {})
+        hill._restore_kinds()
         return hill
 
+    def _restore_kinds(self) -> None:
+        """A checkpoint of version 1 knows a scripted ant's kind only by its class."""
+        if self._core.lacks_kinds():
+            classes = [(serial, type(self._built[serial])) for serial in sorted(self._built)]
+            self._core.restore_kinds([(at, kind_of(it), Overrides.of(it)) for at, it in classes])
+
+    @property
+    def _tables(self) -> HillTables:
+        return HillTables(self._core)
+
+    @cached_property
+    def _handles(self) -> Handles:
+        return Handles()
+
     def _ant(self, serial: int) -> Ant:
-        if (ant := self._built.get(serial)) is None:
-            ant = blank_ant(Ant, serial)
-            ant._hill = self
+        ant = self._built.get(serial)
+        if ant is None and (ant := self._handles.get(serial)) is None:
+            ant = self._handles[serial] = blank_ant(Ant, serial)
+            vars(ant)["_hill"] = self
         return ant
 
-    def _work(
-        self, task: str, number: int | None, breathe: Callable[[], None] = lambda: None
-    ) -> None:
-        """Runs the native hill, and answers for scripted ants whenever it pauses."""
-        # The token lets `end` undo exactly this `begin`, wherever Ctrl-C lands.
-        core, token = self._core, next(_TOKENS)
-        try:
-            core.begin(token, task, number)
-            while (question := core.proceed()) is not None:
-                if (serial := question.ant) is not None:
-                    self._ask(serial, question)
-                breathe()
-        finally:
-            core.end(token)
+    def _keep(self, ant: Ant) -> None:
+        """Holds on to a handle that has been given an attribute."""
+        self._built.setdefault(ant._serial, ant)
 
-    def _ask(self, serial: int, question: Question) -> None:
-        ant, free = self._ant(serial), question.free
-        hook = "choose_throw" if free is None else "choose_move"
-        options = [self._ant(other) for other in question.opponents] if free is None else free
+    def _picture(self, first_tick: int) -> Picture:
+        """With the fights from that tick on."""
+        return Picture(Scene.of_hill(self._core, first_tick))
+
+    def _is_over(self) -> bool:
+        return self._core.is_over(False, True)
+
+    def _strides(
+        self, max_ticks: int | None, stride: int, until: Until, bar: Progress
+    ) -> Iterator[None]:
+        """A run that comes back after each `stride` ticks, and after the last."""
+        left = math.inf if max_ticks is None else natural(max_ticks)
+        ending = until == "one", max_ticks is None and not callable(until)
+        while left > 0 and not self._core.is_over(*ending):
+            if callable(until) and until(self):
+                return
+            self._work(Work.begin_run, int(min(stride, left)), *ending, bar=bar)
+            left -= stride
+            yield
+
+    def _work(self, begin: Callable[..., None], *given: Any, bar: Progress | None = None) -> None:
+        """Does some work of the native hill, and has scripted ants do their duties in it."""
+        work = Work(self._core)
         try:
-            choice = getattr(ant, hook)(options)
+            begin(work, *given)
+            while (interlude := work.proceed(self, self._built)) is not None:
+                if interlude.ant is None:
+                    self._breathe(bar)
+                else:
+                    self._do_duty(self._ant(interlude.ant), interlude.duty, bar)
+        finally:
+            work.end()
+        self._breathe(bar)
+
+    def _breathe(self, bar: Progress | None) -> None:
+        stop_if_called_off()
+        if bar is not None:
+            bar(self._core.tick(), f"{self._core.population()} ants")
+
+    def _do_duty(self, ant: Ant, duty: str, bar: Progress | None) -> None:
+        try:
+            getattr(ant, duty)()
         except Exception as error:
-            error.add_note(f"in {hook} of {ant!r}, at tick {self.tick}")
+            error.add_note(f"in {duty} of {ant!r}, at tick {self.tick}")
             raise
-        try:
-            if free is None:
-                self._core.answer_throw(choice)
-            else:
-                self._core.answer_move(serial, choice)
-        except VirantsError as error:
-            raise HillError(f"{hook} of {ant!r} returned {choice!r}: {error}") from None
+        self._breathe(bar)
+
+    def __setstate__(self, state: Any) -> None:
+        set_state(self, state)
+        self._restore_kinds()
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Anthill):
-            return NotImplemented
-        return self._core.to_bytes(b"") == other._core.to_bytes(b"")
+        return self._core.equals(other._core) if isinstance(other, Anthill) else NotImplemented
 
     def __str__(self) -> str:
         return self._core.text()
@@ -238,23 +364,3 @@ class Anthill(Pictured):
         rows, cols = self.shape
         state = f"tick {self.tick}, {self.population} alive"
         return f"<Anthill {rows} x {cols}, seed {self.seed}, {state}>"
-
-
-class _AntPickler(pickle.Pickler):
-    """Pickles ants without the hill that they point to, which the checkpoint already holds."""
-
-    def __init__(self, file: io.BytesIO, hill: Anthill) -> None:
-        super().__init__(file, protocol=5)
-        self._hill = hill
-
-    def persistent_id(self, obj: object) -> str | None:
-        return "hill" if obj is self._hill else "core" if obj is self._hill._core else None
-
-
-class _AntUnpickler(pickle.Unpickler):
-    def __init__(self, file: io.BytesIO, hill: Anthill) -> None:
-        super().__init__(file)
-        self._known = {"hill": hill, "core": hill._core}
-
-    def persistent_load(self, pid: str) -> object:
-        return self._known[pid]

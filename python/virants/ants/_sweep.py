@@ -1,20 +1,22 @@
-"""Experiments: a grid of parameters, each combination run many times."""
+"""A grid of hills' parameters, each combination run many times."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Executor
 from functools import partial
-from itertools import islice
 from typing import Any
+
+import numpy as np
 
 from virants import _core
 from virants._bulk import run_job
 from virants._files import StrPath
 from virants._table import Table
+from virants.ants._grid import labels, objects, values_of
+from virants.ants._values import kind_counts, population_text, unlabeled, wall_mask
 from virants.errors import ArgumentError
 
 _REQUIRED = ("rows", "cols", "population")
-_OPTIONAL = ("neighbors", "torus", "fights", "max_id", "max_ticks")
-_MAX_VALUES = 100_000
+_OPTIONAL = ("neighbors", "torus", "fights", "max_id", "max_ticks", "max_ties", "walls")
 
 
 def sweep(
@@ -29,28 +31,49 @@ def sweep(
 ) -> Table:
     """Runs a hill of native ants `runs` times for every combination of the parameters.
 
-    Each of rows, cols, population, and optionally neighbors, torus, fights, max_id and max_ticks,
-    is one value or a list. The table has a column for each given (max_ticks=None is -1), then run,
-    seed (which replays that run alone), ticks, left, winner (0 for none), rounds and moves.
+    Each of rows, cols, population, and optionally neighbors, torus, fights, max_id, max_ticks,
+    max_ties and walls, is one value or a list. The table has a column for each given
+    (max_ticks=None is -1), then run, seed (which replays that run alone), ticks, left, winner (0
+    for none), rounds and moves.
+
+    A mapping of kinds, or a mask of walls, is one value, and its column has a label for it. A run
+    of several kinds ends when one is left, and winner_kind names it ("" for none).
     """
     names = (*_REQUIRED, *_OPTIONAL)
     if unknown := [name for name in parameters if name not in names]:
         raise ArgumentError(f"{unknown[0]!r} is not a parameter: use {', '.join(names)}")
     if missing := [name for name in _REQUIRED if name not in parameters]:
         raise ArgumentError(f"a sweep needs {' and '.join(missing)}")
-    axes = {name: _values(name, given) for name, given in parameters.items()}
+    axes = {name: values_of(name, given) for name, given in parameters.items()}
+    axes["population"] = [_population(given) for given in axes["population"]]
+    if "walls" in axes:
+        is_one_mask = all(np.ndim(row) == 1 for row in axes["walls"])
+        axes["walls"] = list(map(wall_mask, [axes["walls"]] if is_one_mask else axes["walls"]))
     seed = _core.seed_for_journal(seed, out)
     open_job = partial(_core.open_sweep, runs, seed, out, **axes)
     report = run_job(open_job, unit="run", workers=workers, executor=executor, progress=progress)
     given = {name: column for name, column in report["parameters"].items() if name in parameters}
-    return Table(given | report["results"], seed)
+    results = report["results"]
+    populations = axes["population"]
+    if report["winner_kind"] is None:
+        given["population"] = np.array(populations, np.int64)[given["population"]]
+    else:
+        texts = list(map(population_text, populations))
+        given["population"] = objects(labels(texts, populations))[given["population"]]
+        results["winner_kind"] = objects(report["winner_kind"])
+    if "walls" in axes:
+        texts = [f"{0 if mask is None else mask.sum()} walls" for mask in axes["walls"]]
+        given["walls"] = objects(labels(texts, axes["walls"]))[given["walls"]]
+    return Table(given | results, seed)
 
 
-def _values(name: str, given: Any) -> list[Any]:
-    if isinstance(given, str) or not isinstance(given, Iterable):
-        return [given]
-    values = list(islice(given, _MAX_VALUES + 1))
-    if not 1 <= len(values) <= _MAX_VALUES:
-        raise ArgumentError(f"{name} must have from 1 to {_MAX_VALUES} values")
-    # A set has no order of its own, and the order decides the seeds.
-    return sorted(values, key=repr) if isinstance(given, set | frozenset) else values
+def _population(given: Any) -> int | dict[Any, int]:
+    given = unlabeled(given, "population")
+    if not isinstance(given, Mapping):
+        return _core.natural(given)
+    counts = kind_counts(given)
+    if scripts := [key.__name__ for key in counts if isinstance(key, type)]:
+        raise ArgumentError(
+            f"a sweep runs native kinds only: for {scripts[0]}, use ants.experiment"
+        )
+    return counts

@@ -1,6 +1,5 @@
 """Whatever users pass as a bot, in the form that the native referee takes."""
 
-import atexit
 import copy
 import functools
 import inspect
@@ -11,15 +10,13 @@ from collections.abc import Callable, Iterable
 from types import CodeType, TracebackType
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from virants._core import Engine, Entrant, Game, NativeBot, Program, wind_down
+from virants._core import Engine, Entrant, Game, NativeBot, Program
+from virants._identity.version_1 import fingerprint
 from virants.errors import ArgumentError
-from virants.virus._identity.version_1 import fingerprint
 
 if TYPE_CHECKING:
-    from virants.virus._identity.copies import Version
-    from virants.virus._identity.survey import Survey
-
-atexit.register(wind_down)
+    from virants._identity.copies import Version
+    from virants._identity.survey import Survey
 
 Bot = Callable[[Game], SupportsIndex | str] | Program | str
 """A callable from Game to color, a Program, or a BOT as the command line writes it."""
@@ -49,7 +46,7 @@ class Scripted:
 
     @functools.cached_property
     def _versions(self) -> "dict[str, Version]":
-        from virants.virus._identity.copies import versions
+        from virants._identity.copies import versions
 
         return versions(self.bot)
 
@@ -61,13 +58,14 @@ class Scripted:
 
     def _check_code(self) -> None:
         """In a copy that was sent to a pool, before its first game."""
-        from virants.virus._identity.copies import outdated
+        from virants._identity.copies import refuse_outdated
 
         originals, self._originals = self._originals, None
-        if originals and (name := outdated(self.bot, originals)):
-            problem = f"the executor's processes have another version of {name}: start a new one"
-            self._refusal = ArgumentError(problem)
-            raise self._refusal
+        try:
+            refuse_outdated(self.bot, originals or {})
+        except ArgumentError as refusal:
+            self._refusal = refusal
+            raise
 
     @property
     def owner(self) -> Any:
@@ -108,7 +106,7 @@ class Scripted:
 
     @functools.cached_property
     def _survey(self) -> "Survey":
-        from virants.virus._identity.survey import Survey  # it is slow to load
+        from virants._identity.survey import Survey  # it is slow to load
 
         return Survey(self.bot)
 

@@ -68,7 +68,8 @@ function mount(model, el) {
   const picture = add(row, "div", { class: "virants-picture" });
   const chart = add(row, "svg", { class: "virants-chart", width: CHART.width, height: CHART.height });
   const controls = add(root, "div", { class: "virants-row" });
-  const slider = add(root, "input", { type: "range", min: 0, "aria-label": "ply" });
+  const slider = add(root, "input", { type: "range", min: 0 });
+  const rateBox = add(root, "div", { class: "virants-rates" });
   const status = add(root, "div", { class: "virants-status", role: "status" });
   const view = () => model.get("_view");
   const send = (action, value) => model.send({ action, value });
@@ -100,13 +101,27 @@ function mount(model, el) {
     button.onmouseleave = button.onblur = () => preview();
   }
 
+  // A slider that is being dragged keeps its place, whatever frame arrives.
+  function drawRate({ name, value, max }, at) {
+    const label = rateBox.children[at] ?? add(rateBox, "label");
+    const text = label.children[0] ?? add(label, "span");
+    const input = label.children[1] ?? add(label, "input", { type: "range", min: 0, "aria-label": name });
+    text.textContent = `${name} ${Number(value.toPrecision(3))}`;
+    if (!input.matches(":active")) Object.assign(input, { max, step: max / 200, value });
+    input.oninput = () => send("rate", { name, value: Number(input.value) });
+  }
+
   function update() {
-    const { svg, buttons, rings = [], slider: range, chart: leads } = view();
+    const { svg, buttons, rings = [], rates = [], slider: range, chart: leads } = view();
     picture.innerHTML = svg;
     drawRings(add(picture.firstChild, "g", { class: "virants-better" }), rings);
     previewLayer = add(picture.firstChild, "g", { class: "virants-preview" });
     status.textContent = view().status;
     buttons.forEach(drawButton);
+    while (controls.children.length > buttons.length) controls.lastChild.remove();
+    rates.forEach(drawRate);
+    rateBox.style.display = rates.length ? "" : "none";
+    slider.setAttribute("aria-label", range?.label ?? "ply");
     slider.style.display = range ? "" : "none";
     if (range && !slider.matches(":active")) Object.assign(slider, { max: range.max, value: range.value });
     chart.replaceChildren();

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use virants_ants::{Ant, Anthill, Hooks, Pause, Settings, Throw, Work};
+use virants_ants::{
+    Ant, Anthill, HillError, Hooks, Kind, Moves, Pause, Settings, Throw, Throws, Until, Walls, Work,
+};
 
 fn hills() -> impl Strategy<Value = Anthill> {
     let side = || prop_oneof![1..4i64, 1..60i64];
@@ -26,8 +28,63 @@ fn colonies() -> impl Strategy<Value = Anthill> {
     (options, ants, any::<u64>()).prop_map(|((rows, near, torus, fights), ants, seed)| {
         let size = (rows, 270_000 / rows);
         let settings = Settings::from_values(size, near, torus, fights, 30_000).unwrap();
-        Anthill::populated(settings, ants as u64, seed, &Default::default()).unwrap()
+        let mut hill = Anthill::new(settings, seed).unwrap();
+        hill.populate(ants as u64).unwrap();
+        hill
     })
+}
+
+fn kinds() -> impl Strategy<Value = (Throws, Moves, u32, bool)> {
+    let throws = ["random", "rock", "paper", "copy", "beat"].map(|name| name.parse().unwrap());
+    let throws = [&throws[..], &[Throws::Weighted([1.0, 2.0, 0.0])]].concat();
+    let moves = &[Moves::Wander, Moves::Wander, Moves::Stay, Moves::Hunt, Moves::Flee];
+    (prop::sample::select(throws), prop::sample::select(moves), 0..9u32, any::<bool>())
+}
+
+/// Hills with kinds, and with or without walls.
+fn laboratories() -> impl Strategy<Value = Anthill> {
+    let kinds = prop::collection::vec(kinds(), 1..4);
+    (hills(), kinds, any::<bool>(), 1..5i64).prop_map(|(plain, kinds, has_walls, max_ties)| {
+        let settings = plain.settings().with_max_ties(max_ties).unwrap();
+        let shape = (settings.rows as usize, settings.cols as usize);
+        let walls = Walls::new(shape, |row, col| has_walls && (3 * row + col) % 7 == 6).unwrap();
+        let mut hill = Anthill::with_walls(settings, Some(walls), plain.seed()).unwrap();
+        for (number, &(throws, moves, sight, fights_own)) in
+            kinds.iter().enumerate().cycle().take(plain.population())
+        {
+            let kind = Kind { name: number.to_string(), throws, moves, sight, fights_own };
+            let added = hill.add(None, None, &kind, Hooks::default());
+            assert!(matches!(added, Ok(_) | Err(HillError::Full { .. })));
+        }
+        hill
+    })
+}
+
+/// Adds a plain ant, or one that is asked for its throws.
+fn add(hill: &mut Anthill, at: Option<(u32, u32)>, throws: bool) -> Result<Ant, HillError> {
+    hill.add(None, at, &Kind::plain(), Hooks { throws, ..Hooks::default() })
+}
+
+/// Takes a tick by the plain stepper alone, with a reload after the first turn.
+fn take_turns(hill: &mut Anthill) {
+    let last_tick = hill.tick() + 1;
+    let mut is_reloaded = false;
+    while hill.next_up(last_tick, usize::MAX).is_some() {
+        hill.finish(Work::turn()).unwrap();
+        if !std::mem::replace(&mut is_reloaded, true) {
+            *hill = Anthill::from_bytes(&hill.to_bytes(&[]).unwrap()).unwrap().0;
+        }
+    }
+}
+
+fn assert_turns_equal_steps(mut hill: Anthill, ticks: u64) {
+    let mut stepped = hill.clone();
+    for _ in 0..ticks {
+        stepped.finish(Work::step(&stepped)).unwrap();
+        take_turns(&mut hill);
+        assert!(hill == stepped, "tick {}", hill.tick());
+    }
+    check(&mut hill);
 }
 
 /// Takes a tick, in which no ant may jump, and after which no two may be left side by side.
@@ -46,7 +103,7 @@ fn step(hill: &mut Anthill) {
 
 /// Runs with every scripted throw left to the hill's own stream.
 fn run_scripted(hill: &mut Anthill, ticks: u64) {
-    let mut work = Work::run(hill, Some(ticks));
+    let mut work = Work::run(hill, Some(ticks), Until::OneAnt);
     loop {
         match hill.proceed(&mut work).unwrap() {
             Pause::Done => return,
@@ -62,7 +119,7 @@ fn run_scripted(hill: &mut Anthill, ticks: u64) {
 fn check(hill: &mut Anthill) {
     let (map, cols) = (hill.map(), hill.settings().cols);
     assert_eq!(map.iter().filter(|&&id| id != 0).count(), hill.population());
-    assert_eq!(hill.population_by_tick().last(), Some(&(hill.population() as i64)));
+    assert_eq!(hill.population_by_tick(None).last(), Some(&(hill.population() as i64)));
     for ant in hill.living() {
         let (row, col) = hill.position(ant).unwrap();
         assert_eq!(map[(row * cols + col) as usize], hill.id(ant));
@@ -113,7 +170,7 @@ proptest! {
                 }
                 _ => prop_assert_eq!(
                     hill.check_room(1).is_ok(),
-                    hill.add(None, None, Hooks::default()).is_ok()
+                    add(&mut hill, None, false).is_ok()
                 ),
             }
             check(&mut hill);
@@ -136,10 +193,28 @@ proptest! {
     }
 
     #[test]
+    fn the_accelerators_go_the_plain_steppers_way(hill in prop_oneof![hills(), laboratories()]) {
+        assert_turns_equal_steps(hill, 40);
+    }
+
+    #[test]
+    fn a_run_that_is_called_a_stalemate_is_one(mut hill in laboratories(), by_kind in any::<bool>()) {
+        let until = if by_kind { Until::OneKind } else { Until::OneAnt };
+        hill.finish(Work::part_of_run(&hill, 300, until)).unwrap();
+        if hill.is_over(until) && !hill.has_reached(until) {
+            let living_kinds = |hill: &Anthill| hill.counts().iter().filter(|&&count| count > 0).count();
+            let before = (hill.population(), living_kinds(&hill));
+            hill.run(Some(300)).unwrap();
+            prop_assert_eq!(living_kinds(&hill), before.1);
+            prop_assert!(by_kind || hill.population() == before.0);
+        }
+    }
+
+    #[test]
     fn a_quick_duel_equals_the_general_fight(mut hill in hills()) {
         let mut scripted = Anthill::new(hill.settings(), hill.seed()).unwrap();
         for _ in 0..hill.population() {
-            scripted.add(None, None, Hooks { moves: false, throws: true }).unwrap();
+            add(&mut scripted, None, true).unwrap();
         }
         // Fewer native ants would take the shortcut for calms.
         while hill.population() > 12 {
@@ -159,6 +234,11 @@ proptest! {
     })]
 
     #[test]
+    fn a_colony_goes_the_same_way_by_turns(hill in colonies()) {
+        assert_turns_equal_steps(hill, 8);
+    }
+
+    #[test]
     fn a_colony_goes_the_same_way_stepped_run_or_reloaded(mut hill in colonies()) {
         let mut whole = hill.clone();
         for (ticks, throws) in [(20, false), (130, false), (3, true)] {
@@ -172,7 +252,7 @@ proptest! {
                 for ant in hill.living().take(10).collect::<Vec<_>>() {
                     let (row, col) = hill.position(ant).unwrap();
                     let beside = Some((row, col.checked_sub(1).unwrap_or(1)));
-                    if let Ok(new) = hill.add(None, beside, Hooks { moves: false, throws }) {
+                    if let Ok(new) = add(hill, beside, throws) {
                         prop_assert!(hill.neighbors(new).contains(&ant));
                     }
                 }
@@ -193,7 +273,7 @@ fn loners_leave_as_many_survivors_as_ordinary_ticks() {
         let [quick, ordinary] = [false, true].map(|throws| {
             let left = std::array::from_fn::<_, 40, _>(|run| {
                 let mut hill = Anthill::new(settings, 2 * run as u64 + u64::from(throws)).unwrap();
-                (0..8000).for_each(|_| _ = hill.add(None, None, Hooks { moves: false, throws }));
+                (0..8000).for_each(|_| _ = add(&mut hill, None, throws));
                 run_scripted(&mut hill, 40);
                 hill.population() as f64
             });

@@ -108,7 +108,8 @@ impl Profile {
     }
 }
 
-fn differing<'a>(one: &'a Parts, other: &'a Parts) -> impl Iterator<Item = &'a String> {
+/// The names of the parts that are not the same in both.
+pub fn differing<'a>(one: &'a Parts, other: &'a Parts) -> impl Iterator<Item = &'a String> {
     let added = other.keys().filter(|&part| !one.contains_key(part));
     one.keys().filter(|&part| one.get(part) != other.get(part)).chain(added)
 }

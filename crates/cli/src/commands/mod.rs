@@ -3,6 +3,7 @@ mod board;
 mod check;
 mod class;
 mod contest;
+mod ecosystem;
 mod play;
 mod replay;
 mod report;
@@ -51,6 +52,8 @@ pub enum Command {
     Review(review::Flags),
     /// Run an anthill until one ant is left
     Ants(ants::Flags),
+    /// Run species that beat each other in a circle, breed and mix
+    Ecosystem(ecosystem::Flags),
 }
 
 impl Command {
@@ -69,6 +72,7 @@ impl Command {
             Self::Replay(flags) => flags.run(),
             Self::Review(flags) => flags.run(),
             Self::Ants(flags) => flags.run(),
+            Self::Ecosystem(flags) => flags.run(),
         }
     }
 }

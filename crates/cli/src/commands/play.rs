@@ -56,7 +56,7 @@ impl Flags {
             entrant.check_that_it_joins_midway()?;
         }
         let human = (!self.watch).then_some(Player::BOTH[usize::from(self.seat)]);
-        let level = virants_virus::vector::level_name()?;
+        let level = virants_simd::level_name()?;
         let origin = seed.map_or(String::new(), |seed| format!("Board {seed}. "));
         let role = human.map_or(String::new(), |seat| format!("You are {}. ", seat.mark()));
         self.say(&format!("{origin}{role}Vector level: {level}.\n"))?;

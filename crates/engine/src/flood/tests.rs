@@ -1,4 +1,5 @@
-use virants_virus::vector::{Bits, Simd, dispatch_on, level};
+use virants_simd::{dispatch_on, level};
+use virants_virus::vector::{Bits, Simd};
 use virants_virus::{Board, Capture, Cells, Game, Grid, Layout, Position, Random, Rules};
 
 use crate::estimate::Estimator;

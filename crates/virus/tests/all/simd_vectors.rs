@@ -44,7 +44,7 @@ fn a_seed_gives_the_same_board_in_every_release() {
 
 #[test]
 fn the_variable_caps_the_level() {
-    let level = virants_virus::vector::level_name().unwrap();
+    let level = virants_simd::level_name().unwrap();
     match std::env::var("VIRANTS_SIMD").as_deref() {
         Ok("portable") => assert_eq!(level, "portable"),
         Ok("avx2") => assert_ne!(level, "avx512"),

@@ -1,0 +1,102 @@
+//! A draw, plainly: a cell, its partner and a chance.
+//!
+//! Each comes from its number alone, so a run is the same however it is cut. One word almost always
+//! decides it: 32 bits for the cell, 3 for the direction, and the first 29 of the chance.
+
+use virants_jobs::Stream;
+
+use super::{Ecosystem, Model, Partners};
+
+/// The directions, as (down, right). The sides come first.
+pub(super) const STEPS: [(i32, i32); 8] =
+    [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1)];
+/// The bits of a chance that come from a spare word.
+pub(super) const FINE_BITS: u32 = 34;
+
+/// Where the draws' random bits come from.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Dice {
+    pub words: Stream,
+    spares: Stream,
+    pub first_map: Stream,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Draw {
+    pub cell: usize,
+    /// `None` if the direction leaves the map, or wraps to the cell itself.
+    pub partner: Option<usize>,
+    pub chance: u64,
+}
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        let [words, spares, first_map] =
+            [0, 1, 2].map(|place| Stream::new(Stream::new(seed).word_at(place)));
+        Self { words, spares, first_map }
+    }
+
+    #[inline]
+    pub fn draw(&self, model: &Model, number: u64) -> Draw {
+        let word = self.words.word_at(number);
+        let mut spares = Stream::new(self.spares.word_at(number));
+        let area = model.area();
+        let scaled = u64::from(word as u32) * area as u64;
+        let is_fair = scaled as u32 >= model.unfair_words();
+        let cell = if is_fair { (scaled >> 32) as usize } else { spares.below(area) };
+        let partner = match model.partners {
+            Partners::All => {
+                let other = spares.below(area - 1);
+                Some(other + usize::from(other >= cell)).filter(|_| area > 1)
+            }
+            _ => model.neighbor(cell, (word >> 32) as usize % model.directions()),
+        };
+        let chance = word >> 35 << FINE_BITS | spares.word() >> (64 - FINE_BITS);
+        Draw { cell, partner, chance }
+    }
+}
+
+impl Model {
+    /// How many 32-bit words are left over when they are shared out among the cells. By Lemire's
+    /// method, those are drawn again.
+    #[inline(always)]
+    pub(super) fn unfair_words(&self) -> u32 {
+        let area = self.area() as u32;
+        area.wrapping_neg() % area
+    }
+
+    #[inline(always)]
+    pub(super) fn directions(&self) -> usize {
+        if self.partners == Partners::Four { 4 } else { 8 }
+    }
+
+    /// The other cell that lies in a direction, if there is one.
+    #[inline]
+    pub(super) fn neighbor(&self, cell: usize, direction: usize) -> Option<usize> {
+        let along = |at: u32, by: i32, size: u32| match at.wrapping_add_signed(by) {
+            next if next < size => Some(next),
+            next => self.torus.then_some(if next == size { 0 } else { size - 1 }),
+        };
+        let (down, right) = STEPS[direction];
+        let row = along(cell as u32 / self.cols, down, self.rows)?;
+        let col = along(cell as u32 % self.cols, right, self.cols)?;
+        Some((row * self.cols + col) as usize).filter(|&other| other != cell)
+    }
+}
+
+impl Ecosystem {
+    /// Makes the next draw. If that changes the map, it returns what the two cells held before.
+    #[inline]
+    pub(super) fn draw_plainly(&mut self) -> Option<[u8; 2]> {
+        let state = &mut self.state;
+        let Draw { cell, partner, chance } = self.dice.draw(&state.model, state.clock.draws);
+        state.clock.draws += 1;
+        let partner = partner?;
+        let before = [state.cells[cell], state.cells[partner]];
+        let after = self.events.outcome(chance, before);
+        [state.cells[cell], state.cells[partner]] = after;
+        before.iter().for_each(|&value| self.counts[usize::from(value)] -= 1);
+        after.iter().for_each(|&value| self.counts[usize::from(value)] += 1);
+        (after != before).then_some(before)
+    }
+}

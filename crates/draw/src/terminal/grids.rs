@@ -1,0 +1,100 @@
+//! Hills and ecosystems as text. Each fits in a `room` of so many lines and columns.
+
+use virants_ants::{Anthill, Ecosystem, Place};
+use virants_virus::text::{printable, shortened};
+
+use super::Paint;
+use crate::captions;
+use crate::palette::{self, Rgb};
+
+/// The map: ants' numbers where they fit, and otherwise a mark for each block of cells that holds
+/// an ant. A letter tells an ant's kind, `#` is a wall, and `x` is where an ant has lost a fight
+/// from the tick `fights_from` on.
+pub fn hill(hill: &Anthill, paint: Paint, room: (u32, u32), fights_from: Option<u64>) -> String {
+    let snapshot = hill.snapshot(fights_from.unwrap_or(u64::MAX));
+    let has_kinds = !snapshot.kinds.is_empty();
+    let mut notes = vec![captions::hill_status(&snapshot)];
+    if has_kinds {
+        let entry = |(kind, entry): (usize, String)| format!("{} {entry}", letter(kind));
+        let entries: Vec<_> =
+            captions::kinds(&snapshot).into_iter().enumerate().map(entry).collect();
+        notes.push(printable(&entries.join(", ")));
+    }
+    notes.extend(fights_from.map(|_| captions::victories(&snapshot)));
+
+    let (rows, cols) = snapshot.shape;
+    let max_lines = room.0.saturating_sub(notes.len() as u32 - 1).max(1);
+    let label_width = hill.settings().max_id.ilog10() + 1 + u32::from(has_kinds);
+    let is_numbered =
+        rows <= max_lines && u64::from(cols) * u64::from(label_width + 1) <= room.1.into();
+    let width = if is_numbered { label_width as usize } else { 1 };
+    let tall = rows.div_ceil(max_lines);
+    let wide = cols.div_ceil((room.1 / 2).max(1));
+    let plain = |mark: &str| format!("{mark:>width$}");
+    let mut blocks =
+        vec![vec![plain("."); cols.div_ceil(wide) as usize]; rows.div_ceil(tall) as usize];
+    let mut put =
+        |(row, col): Place, text| blocks[(row / tall) as usize][(col / wide) as usize] = text;
+    for place in snapshot.walls.iter().flat_map(|walls| walls.places()) {
+        put(place, "#".repeat(width));
+    }
+    snapshot.victories.iter().for_each(|victory| put(victory.place, plain("x")));
+    for ant in &snapshot.ants {
+        let label = match (has_kinds, is_numbered) {
+            (true, true) => format!("{}{}", letter(ant.kind.index()), ant.id),
+            (true, false) => letter(ant.kind.index()).to_string(),
+            (false, true) => ant.id.to_string(),
+            (false, false) => "*".to_owned(),
+        };
+        put(ant.place, paint.on(palette::ant(ant, has_kinds), &plain(&label)));
+    }
+    let map = blocks.iter().map(|row| row.join(" "));
+    // A line that wrapped would shift the next frame.
+    let notes = notes.iter().map(|note| shortened(note, (room.1 as usize).max(40) - 4));
+    map.chain(notes).map(|line| line + "\n").collect()
+}
+
+fn letter(kind: usize) -> char {
+    (b'A'..=b'Z').nth(kind).map_or('?', char::from)
+}
+
+/// Evenly spaced cells of the map: each species' number as a hex digit, or with color, two cells
+/// to a character.
+pub fn ecosystem(
+    ecosystem: &Ecosystem,
+    paint: Paint,
+    (max_lines, max_width): (u32, u32),
+) -> String {
+    let (rows, cols) = (ecosystem.model().rows, ecosystem.model().cols);
+    let value = |row: u32, col: u32| ecosystem.cells()[(row * cols + col) as usize];
+    let (most_rows, most_cols) = match paint {
+        Paint::Plain => (max_lines, max_width / 2),
+        Paint::Colored => (2 * max_lines, max_width),
+    };
+    let stride = rows.div_ceil(most_rows.max(1)).max(cols.div_ceil(most_cols.max(1)));
+    let across = || (0..cols).step_by(stride as usize);
+    let digit = |value: u8| if value == 0 { ".".to_owned() } else { format!("{value:x}") };
+    let plain_line = |row| across().map(|col| digit(value(row, col))).collect::<Vec<_>>().join(" ");
+    let colored_line = |row: u32| {
+        let pair = |col| {
+            let Rgb(red, green, blue) = palette::species(value(row, col));
+            let below = (row + stride < rows).then(|| palette::species(value(row + stride, col)));
+            let back = below.map_or("49".into(), |Rgb(r, g, b)| format!("48;2;{r};{g};{b}"));
+            format!("\x1b[38;2;{red};{green};{blue};{back}m▀")
+        };
+        across().map(pair).collect::<String>() + "\x1b[0m"
+    };
+    let mut lines: Vec<String> = match paint {
+        Paint::Plain => (0..rows).step_by(stride as usize).map(plain_line).collect(),
+        Paint::Colored => (0..rows).step_by(2 * stride as usize).map(colored_line).collect(),
+    };
+    let counts: Vec<_> = ecosystem.counts().iter().map(u32::to_string).collect();
+    let status = format!(
+        "{}; species {}; empty {}",
+        captions::time(ecosystem),
+        counts.join(", "),
+        ecosystem.empty()
+    );
+    lines.push(shortened(&status, (max_width as usize).max(40) - 4));
+    lines.into_iter().map(|line| line + "\n").collect()
+}

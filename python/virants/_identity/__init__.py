@@ -1,0 +1,1 @@
+"""How a journal knows a Python bot or model."""

@@ -1,1 +1,0 @@
-"""How a journal knows a Python bot."""
