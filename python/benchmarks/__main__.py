@@ -3,7 +3,7 @@ import platform
 import shlex
 
 import virants
-from benchmarks import analysis, anthill, arena, contests, engine, proofs, rules, solver
+from benchmarks import analysis, anthill, arena, contests, engine, laboratory, proofs, rules, solver
 from benchmarks.common import Options
 
 SUITES = {
@@ -33,6 +33,9 @@ SUITES = {
     "sandbox": contests.sandbox,
     "anthill": anthill.beside_baselines,
     "colonies": anthill.scaling,
+    "throws": laboratory.throws,
+    "kinds": laboratory.beside_mesa,
+    "ecosystem": laboratory.ecosystem,
 }
 
 

@@ -69,7 +69,7 @@ def test_a_group_round_puts_out_the_beaten_and_the_rest_go_on():
         (lambda ant: 1 / 0, ZeroDivisionError, "division"),
         (lambda ant: None, HillError, "returned None"),
         (lambda ant: (99, 99), HillError, r"returned \(99, 99\)"),
-        (lambda ant: ant.position, HillError, "returned"),
+        (lambda ant: (ant.position[0] ^ 1, ant.position[1] ^ 1), HillError, "returned"),
         (lambda ant: 4, HillError, "returned 4"),
         (lambda ant: ant.destroy(), HillError, "cannot be changed"),
         (lambda ant: ant.move(), HillError, "cannot be changed"),

@@ -47,7 +47,7 @@ def test_a_huge_sweep_starts_at_once_and_stops_on_ctrl_c():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"population": [5, 49]}, "49 ants do not fit on 48 cells"),
+        ({"population": [5, 49]}, "49 ants do not fit on 48 free cells"),
         ({"max_id": [999, 10]}, "raise max_id"),
         ({"cols": [6, 10**9]}, "at most"),
         ({"neighbors": [4, 5]}, "4 or 8"),

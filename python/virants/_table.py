@@ -96,7 +96,7 @@ class Table:
         return [*rows(range(ends)), ["..."] * len(self._columns), *rows(range(count - ends, count))]
 
     def __repr__(self) -> str:
-        lines = [self.columns, *self._cells()]
+        lines = [[*map(printable, self.columns)], *self._cells()]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         text = "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
         return text + (f"\n[{len(self)} rows]" if len(self) > _ROWS_SHOWN else "")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import subprocess
 import sys
@@ -51,8 +52,8 @@ def screenshots(page, name):
 
 
 @pytest.fixture
-def lab(tmp_path):
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(CELL)])
+def lab(tmp_path, cell):
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell)])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     nbformat.write(notebook, tmp_path / "test.ipynb")
     folders = {
@@ -82,7 +83,7 @@ def lab(tmp_path):
 
 
 @pytest.fixture
-def page(lab, chromium, tmp_path):
+def page(lab, chromium):
     url, token = lab
     page = chromium.new_page()
     page.set_viewport_size({"width": 1300, "height": 1900})
@@ -91,9 +92,6 @@ def page(lab, chromium, tmp_path):
     page.goto(f"{url}lab/tree/test.ipynb?token={token}")
     expect(page.get_by_text("| Idle")).to_be_visible()
     command(page, "notebook:run-all-cells")
-    expect(page.locator(".jp-OutputArea")).to_contain_text("/360")
-    (tmp_path / "hurry").touch()
-    expect(page.locator(".virants")).to_have_count(3)
     yield page
     assert all(request.startswith((url, "blob:", "data:")) for request in requests)
 
@@ -180,7 +178,11 @@ def saved_outputs(page, path, last_text):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("cell", [CELL], ids=["games"])
 def test_the_widgets_work_and_outlast_their_kernel(page, holds, tmp_path):
+    expect(page.locator(".jp-OutputArea")).to_contain_text("/360")
+    (tmp_path / "hurry").touch()
+    expect(page.locator(".virants")).to_have_count(3)
     play, replay, anthill = page.locator(".virants").all()
     play_a_game(play, anthill, holds)
     step_through_a_game(page, replay, holds)
@@ -199,3 +201,38 @@ def test_the_widgets_work_and_outlast_their_kernel(page, holds, tmp_path):
     expect(page.locator(".jp-OutputArea-output img:visible")).to_have_count(3)
     assert page.locator(".jp-OutputArea").inner_text().strip() == ""
     screenshots(page, "reopened")
+
+
+LABORATORY = """
+from virants import ants, widgets
+kinds = {ants.Kind(sign, throws=sign, moves="hunt"): 12 for sign in ("rock", "scissors", "paper")}
+walls = [[col == 11 and row > 2 for col in range(24)] for row in range(10)]
+hill = ants.Anthill(10, 24, kinds, seed=1, walls=walls)
+recording = hill.copy().record(20)
+eco = ants.Ecosystem(200, 200, swap=1.2, seed=1)
+eco.run(300)
+display(widgets.Hill(hill), widgets.Hill(recording), widgets.Hill(eco))
+"""
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("cell", [LABORATORY], ids=["laboratory"])
+def test_a_fight_is_seen_and_sliders_move(page, holds):
+    expect(page.locator(".virants")).to_have_count(3)
+    hill, recording, eco = page.locator(".virants").all()
+    press(hill, "One ant")
+    expect(hill.get_by_role("status")).to_contain_text("moves from")
+    press(hill, "Step")
+    expect(hill.locator(".virants-picture")).to_contain_text(re.compile(r"\d+'s \w+ beat \d+'s"))
+    expect(hill.get_by_text("\N{MULTIPLICATION SIGN}").first).to_be_visible()
+
+    recording.get_by_label("frame").fill("4")
+    expect(recording.get_by_role("status")).to_contain_text("tick 4")
+
+    press(eco, "Play")
+    eco.get_by_label("swap").click()
+    holds("9 < eco.settings['swap'] < 11 and eco.time > 302")
+    press(eco, "Pause")
+    eco.get_by_label("kill").press("ArrowRight")
+    expect(eco).to_contain_text("kill 1.01")
+    screenshots(page, "laboratory")

@@ -39,7 +39,7 @@ fn batches_give_the_plain_steppers_draws() {
 fn so_they_do_where_one_word_does_not_decide() {
     let model =
         |size, rates| Model::from_values(size, 3, None, Partners::Four, true, rates).unwrap();
-    let big = model((1500, 1433), GivenRates { swap: Some(1.0), ..GivenRates::default() });
+    let big = model((1500, 1435), GivenRates { swap: Some(1.0), ..GivenRates::default() });
     assert!(big.unfair_words() > u32::MAX / 10_000);
     assert_both_agree(big, 1, 1_000_000);
     // The edge between killing and swapping lies amid the chances of the first word.

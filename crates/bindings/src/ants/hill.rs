@@ -234,6 +234,10 @@ impl Hill {
         self.read(py, |hill| hill.lives().len())
     }
 
+    fn turn_count(&self, py: Python) -> u64 {
+        self.read(py, Anthill::turns)
+    }
+
     fn round_count(&self, py: Python) -> usize {
         self.read(py, |hill| hill.log().len())
     }

@@ -9,7 +9,7 @@ use crate::palette::{self, Rgb};
 
 /// The map: ants' numbers where they fit, and otherwise a mark for each block of cells that holds
 /// an ant. A letter tells an ant's kind, `#` is a wall, and `x` is where an ant has lost a fight
-/// from the tick `fights_from` on.
+/// from the tick `fights_from` on; the latest is told above the map.
 pub fn hill(hill: &Anthill, paint: Paint, room: (u32, u32), fights_from: Option<u64>) -> String {
     let snapshot = hill.snapshot(fights_from.unwrap_or(u64::MAX));
     let has_kinds = !snapshot.kinds.is_empty();
@@ -20,10 +20,11 @@ pub fn hill(hill: &Anthill, paint: Paint, room: (u32, u32), fights_from: Option<
             captions::kinds(&snapshot).into_iter().enumerate().map(entry).collect();
         notes.push(printable(&entries.join(", ")));
     }
-    notes.extend(fights_from.map(|_| captions::victories(&snapshot)));
+    let headline = fights_from.map(|_| captions::victories(&snapshot));
 
     let (rows, cols) = snapshot.shape;
-    let max_lines = room.0.saturating_sub(notes.len() as u32 - 1).max(1);
+    let max_lines =
+        room.0.saturating_sub(u32::from(has_kinds) + u32::from(headline.is_some())).max(1);
     let label_width = hill.settings().max_id.ilog10() + 1 + u32::from(has_kinds);
     let is_numbered =
         rows <= max_lines && u64::from(cols) * u64::from(label_width + 1) <= room.1.into();
@@ -50,8 +51,9 @@ pub fn hill(hill: &Anthill, paint: Paint, room: (u32, u32), fights_from: Option<
     }
     let map = blocks.iter().map(|row| row.join(" "));
     // A line that wrapped would shift the next frame.
-    let notes = notes.iter().map(|note| shortened(note, (room.1 as usize).max(40) - 4));
-    map.chain(notes).map(|line| line + "\n").collect()
+    let cut = |note: &String| shortened(note, (room.1 as usize).max(40) - 4);
+    let lines = headline.iter().map(cut).chain(map).chain(notes.iter().map(cut));
+    lines.map(|line| line + "\n").collect()
 }
 
 fn letter(kind: usize) -> char {

@@ -126,14 +126,20 @@ impl Flags {
         let mut film = Film::default();
         let mut first_new_tick = 0;
         loop {
-            film.frame(&terminal::hill(hill, paint(), room(), Some(first_new_tick)))?;
+            let frame = terminal::hill(hill, paint(), room(), Some(first_new_tick));
             let is_over = match self.max_ticks {
                 Some(last_tick) => hill.tick() == last_tick || hill.has_reached(until),
                 None => hill.is_over(until),
             };
             if is_over {
-                return Ok(());
+                // The output ends as it does without `--watch`.
+                let headline = frame.lines().next().unwrap_or_default();
+                return film.frame(&format!(
+                    "{headline}\n{}",
+                    terminal::hill(hill, paint(), room(), None)
+                ));
             }
+            film.frame(&frame)?;
             if Film::is_live() {
                 let is_one_fight = hill.victories(first_new_tick).len() == 1;
                 std::thread::sleep(self.delay * if is_one_fight { FIGHT_DELAYS } else { 1 });
