@@ -5,7 +5,8 @@ from typing import Any
 import mesa
 from mesa.discrete_space import CellAgent, OrthogonalVonNeumannGrid
 
-ROCK = 1
+from virants.ants import Throw
+
 SIGHT = 5
 
 
@@ -42,7 +43,7 @@ class Stubborn(Ant):
         return free[0]
 
     def choose_throw(self, opponents: list[Ant]) -> int:
-        return ROCK
+        return Throw.ROCK
 
 
 class Hunter(Ant):

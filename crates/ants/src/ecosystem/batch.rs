@@ -16,10 +16,12 @@ pub(super) const BATCH: usize = 256;
 const CACHED_CELLS: usize = 1 << 20;
 /// How many draws ahead it is fetched.
 const AHEAD: usize = 32;
+/// The draws that are applied between two tests of the loop.
+const UNROLLED: usize = 8;
 /// A band has an outcome for each pair of half bytes.
 const PAIRS: u32 = 256;
-/// More than there can be: one for each rate of each species, one to swap, and one for nothing.
-const BANDS: usize = 64;
+/// No band and pair lead past this, so a lookup needs no check. Little of the table is in use.
+const PLACES: usize = (1 << 16) + 17 * 256;
 /// Marks a draw that is left to the plain stepper.
 const UNDECIDED: u32 = u32::MAX;
 
@@ -28,13 +30,13 @@ const UNDECIDED: u32 = u32::MAX;
 pub(super) struct Table {
     edges: Vec<u64>,
     /// Band 0 does nothing, and band `n` begins at the `n`th edge.
-    outcomes: Box<[[u8; 2]; BANDS * PAIRS as usize]>,
+    outcomes: Box<[[u8; 2]; PLACES]>,
 }
 
 impl Table {
     pub fn new(events: &Events, species: usize) -> Self {
         let edges = events.edges();
-        let mut outcomes = vec![[0; 2]; BANDS * PAIRS as usize];
+        let mut outcomes = vec![[0; 2]; PLACES];
         for band in 0..=edges.len() {
             for own in 0..=species as u8 {
                 for other in 0..=species as u8 {
@@ -51,7 +53,7 @@ impl Table {
 
 #[inline(always)]
 fn place(band: u32, [own, other]: [u8; 2]) -> usize {
-    (band as usize + 16 * usize::from(own) + usize::from(other)) % (BANDS * PAIRS as usize)
+    usize::from(band as u16) + 16 * usize::from(own) + usize::from(other)
 }
 
 #[repr(align(64))]
@@ -67,9 +69,9 @@ impl Batch {
     #[inline(always)]
     fn fill(&mut self, words: Stream, first: u64, model: &Model, edges: &[u64]) -> bool {
         let (mut lows, mut highs) = ([0; BATCH], [0; BATCH]);
-        let words = words.skip(first);
+        let mut words = words.skip(first);
         for at in 0..BATCH {
-            let word = words.word_at(at as u64);
+            let word = words.word();
             (lows[at], highs[at]) = (word as u32, (word >> 32) as u32);
         }
         self.bands = [PAIRS; BATCH];
@@ -116,13 +118,19 @@ impl Batch {
     #[inline(never)]
     fn apply<const FETCH: bool>(&self, count: usize, table: &Table, map: &mut [u8]) {
         let outcomes = &*table.outcomes;
-        for at in 0..count.min(BATCH) {
+        let mut apply_one = |at: usize| {
             if FETCH {
                 prefetch(map, self.cells[(at + AHEAD) % BATCH] as usize);
                 prefetch(map, self.partners[(at + AHEAD) % BATCH] as usize);
             }
             let (cell, partner) = (self.cells[at] as usize, self.partners[at] as usize);
             [map[cell], map[partner]] = outcomes[place(self.bands[at], [map[cell], map[partner]])];
+        };
+        if count < BATCH {
+            return (0..count).for_each(apply_one);
+        }
+        for first in (0..BATCH).step_by(UNROLLED) {
+            (0..UNROLLED).for_each(|offset| apply_one(first + offset));
         }
     }
 }

@@ -149,7 +149,19 @@ impl Anthill {
     }
 
     /// Does some of the work.
+    #[inline]
     pub fn proceed(&mut self, work: &mut Work) -> Result<Pause, OutOfMemory> {
+        // Most pauses are for the next throw of the same fight.
+        if let Some(fight) = &mut work.fight
+            && let Some(thrower) = self.fight(fight)
+        {
+            self.record_defeats();
+            return Ok(Pause::Throw(thrower, self.opponents(thrower, &fight.ring)));
+        }
+        self.proceed_to_new_pause(work)
+    }
+
+    fn proceed_to_new_pause(&mut self, work: &mut Work) -> Result<Pause, OutOfMemory> {
         if self.state.log.len() >= LOG_ROOM {
             memory::reserve(&mut self.state.log, LOG_ROOM, "so long a log of rounds")?;
         }

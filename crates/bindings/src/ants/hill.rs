@@ -103,6 +103,7 @@ impl Hill {
         Self(Mutex::new(Inner { hill, running: Vec::new() }))
     }
 
+    #[inline]
     pub(super) fn lock(&self, py: Python) -> MutexGuard<'_, Inner> {
         self.0.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
     }

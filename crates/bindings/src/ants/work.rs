@@ -127,7 +127,7 @@ impl Work {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn go_on(&self, inner: &mut Inner, answer: Option<Answer>) -> PyResult<Pause> {
         let Inner { hill, running } = inner;
         let own = running.last_mut().filter(|running| running.token == self.token);
