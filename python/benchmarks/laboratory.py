@@ -11,7 +11,7 @@ from benchmarks.common import Options, ratio, run_json, say, timed
 from virants import ants
 
 _SIDE = 100
-_REPEATS = 5
+_REPEATS = 10
 
 
 class Stubborn(ants.Ant):
@@ -42,7 +42,10 @@ def throws(options: Options) -> None:
         for ticks in 10, 100, 10_000:
             firsts = range(options.seed, options.seed + 100 * _REPEATS, 100)
             pairs = [
-                [_move_seconds(population, ticks, range(first, first + 100)) for population in (kinds, 999)]
+                [
+                    _move_seconds(population, ticks, range(first, first + 100))
+                    for population in (kinds, 999)
+                ]
                 for first in firsts
             ]
             ours, plain = zip(*pairs, strict=True)
@@ -56,7 +59,12 @@ def beside_mesa(options: Options) -> None:
     hunter, rival = (ants.Kind(name, moves="hunt", sight=5) for name in ("hunter", "rival"))
     contests: list[tuple[str, dict[Any, int], list[Any], int]] = [
         ("two kinds of hunters", {hunter: 500, rival: 499}, [theirs.Hunter, theirs.Rival], 100),
-        ("100 Stubborn among plain", {Stubborn: 100, ants.Ant: 899}, [theirs.Stubborn, theirs.Ant], 100),
+        (
+            "100 Stubborn among plain",
+            {Stubborn: 100, ants.Ant: 899},
+            [theirs.Stubborn, theirs.Ant],
+            100,
+        ),
         ("all Stubborn, max_ties=1", {Stubborn: 999}, [theirs.Stubborn], 1),
         ("all Stubborn", {Stubborn: 999}, [theirs.Stubborn], 100),
     ]
@@ -66,10 +74,14 @@ def beside_mesa(options: Options) -> None:
         runs = 1 if Stubborn in population else 30
         ours, mesa = [], []
         for seed in range(options.seed, options.seed + _REPEATS):
-            ours.append(_move_seconds(population, ticks, range(runs * seed, runs * (seed + 1)), max_ties))
+            ours.append(
+                _move_seconds(population, ticks, range(runs * seed, runs * (seed + 1)), max_ties)
+            )
             model = theirs.Anthill(_SIDE, their_population, seed, max_ties)
             mesa.append(timed(model.run, ticks)[1] / model.moves)
-        say(f"{name}: {1e9 * median(ours):,.0f} ns against {1e9 * median(mesa):,.0f}, {ratio(mesa, ours)}")
+        say(
+            f"{name}: {1e9 * median(ours):,.0f} ns against {1e9 * median(mesa):,.0f}, {ratio(mesa, ours)}"
+        )
 
 
 def _draw_rate(side: int, swap: float, time: int, seed: int) -> float:

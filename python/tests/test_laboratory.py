@@ -116,7 +116,11 @@ def test_a_subclass_may_use_the_new_names_for_its_own_ends():
 
     hill = Anthill(5, 5, {Own: 4}, seed=1)
     hill.counts = hill.walls = hill.kinds = hill.turns = None
-    assert (hill.run().kind, hill.history.columns[2:], hill.copy().walls) == ("soldier", ["Own"], None)
+    assert (hill.run().kind, hill.history.columns[2:], hill.copy().walls) == (
+        "soldier",
+        ["Own"],
+        None,
+    )
 
 
 def test_an_attribute_on_a_native_ant_is_kept(tmp_path):
@@ -128,7 +132,11 @@ def test_an_attribute_on_a_native_ant_is_kept(tmp_path):
     del earlier
     gc.collect()
     hill.save(path := tmp_path / "hill")
-    copies = copy.copy(hill), pickle.loads(pickle.dumps(hill)), Anthill.load(path, allow_pickle=True)
+    copies = (
+        copy.copy(hill),
+        pickle.loads(pickle.dumps(hill)),
+        Anthill.load(path, allow_pickle=True),
+    )
     assert [one.ants[number].energy for one in (hill, *copies)] == [5] * 4
 
 

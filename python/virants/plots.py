@@ -146,8 +146,9 @@ def sweep(
         samples = [group[y][_equals(group[x], value)] for value in xs]
         errors = [2 * sample.std() / max(len(sample) - 1, 1) ** 0.5 for sample in samples]
         places = xs if isinstance(xs[0], np.generic) else [_core.message(str(it)) for it in xs]
+        style = "o-" if places is xs else "o"
         means = [*map(np.mean, samples)]
-        lines.append(ax.errorbar(places, means, errors, marker="o", capsize=3, label=label))
+        lines.append(ax.errorbar(places, means, errors, fmt=style, capsize=3, label=label))
     ax.set(xlabel=x, ylabel=f"mean {y}")
     for text in ax.get_xticklabels() if np.asarray(table[x]).dtype == object else []:
         text.set_parse_math(False)

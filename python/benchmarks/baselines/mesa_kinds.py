@@ -66,14 +66,18 @@ class Rival(Hunter):
 
 
 class Anthill(mesa.Model):  # type: ignore[misc]
-    def __init__(self, side: int, population: dict[type[Ant], int], seed: int, max_ties: int) -> None:
+    def __init__(
+        self, side: int, population: dict[type[Ant], int], seed: int, max_ties: int
+    ) -> None:
         super().__init__(rng=seed)
         self.max_ties = max_ties
         self.moves = 0
         self.log: list[tuple[int, int, int, int]] = []
         grid = OrthogonalVonNeumannGrid((side, side), capacity=1, random=self.random)
         kinds = [kind for kind, count in population.items() for _ in range(count)]
-        for kind, cell in zip(kinds, self.random.sample(grid.all_cells.cells, len(kinds)), strict=True):
+        for kind, cell in zip(
+            kinds, self.random.sample(grid.all_cells.cells, len(kinds)), strict=True
+        ):
             kind(self).cell = cell
         # Mesa remembers a neighborhood once it is asked for. That is left out of the time.
         for cell in grid.all_cells:

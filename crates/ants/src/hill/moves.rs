@@ -25,7 +25,7 @@ impl Anthill {
     fn wander(&mut self, from: Place, direction: Option<u8>) -> Place {
         match direction {
             Some(STAY) => from,
-            Some(direction) => match self.field.shape.step_within(from, direction.into()) {
+            Some(direction) => match self.step_with_no_draw(from, direction.into()) {
                 Some(ahead) if self.field.is_open(ahead) => ahead,
                 _ => detour(&self.field, from, direction.into(), self.state.stream.word()),
             },
@@ -33,6 +33,17 @@ impl Anthill {
                 [] => from,
                 free => free[self.state.stream.below(free.len())],
             },
+        }
+    }
+
+    /// A step over an edge that wraps takes a word from the stream, except in a calm.
+    #[inline]
+    fn step_with_no_draw(&self, from: Place, direction: usize) -> Option<Place> {
+        let shape = self.field.shape;
+        if self.is_in_slow_calm() {
+            shape.step(from, direction)
+        } else {
+            shape.step_within(from, direction)
         }
     }
 

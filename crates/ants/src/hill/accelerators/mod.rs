@@ -33,6 +33,12 @@ impl Anthill {
         0
     }
 
+    /// Whether this tick is a calm one that is being taken turn by turn.
+    #[inline(always)]
+    pub(super) fn is_in_slow_calm(&self) -> bool {
+        !self.state.ways.is_empty() && self.state.roster.is_empty()
+    }
+
     /// Begins the same tick, but takes back the steps that an accelerator made. They become the
     /// directions of ordinary turns, at the head of the order.
     pub(super) fn begin_tick_slowly(&mut self) {

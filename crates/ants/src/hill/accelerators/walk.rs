@@ -19,7 +19,7 @@ impl Anthill {
     pub(in crate::hill) fn may_walk_freely(&self, cursor: &Cursor) -> bool {
         cursor.stage == Stage::Begin
             && self.census.steered < self.population
-            && (self.state.ways.is_empty() || !self.state.roster.is_empty())
+            && !self.is_in_slow_calm()
     }
 
     /// Takes turns up to the first that needs the plain stepper, and says which stage of it is left.
