@@ -79,9 +79,8 @@ def beside_mesa(options: Options) -> None:
             )
             model = theirs.Anthill(_SIDE, their_population, seed, max_ties)
             mesa.append(timed(model.run, ticks)[1] / model.moves)
-        say(
-            f"{name}: {1e9 * median(ours):,.0f} ns against {1e9 * median(mesa):,.0f}, {ratio(mesa, ours)}"
-        )
+        times = f"{1e9 * median(ours):,.0f} ns against {1e9 * median(mesa):,.0f}"
+        say(f"{name}: {times}, {ratio(mesa, ours)}")
 
 
 def _draw_rate(side: int, swap: float, time: int, seed: int) -> float:

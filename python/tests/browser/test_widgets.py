@@ -233,6 +233,6 @@ def test_a_fight_is_seen_and_sliders_move(page, holds):
     eco.get_by_label("swap").click()
     holds("9 < eco.settings['swap'] < 11 and eco.time > 302")
     press(eco, "Pause")
-    eco.get_by_label("kill").press("ArrowRight")
-    expect(eco).to_contain_text("kill 1.01")
+    eco.get_by_label("kill").fill("1.5")
+    expect(eco).to_contain_text("kill 1.5")
     screenshots(page, "laboratory")

@@ -194,12 +194,12 @@ fn count(cells: &[u8], species: usize) -> Counts {
     let (rows, rest) = cells.as_chunks::<LANES>();
     // A byte counts so many rows without overflow.
     for block in rows.chunks(255) {
-        for value in 0..=species {
+        for (value, count) in counts[..=species].iter_mut().enumerate() {
             let mut lanes = [0u8; LANES];
             for row in block {
                 (0..LANES).for_each(|lane| lanes[lane] += u8::from(row[lane] == value as u8));
             }
-            counts[value] += lanes.iter().map(|&lane| u32::from(lane)).sum::<u32>();
+            *count += lanes.iter().map(|&lane| u32::from(lane)).sum::<u32>();
         }
     }
     rest.iter().for_each(|&value| counts[usize::from(value)] += 1);

@@ -44,9 +44,9 @@ impl Events {
             [other, own]
         } else if happens(&self.kill) && self.beats(own, other) {
             [own, EMPTY]
-        } else if happens(&self.convert) && self.beats(own, other) {
-            [own, own]
-        } else if happens(&self.breed) && other == EMPTY {
+        } else if happens(&self.convert) && self.beats(own, other)
+            || happens(&self.breed) && other == EMPTY
+        {
             [own, own]
         } else {
             [own, other]
