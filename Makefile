@@ -1,9 +1,5 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
-# Optional command lines that the benchmarks measure beside; docs/benchmarks.md describes them.
-BASELINE ?=
-ANTS_BASELINE ?=
-MESA_BASELINE ?=
 
 # maturin installs into this environment, and pyo3 builds against its Python.
 export VIRTUAL_ENV := $(CURDIR)/.venv
@@ -18,7 +14,7 @@ NATIVE_SOURCES := Cargo.toml Cargo.lock .cargo/config.toml $(wildcard crates/*/C
 CARGO_FLAGS := --quiet --locked --workspace --release
 
 .PHONY: demo build lab notebooks test test-rust test-python test-checked test-browser lint lint-rust \
-  lint-python bench compare census weights
+  lint-python test-platforms wheels reference bench compare census weights
 
 demo: build
 	"$(BIN)/virants" play --watch --seconds 0.2
@@ -46,6 +42,22 @@ test-checked: .venv/base
 test-browser: .venv/dev build
 	"$(BIN)/pytest" --quiet --override-ini addopts= python/tests/browser
 
+# Windows under Wine, Arm under qemu, and the linter for macOS. ONLY names some of them.
+test-platforms: .venv/dev build
+	.ci/platforms $(ONLY)
+
+# Zig links against an old glibc, whichever this machine has.
+wheels: .venv/wheels
+	@echo "Compiling twice, which takes several minutes."
+	for target in x86_64 aarch64; do \
+	  PATH="$(BIN):$$PATH" maturin build --quiet --out dist --zig --compatibility manylinux2014 \
+	    --target $$target-unknown-linux-gnu || exit; \
+	done
+	"$(BIN)/maturin" sdist --out dist
+
+reference: .venv/dev build
+	"$(BIN)/python" docs/refresh_reference.py
+
 lab: .venv/notebook .venv/rl .venv/tune build
 	"$(BIN)/jupyter" lab notebooks
 
@@ -65,8 +77,7 @@ lint-python: .venv/dev build
 	"$(BIN)/python" -m mypy.stubtest virants._core --mypy-config-file pyproject.toml
 
 bench: .venv/bench build
-	cd python && "$(BIN)/python" -m benchmarks $(ONLY) --baseline "$(BASELINE)" \
-	  --ants-baseline "$(ANTS_BASELINE)" --mesa-baseline "$(MESA_BASELINE)"
+	cd python && "$(BIN)/python" -m benchmarks $(ONLY)
 
 compare: build
 	cd python && "$(BIN)/python" -m benchmarks.workbench $(WITH)
@@ -88,6 +99,7 @@ INSTALL := "$(BIN)/uv" pip install --quiet --requirements pyproject.toml
 
 # The package is installed in place, so an edit to its Python needs no build.
 .venv/native: .venv/base $(NATIVE_SOURCES)
+	@echo "Compiling. The first time takes several minutes, and prints nothing."
 	"$(BIN)/maturin" develop --quiet >/dev/null
 	touch $@
 

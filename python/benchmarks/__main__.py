@@ -1,6 +1,5 @@
 import argparse
 import platform
-import shlex
 
 import virants
 from benchmarks import analysis, anthill, arena, contests, engine, laboratory, proofs, rules, solver
@@ -42,9 +41,6 @@ SUITES = {
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of: {', '.join(SUITES)}")
-    parser.add_argument("--baseline", type=shlex.split, default=[], help="a Virus Attack baseline")
-    parser.add_argument("--ants-baseline", type=shlex.split, default=[], help="an anthill baseline")
-    parser.add_argument("--mesa-baseline", type=shlex.split, default=[], help="the anthill in Mesa")
     parser.add_argument("--seed", type=int, default=2_000_000, help="the first board's seed")
     parser.add_argument("--boards", type=int, default=20, help="for the suites of the solver")
     arguments = vars(parser.parse_args())

@@ -1,5 +1,6 @@
 from statistics import median
 
+from benchmarks.baselines import script
 from benchmarks.common import Options, in_a_fresh_process, ratio, run_json, say, timed
 from virants import ants
 
@@ -25,13 +26,12 @@ def beside_baselines(options: Options) -> None:
         ours, theirs = [], []
         for seed in range(options.seed, options.seed + 5):
             ours.append(_rate(parameters, runs, seed))
-            if options.ants_baseline:
-                theirs.append(_baseline_rate(options.ants_baseline, parameters, runs, seed))
+            theirs.append(_baseline_rate(script("anthill_numba"), parameters, runs, seed))
         name = "{population:,} ants on {rows} x {cols}".format(**parameters)
-        beside = f", against {median(theirs) / 1e6:.0f}: {ratio(ours, theirs)}" if theirs else ""
+        beside = f", against {median(theirs) / 1e6:.0f}: {ratio(ours, theirs)}"
         say(f"{name}: {median(ours) / 1e6:.0f}{beside}")
-        if options.mesa_baseline and parameters is _SMALL:
-            mesa = _baseline_rate(options.mesa_baseline, parameters, 4, options.seed)
+        if parameters is _SMALL:
+            mesa = _baseline_rate(script("anthill_mesa"), parameters, 4, options.seed)
             say(f"{name} in Mesa: {mesa / 1e6:.2f}, so {median(ours) / mesa:.0f}x")
 
 

@@ -5,7 +5,8 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
-from benchmarks.common import VIRUS_BOT, Options, in_a_fresh_process, say, timed
+from benchmarks.baselines import compiled
+from benchmarks.common import Options, in_a_fresh_process, say, timed
 from virants import virus
 
 
@@ -14,8 +15,7 @@ def referee(options: Options) -> None:
     greedy = virus.bots.greedy
     _, seconds = timed(virus.match, greedy, greedy, 100_000, options.seed, workers=1)
     say(f"greedy against greedy: {200_000 / seconds:,.0f} games a second")
-    quick = [VIRUS_BOT, "--seconds", "0.0001"]
-    program = virus.Program([*options.baseline, "greedy"] if options.baseline else quick)
+    program = virus.Program([*compiled("virus"), "greedy"])
     start = time.process_time()
     result = virus.match(program, program, 200, options.seed, workers=1)
     spent, moves = time.process_time() - start, result.records.table()["plies"].sum()

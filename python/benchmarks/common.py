@@ -18,9 +18,6 @@ VIRUS_BOT = str(Path(sys.executable).with_name("virus-bot"))
 
 @dataclass(frozen=True)
 class Options:
-    baseline: list[str]
-    ants_baseline: list[str]
-    mesa_baseline: list[str]
     seed: int
     boards: int
 

@@ -3,28 +3,27 @@ import random
 import statistics
 from collections import Counter
 
+from benchmarks.baselines import compiled
 from benchmarks.common import VIRUS_BOT, Options, say
 from virants import virus
 
 
 def strength(options: Options) -> None:
     """the mean lead in cells, both seats of each board"""
-    if options.baseline:
-        style, seconds, pairs = "prover", 0.05, 200
-        flags = ["--seconds", str(seconds)]
-        ours = virus.Program([VIRUS_BOT, *flags])
-        theirs = virus.Program([*options.baseline, style, *flags])
-        result = virus.match(ours, theirs, pairs, options.seed)
-        assert not result.forfeits
-        lead = f"{result.lead:+.2f} +- {result.lead_error:.2f}"
-        say(f"{seconds} s a move against {style}, {pairs} boards: {lead}, score {result.score:.1%}")
+    flags = ["--seconds", "0.05"]
+    ours = virus.Program([VIRUS_BOT, *flags])
+    theirs = virus.Program([*compiled("virus"), "prover", *flags])
+    result = virus.match(ours, theirs, 200, options.seed)
+    assert not result.forfeits
+    lead = f"{result.lead:+.2f} +- {result.lead_error:.2f}"
+    say(f"0.05 s a move against prover, 200 boards: {lead}, score {result.score:.1%}")
     result = virus.match(virus.Engine(0.01), virus.bots.territory, 20, options.seed)
     say(f"0.01 s a move against territory, 20 boards: {result.lead:+.1f}")
 
 
 def clock(options: Options) -> None:
     """virus-bot with no arguments, over pipes, with every core busy"""
-    greedy = virus.Program([*options.baseline, "greedy"]) if options.baseline else virus.bots.greedy
+    greedy = virus.Program([*compiled("virus"), "greedy"])
     result = virus.match(virus.Program(VIRUS_BOT), greedy, 10, options.seed)
     times = [record.times[index % 2 :: 2] for index, record in enumerate(result.records)]
     say(f"{result.wins} wins in {len(times)} games, {sum(result.forfeits.values())} forfeits")

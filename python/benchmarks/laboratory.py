@@ -1,12 +1,11 @@
 """Kinds, scripted ants and ecosystems."""
 
-import subprocess
-import tempfile
+import itertools
 from collections.abc import Sequence
-from pathlib import Path
 from statistics import median
 from typing import Any
 
+from benchmarks.baselines import compiled
 from benchmarks.common import Options, ratio, run_json, say, timed
 from virants import ants
 
@@ -95,17 +94,12 @@ def _draw_rate(side: int, swap: float, time: int, seed: int) -> float:
 
 def ecosystem(options: Options) -> None:
     """millions of draws a second on one thread, beside C++ built with -march=native"""
-    with tempfile.TemporaryDirectory() as folder:
-        source = Path(__file__).parent / "baselines" / "ecosystem.cpp"
-        program = Path(folder, "ecosystem")
-        subprocess.check_call(["g++", "-O3", "-march=native", "-std=c++20", source, "-o", program])
-        for side in 200, 2000:
-            for swap in 1.2, 8:
-                time = round(2e8 / side**2 / (2 + swap))
-                ours, theirs = [], []
-                for seed in range(options.seed, options.seed + _REPEATS):
-                    ours.append(_draw_rate(side, swap, time, seed))
-                    result = run_json([program, side, 1, 1, swap, time, 1, seed])
-                    theirs.append(result["draws"] / result["seconds"])
-                rates = f"{median(ours) / 1e6:.0f} against {median(theirs) / 1e6:.0f}"
-                say(f"{side} x {side}, swap {swap}: {rates}, {ratio(ours, theirs)}")
+    for side, swap in itertools.product([200, 2000], [1.2, 8]):
+        time = round(2e8 / side**2 / (2 + swap))
+        ours, theirs = [], []
+        for seed in range(options.seed, options.seed + _REPEATS):
+            ours.append(_draw_rate(side, swap, time, seed))
+            result = run_json([*compiled("ecosystem"), side, 1, 1, swap, time, 1, seed])
+            theirs.append(result["draws"] / result["seconds"])
+        rates = f"{median(ours) / 1e6:.0f} against {median(theirs) / 1e6:.0f}"
+        say(f"{side} x {side}, swap {swap}: {rates}, {ratio(ours, theirs)}")

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.baselines import compiled
 from benchmarks.common import Options, ratio, run_json, say, timed
 from virants import virus
 
@@ -28,14 +29,12 @@ def perft(options: Options) -> None:
         runs = [
             run_json(command, board, VIRANTS_SIMD=cap) for cap in ("avx512", "avx2", "portable")
         ]
-        if options.baseline:
-            runs.append(run_json([*options.baseline, "perft", "--depth", 14], board))
+        runs.append(run_json([*compiled("virus"), "perft", "--depth", 14], board))
         assert len({(run["leaves"], run["leads"]) for run in runs}) == 1
         for level, run in {run.get("level", "baseline"): run for run in runs}.items():
             rates.setdefault(level, []).append(run["leaves"] / run["seconds"] / 1e6)
     for level, values in rates.items():
-        beside = f", {ratio(values, rates['baseline'])}" if options.baseline else ""
-        say(f"{level}: {statistics.geometric_mean(values):.0f}{beside}")
+        say(f"{level}: {statistics.geometric_mean(values):.0f}, {ratio(values, rates['baseline'])}")
 
 
 def open_spiel_hex() -> Any:

@@ -1,3 +1,4 @@
+from benchmarks.baselines import compiled
 from benchmarks.common import VIRANTS, Options, in_a_fresh_process, say
 from benchmarks.workbench import CUTOFF, Solver, compare
 from virants import virus
@@ -6,8 +7,7 @@ from virants import virus
 def from_the_first_move(options: Options) -> None:
     """the winner of random boards: wall times of whole processes, cut off at 30 s"""
     solvers = {"1 thread": Solver([VIRANTS]), "2 threads": Solver([VIRANTS], threads=2)}
-    if options.baseline:
-        solvers["baseline"] = Solver(options.baseline, is_baseline=True)
+    solvers["baseline"] = Solver(compiled("virus"), is_baseline=True)
     seeds = range(options.seed, options.seed + options.boards)
     compare(solvers, ((seed, virus.Game(virus.Board.random(seed))) for seed in seeds), CUTOFF)
 

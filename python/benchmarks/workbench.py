@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import geometric_mean
 
+from benchmarks.baselines import compiled
 from benchmarks.common import VIRANTS, ratio, run_json, say, timed
 from virants import virus
 
@@ -82,7 +83,7 @@ def main() -> None:
     add = parser.add_argument
     add("--build", type=shlex.split, default=[VIRANTS], help="a virants program [this one]")
     add("--against", type=shlex.split, help="another virants program")
-    add("--baseline", type=shlex.split, help="the baseline program")
+    add("--baseline", action="store_true", help="run the C++ baseline too")
     add("--threads", type=int, default=1, help="also run the build on this many threads")
     add("--seed", type=int, default=0, help="the first board; tune below 1,000,000 [0]")
     add("--boards", type=int, default=20)
@@ -103,7 +104,7 @@ def main() -> None:
     if options.against:
         solvers["other"] = Solver(options.against)
     if options.baseline:
-        solvers["baseline"] = Solver(options.baseline, is_baseline=True)
+        solvers["baseline"] = Solver(compiled("virus"), is_baseline=True)
     rules = virus.Rules(options.capture, options.layout, options.move_limit)
     games = (
         (seed, opening(virus.Board.random(seed, options.rows, options.cols), rules, options.ply))

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import sysconfig
 import textwrap
 import threading
 import time
@@ -15,12 +16,18 @@ from virants import virus
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "testdata" / "formats"
-VIRANTS = str(Path(sys.executable).with_name("virants"))
-VIRUS_BOT = str(Path(sys.executable).with_name("virus-bot"))
+IS_WINDOWS = sys.platform == "win32"
+VIRANTS, VIRUS_BOT = (
+    str(Path(sysconfig.get_path("scripts"), name + ".exe" * IS_WINDOWS))
+    for name in ("virants", "virus-bot")
+)
 SMALL = {"seed": 1, "rows": 4, "cols": 5}
 SHELL_BOT = """while read row && [ ${#row} -gt 1 ]; do :; done
 [ "$row" = 0 ] || read move
 while echo $((n % 5 + 1)) && read move; do n=$((n + 1)); done"""
+
+needs_unix = pytest.mark.skipif(IS_WINDOWS, reason="it needs a shell, signals or forks")
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux")
 
 
 def vectors(name):
@@ -35,9 +42,8 @@ def game_of(row):
 
 
 def run(*command, input="", **options):
-    return subprocess.run(
-        [*map(str, command)], input=input, capture_output=True, text=True, timeout=120, **options
-    )
+    options = {"capture_output": True, "encoding": "utf-8", "timeout": 120, **options}
+    return subprocess.run([*map(str, command)], input=input, **options)
 
 
 def run_json(*arguments, **options):
@@ -52,12 +58,19 @@ def assert_refused(done, cause):
     assert len(done.stderr.splitlines()) == 1
 
 
+def _press_ctrl_c():
+    if IS_WINDOWS:
+        signal.raise_signal(signal.SIGINT)
+    else:
+        os.kill(os.getpid(), signal.SIGINT)
+
+
 def assert_stops_on_ctrl_c(long_call, after=0.2, deadline=2):
     """The call must outlast the deadline if it is left alone, or this proves nothing.
 
     The timer's thread runs only if the call releases the interpreter.
     """
-    timer = threading.Timer(after, os.kill, (os.getpid(), signal.SIGINT))
+    timer = threading.Timer(after, _press_ctrl_c)
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     # Nothing else can end a call that never looks up.
     faulthandler.dump_traceback_later(after + 10 * deadline, exit=True, file=sys.__stderr__)
@@ -75,7 +88,7 @@ def assert_stops_on_ctrl_c(long_call, after=0.2, deadline=2):
 
 def run_python(code, folder, *arguments, **options):
     """Runs a script that must succeed with no panic, and returns what it prints."""
-    (folder / "main.py").write_text(textwrap.dedent(code))
+    (folder / "main.py").write_text(textwrap.dedent(code), "utf-8")
     done = run(sys.executable, "main.py", *arguments, cwd=folder, **options)
     assert (done.returncode, "panicked" in done.stderr) == (0, False), done.stderr
     return done.stdout
@@ -96,6 +109,16 @@ def wait_until(condition):
 
 
 def is_running(pid):
+    if IS_WINDOWS:
+        import _winapi
+
+        try:
+            process = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, int(pid))
+        except OSError:
+            return False
+        is_waiting = _winapi.WaitForSingleObject(process, 0) == _winapi.WAIT_TIMEOUT
+        _winapi.CloseHandle(process)
+        return is_waiting
     state = run("ps", "-o", "stat=", "-p", pid).stdout.strip()
     return state != "" and not state.startswith("Z")
 

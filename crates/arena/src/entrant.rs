@@ -1,3 +1,4 @@
+use std::env::consts::EXE_SUFFIX;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use virants_virus::Random;
 use virants_virus::text::{printable, quoted, shortened};
 
 use crate::builtin::BuiltinBot;
+use crate::program::os;
 use crate::protocol::TIME_LIMIT;
 use crate::{Bot, Builtin, Content, EngineBot, Program, Seat, Venue, variables};
 
@@ -74,7 +76,7 @@ impl Entrant {
             || text.rsplit_once(".py:").is_some_and(|(stem, _)| is_file(&format!("{stem}.py")))
         {
             true => vec![text.to_owned()],
-            false => shlex::split(text).ok_or_else(|| {
+            false => os::split(text).ok_or_else(|| {
                 JobError::invalid(format!("{} has an unclosed quote", quoted(text)))
             })?,
         };
@@ -89,8 +91,8 @@ impl Entrant {
                     return Err(JobError::invalid(format!("there is no file {file:?}")));
                 }
                 command = Program::python_command(&variables::python(python), file, function);
-                name = Some(word.rsplit('/').next().unwrap_or(word));
-            } else if is_file(word) {
+                name = Some(word.rsplit(std::path::is_separator).next().unwrap_or(word));
+            } else if is_file(word) || is_file(&format!("{word}{EXE_SUFFIX}")) {
                 // A bare name would be looked for on PATH.
                 command = vec![Path::new(".").join(word).into()];
             }

@@ -57,6 +57,7 @@ pub use fault::{Fault, FaultKind, Forfeit};
 pub use fixture::{Fixture, Terms};
 pub use identity::{Content, Parts, differing};
 pub use opening_file::{load_games, load_opening, load_openings, text_error};
+pub use program::os::{PYTHON, quote};
 pub use program::{BuildFailure, Place, Program, Sandbox};
 pub use proof_file::{read_proof, verify_proof};
 pub use record::{Fingerprint, Reason, Record, Verdict};

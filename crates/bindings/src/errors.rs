@@ -145,7 +145,7 @@ impl Exception for JobError {
             Self::File { .. } => FileError::new_err(self.to_string()),
             Self::Io { path, error } => os_error(error, &path),
             Self::System { ref error, .. } => {
-                PyOSError::new_err((error.raw_os_error(), message(&self.to_string())))
+                system_error(error.raw_os_error(), message(&self.to_string()), None)
             }
             Self::Memory(error) => error.exception(),
             Self::Host(error) => *error.downcast().expect("the host is Python"),
@@ -159,8 +159,18 @@ fn os_error(error: io::Error, path: &Path) -> PyErr {
         Some(code) => {
             let text = error.to_string();
             let cause = text.split(" (os error").next().unwrap_or_default().to_owned();
-            PyOSError::new_err((code, cause, path.as_os_str().to_owned()))
+            system_error(Some(code), cause, Some(path))
         }
         None => io::Error::new(error.kind(), format!("{}: {error}", path.display())).into(),
+    }
+}
+
+/// Python picks the subclass by the code. Windows has codes of its own, which go last.
+fn system_error(code: Option<i32>, cause: String, path: Option<&Path>) -> PyErr {
+    let path = path.map(|path| path.as_os_str().to_owned());
+    if cfg!(windows) {
+        PyOSError::new_err((code, cause, path, code))
+    } else {
+        PyOSError::new_err((code, cause, path))
     }
 }

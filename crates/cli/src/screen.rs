@@ -79,7 +79,8 @@ pub struct Film {
 
 impl Film {
     pub fn is_live() -> bool {
-        io::stdout().is_terminal()
+        // Asking for colors is what has a console of Windows obey escape codes.
+        io::stdout().is_terminal() && (cfg!(unix) || console::colors_enabled())
     }
 
     pub fn frame(&mut self, text: &str) -> Result {

@@ -107,7 +107,8 @@ impl Builder<'_> {
         let words = command.words(&source.parts, self.python)?;
         let name = words[0].clone();
         // The teacher's locale must not decide how a compiler reads a source or a file's name.
-        let environment = vec![("LC_ALL".into(), "C.UTF-8".into())];
+        let environment =
+            vec![("LC_ALL".into(), "C.UTF-8".into()), ("PYTHONUTF8".into(), "1".into())];
         let missing = |_| match (command.tool(), &source.language_name) {
             (Some(_), Some(language)) => Refusal::Organizer(JobError::invalid(format!(
                 "{name:?} is not installed, which is the organizer's problem and not an entrant's: \

@@ -30,7 +30,9 @@ impl<'a> Input<'a> {
 
     fn of(opened: io::Result<File>, cancel: &'a Cancel) -> io::Result<Self> {
         let file = opened?;
-        let length = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
+        let about =
+            file.metadata().ok().filter(|about| about.is_file() && platform::is_on_disk(&file));
+        let length = about.map(|about| about.len());
         Ok(Self { file, length, cancel })
     }
 
@@ -78,6 +80,11 @@ mod platform {
         io::stdin().as_fd().try_clone_to_owned().map(File::from)
     }
 
+    /// Here a regular file always is.
+    pub fn is_on_disk(_: &File) -> bool {
+        true
+    }
+
     /// Waits a moment for something to read.
     pub fn is_ready(file: &File) -> io::Result<bool> {
         let patience = crate::POLL_EVERY.try_into().ok();
@@ -89,8 +96,13 @@ mod platform {
 }
 
 #[cfg(windows)]
+#[allow(unsafe_code)]
 mod platform {
-    use std::os::windows::io::AsHandle;
+    use std::os::windows::io::{AsHandle, AsRawHandle};
+    use std::ptr::null_mut;
+
+    use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_DISK, GetFileType};
+    use windows_sys::Win32::System::Pipes::PeekNamedPipe;
 
     use super::{File, Path, io};
 
@@ -102,8 +114,30 @@ mod platform {
         io::stdin().as_handle().try_clone_to_owned().map(File::from)
     }
 
-    /// Here a read simply waits.
-    pub fn is_ready(_: &File) -> io::Result<bool> {
-        Ok(true)
+    /// A pipe's metadata calls it a regular file.
+    pub fn is_on_disk(file: &File) -> bool {
+        // SAFETY: the handle is open.
+        unsafe { GetFileType(file.as_raw_handle()) == FILE_TYPE_DISK }
+    }
+
+    /// Waits a moment for something to read. Ctrl-C ends a console's read by itself.
+    pub fn is_ready(file: &File) -> io::Result<bool> {
+        let mut waiting = 0;
+        // SAFETY: the handle is open, and only the count is asked for.
+        let is_open_pipe = unsafe {
+            PeekNamedPipe(
+                file.as_raw_handle(),
+                null_mut(),
+                0,
+                null_mut(),
+                &raw mut waiting,
+                null_mut(),
+            ) != 0
+        };
+        let is_ready = !is_open_pipe || waiting > 0;
+        if !is_ready {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        Ok(is_ready)
     }
 }

@@ -10,7 +10,7 @@ from virants.ants import Throw
 SIGHT = 5
 
 
-class Ant(CellAgent):  # type: ignore[misc]
+class Ant(CellAgent):
     def choose_move(self, free: list[Any]) -> Any:
         return self.random.choice(free)
 
@@ -65,7 +65,7 @@ class Rival(Hunter):
     """A second kind of hunter."""
 
 
-class Anthill(mesa.Model):  # type: ignore[misc]
+class Anthill(mesa.Model):
     def __init__(
         self, side: int, population: dict[type[Ant], int], seed: int, max_ties: int
     ) -> None:

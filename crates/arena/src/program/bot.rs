@@ -4,15 +4,14 @@ use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rustix::io::Errno;
-use rustix::process::Signal;
 use virants_jobs::{JobError, POLL_EVERY};
 use virants_virus::text::quoted;
 use virants_virus::{Color, Game, Overtime, Player};
 
 use super::echo::Echo;
 use super::launch::Launched;
-use super::process::{OUTPUT_LIMIT, Process, Status};
+use super::os::{self, Status};
+use super::process::{OUTPUT_LIMIT, Process};
 use super::{Program, Watchdog, mistakes};
 use crate::protocol::{TIME_LIMIT, opening, parse_move};
 use crate::{Bot, Briefing, Failure, Farewell, Fault, FaultKind, Turn, shown_name, variables};
@@ -47,10 +46,9 @@ impl Program {
     /// Only a file that is there and cannot be run is the bot's fault. All else, such as running
     /// out of descriptors or processes, is the referee's trouble.
     pub(super) fn explain_start(&self, error: io::Error) -> Failure {
-        let unfit = [Errno::NOENT, Errno::NOEXEC, Errno::ACCESS, Errno::NOTDIR, Errno::LOOP];
-        let is_unfit = Errno::from_io_error(&error).is_some_and(|code| unfit.contains(&code));
+        let is_unfit = os::is_unfit(&error);
         if is_unfit && self.executable.is_file() && self.folder.is_dir() {
-            let detail = format!("could not be started (a script needs a valid #! line): {error}");
+            let detail = format!("could not be started ({}): {error}", os::WHY_NO_START);
             return Fault::new(FaultKind::Start, detail).into();
         }
         let advice = if is_unfit { "" } else { " (try fewer workers)" };
@@ -201,7 +199,8 @@ impl Running {
     /// Waits until there is a line, or there can be none, or it is too late. A program that is
     /// stopped gets its time, since it may have been paused along with the referee.
     fn wait(&mut self, deadline: Duration, turn: &Turn) -> Result<(), Failure> {
-        let has_ended = |process: &Process| process.status().is_some_and(|s| s != Status::Stopped);
+        let has_ended =
+            |process: &mut Process| process.status().is_some_and(|s| s != Status::Stopped);
         let mut next_look = turn.now() + POLL_EVERY;
         while self.may_yet_answer() {
             let now = turn.now();
@@ -236,8 +235,7 @@ impl Running {
         let patience = if process.is_output_closed() { GRACE } else { Duration::ZERO };
         let status = await_exit(process, patience);
         process.listen(Duration::ZERO);
-        let requests = [Signal::HUP, Signal::INT, Signal::TERM];
-        if requests.iter().any(|signal| status == Some(Status::Killed(signal.as_raw()))) {
+        if os::REQUESTS.iter().any(|&request| status == Some(Status::Killed(request))) {
             // A scheduler ends a job by signaling all its processes, in any order.
             std::thread::sleep(GRACE);
             if turn.cancel.is_set() {

@@ -6,7 +6,7 @@ use virants_jobs::{Cancel, JobError, POLL_EVERY};
 
 use super::Program;
 use super::launch::without_java_notice;
-use super::process::Status;
+use super::os::Status;
 use crate::{Failure, Venue};
 
 /// How much of what a build prints is kept. A compiler's first message is the one that counts.

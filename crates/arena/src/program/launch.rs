@@ -8,16 +8,10 @@ use std::sync::Arc;
 
 use tempfile::TempDir;
 
+use super::os::Usage;
 use super::process::Process;
 use super::{Place, Program, Sandbox, Watchdog};
 use crate::{Fault, FaultKind};
-
-/// What a program and its descendants use.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Usage {
-    pub memory_kb: u64,
-    pub threads: u64,
-}
 
 /// A running program. Dropping it ends the program, and removes the folder that it was given.
 pub(super) struct Launched {

@@ -4,13 +4,11 @@ mod bot;
 mod build;
 mod echo;
 mod launch;
-mod meter;
 pub(crate) mod mistakes;
+pub(crate) mod os;
 mod process;
 mod python;
-mod reaper;
 mod sandbox;
-mod watchdog;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -19,9 +17,8 @@ use std::time::Duration;
 use virants_jobs::{JobError, digest};
 
 pub use build::BuildFailure;
-use launch::Usage;
+pub(crate) use os::Watchdog;
 pub use sandbox::Sandbox;
-pub(crate) use watchdog::Watchdog;
 
 use crate::{Bot, Venue};
 
@@ -86,14 +83,14 @@ impl Program {
         let own_path =
             environment.iter().find(|(key, _)| key == "PATH").map(|(_, path)| path.clone());
         let found = which::which_in(name, own_path.or_else(|| std::env::var_os("PATH")), &folder);
-        let executable = found.map_err(|_| {
+        let executable = found.ok().filter(|file| os::is_program(file)).ok_or_else(|| {
             let file = folder.join(name);
             JobError::invalid(match (file.is_file(), Path::new(name).components().count()) {
                 (true, 1) => {
                     format!("there is no command {name:?}: for the file here, put ./ before it")
                 }
                 (true, _) => {
-                    format!("{name:?} is not executable: use chmod +x, or name its interpreter")
+                    format!("{name:?} is not executable: {}", os::HOW_TO_RUN)
                 }
                 (false, _) => format!("there is no command {name:?}"),
             })

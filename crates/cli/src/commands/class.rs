@@ -103,7 +103,7 @@ impl NewFlags {
     pub fn run(self) -> Result {
         let path = write_starter(&self.folder, &self.language)?;
         let path = printable(&path.to_string_lossy());
-        let word = shlex::try_quote(&path)?;
+        let word = virants_arena::quote(&path);
         show(format!(
             "Wrote a greedy bot. Try it:\n  virants check {word}\n  virants match {word} greedy\n"
         ))

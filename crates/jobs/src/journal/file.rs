@@ -1,6 +1,6 @@
 //! A file that one run at a time appends to.
 
-use std::fs::{File, TryLockError};
+use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -18,15 +18,40 @@ pub(super) struct LockedFile {
     is_synced: bool,
 }
 
+type Locking = Result<Uninherited<File>, TryLockError>;
+
+#[cfg(unix)]
+fn open_alone(options: &mut OpenOptions, path: &Path) -> io::Result<Locking> {
+    let file = Uninherited::new(options.open(path)?);
+    Ok(file.try_lock().map(|()| file))
+}
+
+/// A lock would keep readers out too, so the file is shared for reading alone.
+#[cfg(windows)]
+fn open_alone(options: &mut OpenOptions, path: &Path) -> io::Result<Locking> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    use windows_sys::Win32::Foundation::ERROR_SHARING_VIOLATION;
+    use windows_sys::Win32::Storage::FileSystem::FILE_SHARE_READ;
+    match options.share_mode(FILE_SHARE_READ).open(path) {
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION as i32) => {
+            Ok(Err(TryLockError::WouldBlock))
+        }
+        opened => opened.map(Uninherited::new).map(Ok),
+    }
+}
+
 impl LockedFile {
     pub fn open(path: &Path) -> Result<Self, JobError> {
         if path.metadata().is_ok_and(|about| !about.is_file()) || path == Path::new("-") {
             return Err(JobError::file(path, "a journal must be a regular file"));
         }
-        let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
-        let file = Uninherited::new(opened.map_err(JobError::io(path))?);
-        match file.try_lock() {
-            Ok(()) => Ok(Self { file, path: path.into(), synced: Instant::now(), is_synced: true }),
+        let mut options = File::options();
+        options.read(true).write(true).create(true).truncate(false);
+        match open_alone(&mut options, path).map_err(JobError::io(path))? {
+            Ok(file) => {
+                Ok(Self { file, path: path.into(), synced: Instant::now(), is_synced: true })
+            }
             Err(TryLockError::WouldBlock) => {
                 Err(JobError::file(path, "another run is writing to it"))
             }

@@ -2,8 +2,8 @@
 
 use rustix::process::Pid;
 
-use super::Usage;
 use super::reaper::{is_marked, processes_after};
+use crate::program::os::Usage;
 
 /// Follows a tree of processes from one reading to the next.
 pub(super) struct Meter {

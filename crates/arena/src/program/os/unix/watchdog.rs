@@ -13,7 +13,7 @@ use virants_jobs::fork::Uninherited;
 const SCRIPT: &str =
     r#"while read -r line; do last=$line; done; [ -z "$last" ] || kill -s KILL -- $last"#;
 
-pub(crate) struct Watchdog {
+pub struct Watchdog {
     shell: Child,
     input: Uninherited<ChildStdin>,
     groups: Mutex<Vec<Pid>>,
