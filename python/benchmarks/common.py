@@ -4,6 +4,7 @@ import os
 import statistics
 import subprocess
 import sys
+import sysconfig
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,8 +13,8 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-VIRANTS = str(Path(sys.executable).with_name("virants"))
-VIRUS_BOT = str(Path(sys.executable).with_name("virus-bot"))
+VIRANTS = str(Path(sysconfig.get_path("scripts"), "virants"))
+VIRUS_BOT = str(Path(sysconfig.get_path("scripts"), "virus-bot"))
 
 
 @dataclass(frozen=True)

@@ -96,6 +96,8 @@ def run_python(code, folder, *arguments, **options):
 
 def write_program(path, body=SHELL_BOT):
     """A quick executable, by default one that plays the colors in turn."""
+    if IS_WINDOWS:
+        pytest.skip("it needs a shell")
     path.write_text(f"#!/bin/sh\n{body}\n")
     path.chmod(0o755)
     return path

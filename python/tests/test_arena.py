@@ -5,6 +5,7 @@ import shutil
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from helpers import SAMPLES, VIRANTS, VIRUS_BOT, assert_refused, kill_midway, run, run_json
@@ -151,9 +152,9 @@ def test_stored_version_1_files_open(tmp_path):
 def test_records_save_load_and_replay(tmp_path):
     record, path = virus.play("greedy", "random", seed=1), tmp_path / "game.json"
     record.save(path)
-    data = json.loads(path.read_text())
+    data = json.loads(path.read_text("utf-8"))
     assert [game.ply for game in record.replay()] == list(range(len(record.times) + 1))
-    assert str(record.game) in run(VIRANTS, "replay", "-", input=path.read_text()).stdout
+    assert str(record.game) in run(VIRANTS, "replay", "-", input=path.read_text("utf-8")).stdout
     for encoding in "utf-8-sig", "utf-16":
         path.write_text(json.dumps(data, indent=2), encoding, newline="\r\n")
         assert virus.Record.load(path) == record
@@ -180,7 +181,7 @@ def test_a_roster_of_every_kind_under_other_rules(tmp_path):
     result = run_json("tournament", "--roster", roster, "--pairs", 1, "--seed", 1, *rules)
     assert result["forfeits"] == []
     assert [row["bot"] for row in result["standings"]] == [
-        "virus-bot --seconds=0.01",
+        f"{Path(VIRUS_BOT).name} --seconds=0.01",
         "greedy",
         "Маша",
     ]

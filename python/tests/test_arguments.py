@@ -6,6 +6,7 @@ import pickle
 import numpy as np
 import pandas
 import pytest
+from helpers import VIRANTS
 
 from virants import ants, plots, virus, widgets
 from virants.errors import ArgumentError, VirantsError
@@ -45,7 +46,7 @@ def test_a_missing_value_in_a_frame_is_refused():
 @pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
 def test_everything_pickles_under_every_protocol(protocol):
     result = virus.match("greedy", "random", 1, rules=virus.Rules("connected"))
-    (program := virus.Program(["sh"])).journal_id = "v3"
+    (program := virus.Program([VIRANTS])).journal_id = "v3"
     (hill := ants.Anthill(3, 3, 2)).run()
     values = [
         BOARD,

@@ -87,8 +87,8 @@ def family(script, tmp_path):
         """)
 
     def pids():
-        wait_until(lambda: path.exists() and path.read_text().endswith("\n"))
-        return path.read_text().split()
+        wait_until(lambda: path.exists() and path.read_text("utf-8").endswith("\n"))
+        return path.read_text("utf-8").split()
 
     return make, pids
 

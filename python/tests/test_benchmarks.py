@@ -7,8 +7,11 @@ from helpers import ROOT, VIRANTS
 
 
 def run_module(name, *flags):
-    command = [sys.executable, "-m", f"benchmarks.{name}", *map(str, flags)]
-    return subprocess.check_output(command, cwd=ROOT / "python", text=True, encoding="utf-8")
+    # The sources beside the benchmarks must not hide a wheel that is being tested.
+    code = f"import runpy, sys, virants; sys.path.append({str(ROOT / 'python')!r}); "
+    code += f"runpy.run_module('benchmarks.{name}', run_name='__main__')"
+    command = [sys.executable, "-X", "utf8", "-c", code, *map(str, flags)]
+    return subprocess.check_output(command, encoding="utf-8")
 
 
 def test_the_workbench_divides_the_other_by_the_build(tmp_path):

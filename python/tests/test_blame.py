@@ -77,9 +77,9 @@ def test_a_referee_that_was_paused_goes_on(tmp_path, bot, program_too):
     sign = tmp_path / "thinking"
     command = [sys.executable, "main.py", bot]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as referee:
-        wait_until(lambda: sign.exists() and sign.read_text().endswith("\n"))
+        wait_until(lambda: sign.exists() and sign.read_text("utf-8").endswith("\n"))
         time.sleep(0.05)
-        paused = [referee.pid, int(sign.read_text())] if program_too else [referee.pid]
+        paused = [referee.pid, int(sign.read_text("utf-8"))] if program_too else [referee.pid]
         for pid in paused[::-1]:
             os.kill(pid, signal.SIGSTOP)
         time.sleep(1)

@@ -10,7 +10,7 @@ import textwrap
 from concurrent.futures import ProcessPoolExecutor
 
 import pytest
-from helpers import ROOT, SMALL, run
+from helpers import ROOT, SMALL, needs_unix, run
 
 from virants import virus
 from virants.errors import ArgumentError, FileError, JournalWarning
@@ -222,6 +222,7 @@ def importable(tmp_path, monkeypatch):
         sys.modules.pop(name, None)
 
 
+@needs_unix
 def test_nor_does_a_generator_that_moves_only_in_a_pools_process(tmp_path, importable):
     load(tmp_path / "my_bot.py", UNEDITED.replace("threading.Lock()", "None").replace("300", "1"))
     for pairs in 1, 2:
@@ -250,6 +251,7 @@ def test_the_code_that_runs_counts_and_not_a_file_edited_since(tmp_path, importa
         play(bot, tmp_path)
 
 
+@needs_unix
 def test_a_pool_that_still_has_the_old_code_is_refused(tmp_path, importable):
     load(
         path := tmp_path / "my_bot.py",
@@ -258,7 +260,7 @@ def test_a_pool_that_still_has_the_old_code_is_refused(tmp_path, importable):
     module = importlib.import_module("my_bot")
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
         virus.match(module.bot, "greedy", 1, executor=pool)
-        path.write_text(path.read_text().replace("return 1", "return 22"))
+        path.write_text(path.read_text("utf-8").replace("return 1", "return 22"))
         with pytest.raises(ArgumentError, match="another version of deep: start a new one"):
             virus.match(importlib.reload(module).bot, "greedy", 1, executor=pool)
 
@@ -281,7 +283,7 @@ module = compile(open(sys.argv[2]).read(), sys.argv[2], "exec")
 codes = [one for one in source["with_nested"](module) if one.co_name in ("__call__", "<lambda>")]
 print(*map(source["source_digest"], codes))
 """
-    module = ROOT / "python" / "virants" / "virus" / "_identity" / "source.py"
+    module = ROOT / "python" / "virants" / "_identity" / "source.py"
     for python in sys.executable, *other_pythons():
         done = run(python, "-I", "-c", code, module, tmp_path / "bot.py")
         assert done.stdout == "f1e09dc0b56a3556 109234fe51140e6e\n", (python, done.stderr)

@@ -2,7 +2,7 @@ import os
 import re
 
 import pytest
-from helpers import VIRANTS, assert_refused, run, run_json
+from helpers import VIRANTS, assert_refused, needs_unix, run, run_json
 
 from virants import ants, virus
 
@@ -33,6 +33,7 @@ def test_play_is_the_same_text_with_color_and_without():
     assert re.sub(r"\x1b\[[\d;]*m", "", colored).split() == plain.split()
 
 
+@needs_unix
 def test_play_says_why_a_program_failed():
     done = run(VIRANTS, "play", "sh -c 'echo oops >&2; exit 3'", "--seat", 1)
     assert_refused(done, "the bot exited with status 3 when its move was due (stderr: oops)")

@@ -63,7 +63,7 @@ def test_real_entries_play_and_broken_ones_are_named(tmp_path):
     for name, (_, cause) in BROKEN.items():
         assert re.search(cause, result.unqualified[name]), result.unqualified[name]
     assert all(0 < peak < 256 for record in result.records for peak in record.peak_memory_mb)
-    page = (folder / "report.html").read_text()
+    page = (folder / "report.html").read_text("utf-8")
     assert "<b onclick" not in page
     assert str(tmp_path) not in page
     assert page.count("Plays identically") == 5
@@ -116,14 +116,14 @@ def test_a_killed_contest_goes_on(tmp_path):
 def test_the_first_run_writes_the_settings_and_later_flags_do_not(tmp_path):
     folder = make_class(tmp_path, {"ann.c": picky(1)}, None)
     first = virus.contest(folder, pairs=1, time_limit=3)
-    written = (folder / "contest.toml").read_text()
+    written = (folder / "contest.toml").read_text("utf-8")
     assert f"seed = {first.seed}\n" in written
     assert "pairs = 1\n" in written
     assert (list(first.ratings), len(first.records)) == (["ann"], 0)
     assert "nan" not in (repr(first) + first._repr_html_()).lower()
     make_class(folder, {"bob.c": picky(2)}, None)
     assert virus.contest(folder, pairs=2).played == 4
-    assert (folder / "contest.toml").read_text() == written
+    assert (folder / "contest.toml").read_text("utf-8") == written
     (folder / "contest.toml").write_text("pairs = 2\ntime_limit = 3")
     assert virus.contest(folder).played == 0
 
@@ -167,7 +167,7 @@ def test_a_build_is_timed_and_its_failure_kept_until_a_redo(tmp_path):
     folder = make_class(tmp_path, {"slow/entry.toml": slow}, "build_time_limit = 0.5")
     for redo, builds in ((), 1), ((), 1), ("slow", 2):
         assert "took over 0.5 s" in virus.contest(folder, redo=redo).unqualified["slow"]
-        assert len(log.read_text()) == builds
+        assert len(log.read_text("utf-8")) == builds
 
 
 def test_each_game_has_an_empty_folder_and_forfeits_stay_out_of_the_lead(tmp_path):

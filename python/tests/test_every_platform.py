@@ -23,6 +23,8 @@ from helpers import (
 from virants import ants, virus
 from virants.errors import ArgumentError, FileError
 
+pytestmark = pytest.mark.filterwarnings("ignore::virants.errors.ForfeitWarning")
+
 BOARD = virus.Board.random(1, 4, 5)
 LEAVE_A_CHILD = """
 child = subprocess.Popen([sys.executable, "-I", "-S", "-c", "import time; time.sleep(99)"])
@@ -61,7 +63,7 @@ def test_a_bad_program_forfeits_and_leaves_no_process(script, tmp_path, misdeed,
     fault = virus.play(program, "greedy", BOARD, time_limit=3 if kind == "time" else 30).fault
     assert (fault.kind, cause in fault.detail) == (kind, True), fault
     assert ("last words" in fault.stderr) == ("last words" in misdeed)
-    pids = (tmp_path / "pids").read_text().split()
+    pids = (tmp_path / "pids").read_text("utf-8").split()
     wait_until(lambda: not any(map(is_running, pids)))
 
 
@@ -78,7 +80,7 @@ def test_programs_end_with_a_referee_that_is_killed(script, tmp_path):
     ) as referee:
         wait_until((tmp_path / "pids").exists)
         os.kill(int(referee.stdout.readline()), 9)
-    pids = (tmp_path / "pids").read_text().split()
+    pids = (tmp_path / "pids").read_text("utf-8").split()
     wait_until(lambda: not any(map(is_running, pids)))
 
 
@@ -126,7 +128,7 @@ def test_a_journal_has_one_writer_and_any_readers(tmp_path):
 
     bot.journal_id = "bot"
     result = virus.match(bot, "random", 1, out=journal, workers=1, **SMALL)
-    assert (seen, [record.fault for record in result.records]) == (["match"], [None, None])
+    assert (seen, [record.fault for record in result.records]) == (["contest"], [None, None])
 
 
 def test_saving_replaces_a_file_and_errors_have_pythons_classes(tmp_path):
@@ -143,6 +145,7 @@ def test_saving_replaces_a_file_and_errors_have_pythons_classes(tmp_path):
 def test_the_deepest_search_fits_a_small_stack(tmp_path):
     code = """
         import threading
+        from concurrent.futures import ThreadPoolExecutor
         import numpy as np
         from virants import virus
 
@@ -150,14 +153,15 @@ def test_the_deepest_search_fits_a_small_stack(tmp_path):
             # Each move takes one or two cells, so the game is as long as any can be.
             cells = np.arange(2 * 32).reshape(32, 2).T % 5 + 1
             cells[-1, 0] = cells[0, -1] = 0
-            for board in virus.Board(cells), virus.Board.random(1, 16, 32):
+            for board in virus.Board.from_array(cells), virus.Board.random(1, 16, 32):
                 game = virus.Game(board, virus.Rules(move_limit=500))
                 virus.solve(game, margin=True, nodes=100_000)
                 virus.Engine(nodes=50_000)(game)
             virus.solve(virus.Board.random(1, 12, 14), proof=True)
             print("done")
 
-        threading.stack_size(256 << 10)
-        threading.Thread(target=work).start()
+        # The least that any of the three systems gives a thread.
+        threading.stack_size(512 << 10)
+        ThreadPoolExecutor().submit(work).result()
     """
     assert run_python(code, tmp_path) == "done\n"

@@ -73,7 +73,7 @@ def test_a_journal_refuses_a_changed_model_or_value(tmp_path):
     with pytest.raises(FileError, match="the model has changed"):
         ants.experiment(model, {"mask": 3 * np.eye(2)}, **options)
     factor = 3
-    with pytest.raises(FileError, match="factor differs"):
+    with pytest.raises(FileError, match="factor in model differs"):
         ants.experiment(model, {"mask": np.eye(2)}, **options)
 
 

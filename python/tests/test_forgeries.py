@@ -188,7 +188,7 @@ def test_a_huge_file_is_refused(tmp_path):
 def test_every_reason_has_a_forgery():
     tested = {reason for _, _, reason in FORGERIES.values()} | {TOO_LARGE}
     sources = [ROOT / "crates/proof/src" / name for name in ("read.rs", "check.rs")]
-    code = re.sub(r"//.*", "", "".join(path.read_text() for path in sources))
+    code = re.sub(r"//.*", "", "".join(path.read_text("utf-8") for path in sources))
     assert set(re.findall(r'"([^"]*)"', code)) - {r"virants proof\n"} == tested
 
 
@@ -214,7 +214,7 @@ def test_the_honest_twins_pass(data, bounds, tmp_path):
 
 
 def test_the_second_checker_is_short_and_stands_alone():
-    text = SCRIPT.read_text()
+    text = SCRIPT.read_text("utf-8")
     assert len(text.splitlines()) < 200
     nodes = list(ast.walk(ast.parse(text)))
     modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}

@@ -86,7 +86,7 @@ def test_values_survive_pickle_copy_and_repr():
 def test_files(tmp_path):
     path = tmp_path / "поле 1.txt"
     SMALL.save(path)
-    assert (path.read_text(), Board.load(path)) == ("1230\n0145\n", SMALL)
+    assert (path.read_text("utf-8"), Board.load(path)) == ("1230\n0145\n", SMALL)
     path.write_text("1230\n01x5")
     with pytest.raises(BoardError, match=r"поле 1\.txt: line 2, column 3"):
         Board.load(path)

@@ -54,7 +54,9 @@ def test_results_say_how_many_games_were_played(journal):
     assert "Played 2 now; 4 came from the journal." in results[2]._repr_html_()
     with ThreadPoolExecutor(2) as pool:
         assert play("random", journal, 5, executor=pool).played == 4
-    assert all(isinstance(json.loads(line), dict) for line in journal.read_text().splitlines())
+    assert all(
+        isinstance(json.loads(line), dict) for line in journal.read_text("utf-8").splitlines()
+    )
 
 
 def test_a_result_does_not_show_another_matchs_games(journal):
@@ -76,7 +78,7 @@ def test_an_edited_file_is_refused_in_one_sentence_and_a_moved_one_is_not(tmp_pa
     assert run_json("match", f"{new}/bot.py:move", *FLAGS, cwd=new)["played"] == 0
     before = (new / "g.jsonl").read_bytes()
     for name in "helper.py", "bot.py":
-        (new / name).write_text((new / name).read_text() + "\npick = max")
+        (new / name).write_text((new / name).read_text("utf-8") + "\npick = max")
         done = run(VIRANTS, "match", "bot.py:move", *FLAGS, cwd=new)
         change = f"bot.py:move has changed since these games: the file {name} differs"
         assert_refused(done, f"virants: g.jsonl: {change}; choose another file\n")
@@ -137,7 +139,7 @@ def test_what_the_arguments_lead_to_is_a_part(tmp_path, journal, arguments, file
 
 def test_our_own_interpreter_is_no_part_of_a_program(script, journal):
     play(virus.Program(script("play(lambda move: print(move, flush=True))")), journal)
-    [entrant, _] = json.loads(journal.read_text().splitlines()[0])["entrants"]
+    [entrant, _] = json.loads(journal.read_text("utf-8").splitlines()[0])["entrants"]
     assert set(entrant["parts"]) == {"its command line", "its environment", "the file бот 1.py"}
 
 
@@ -214,11 +216,13 @@ def test_every_flipped_bit_is_refused(journal, kind):
     with journal.open("r+b", buffering=0) as file:
         for at, byte in enumerate(whole):
             for bit in range(8):
-                os.pwrite(file.fileno(), bytes([byte ^ 1 << bit]), at)
+                file.seek(at)
+                file.write(bytes([byte ^ 1 << bit]))
                 for read in readers:
                     with pytest.raises(FileError):
                         read()
-            os.pwrite(file.fileno(), bytes([byte]), at)
+            file.seek(at)
+            file.write(bytes([byte]))
     assert journal.read_bytes() == whole
 
 
@@ -239,7 +243,7 @@ def test_every_cut_is_played_again_and_no_part_of_a_game_is_dropped_in_silence(j
 
 def test_an_impossible_result_in_version_1_is_refused(journal):
     boards = [virus.Board.random(seed, 6, 7) for seed in range(12)]
-    text = (SAMPLES / "solve-1.jsonl").read_text()
+    text = (SAMPLES / "solve-1.jsonl").read_text("utf-8")
     for old, new in ('"first"', '"fisst"'), ('"low":2', '"low":6'), ('"draw"', '"first"'):
         journal.write_text(text.replace(old, new))
         with pytest.raises(FileError, match="line"):
@@ -248,7 +252,7 @@ def test_an_impossible_result_in_version_1_is_refused(journal):
 
 def test_the_stored_journal_of_version_2_resumes(tmp_path):
     journal = shutil.copy(SAMPLES / "tournament-2.jsonl", tmp_path)
-    (tmp_path / "bot.sh").write_text(f'echo game >>"$1"\n{SHELL_BOT}\n')
+    (tmp_path / "bot.sh").write_text(f'echo game >>"$1"\n{SHELL_BOT}\n', newline="\n")
     (tmp_path / "log").write_text("anything")
     program = virus.Program([sys.executable, "-c", RELAY, "bot.sh", "log"], cwd=tmp_path)
     bots = {"program": program, "function": counting, "engine": virus.Engine(nodes=50)}

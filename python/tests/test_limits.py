@@ -59,7 +59,7 @@ def test_a_padded_checkpoint_is_refused_unread(tmp_path):
     ("line", "cause"),
     [
         (" " * 99, "16 MiB of blank lines"),
-        (MATCH.read_text().splitlines()[0], "16 MiB with no game"),
+        (MATCH.read_text("utf-8").splitlines()[0], "16 MiB with no game"),
     ],
     ids=["blank", "headers"],
 )

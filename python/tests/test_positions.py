@@ -97,7 +97,7 @@ def test_a_saved_game_keeps_its_rules_and_its_version(tmp_path):
     virus.Game(GAME.board, RULES).save(path := tmp_path / "game.json")
     with pytest.raises(VirantsError, match="has its own rules"):
         virus.Game.load(path, virus.Rules())
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 2}))
+    path.write_text(json.dumps(json.loads(path.read_text("utf-8")) | {"version": 2}))
     with pytest.raises(VirantsError, match="version 2"):
         virus.Game.load(path)
 
@@ -121,7 +121,7 @@ def test_one_file_holds_many_boards(tmp_path):
     ] == pytest.approx(result.lead)
     with pytest.raises(VirantsError):
         virus.Board.load(path)
-    path.write_text(path.read_text() + "---\n10\n0\n")
+    path.write_text(path.read_text("utf-8") + "---\n10\n0\n")
     with pytest.raises(VirantsError, match="line 20"):
         virus.Board.load_all(path)
 

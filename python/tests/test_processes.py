@@ -169,7 +169,7 @@ def test_after_ctrl_c_a_pool_starts_no_game_and_is_soon_free(kind, tmp_path):
             assert_stops_on_ctrl_c(long_call, after=0.5)
             # This waits behind every chunk that could not be taken back.
             pool.submit(abs, 0).result(timeout=3)
-    started = log.read_text().split()
+    started = log.read_text("utf-8").split()
     assert 1 <= len(started) <= 2
     assert not any(map(is_running, started))
 
@@ -199,10 +199,10 @@ with ProcessPoolExecutor(2) as pool:
     log = tmp_path / "started"
     options = {"cwd": tmp_path, "process_group": 0, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([sys.executable, "-c", code], **options) as caller:
-        wait_until(lambda: log.exists() and len(log.read_text().split()) == 2)
+        wait_until(lambda: log.exists() and len(log.read_text("utf-8").split()) == 2)
         os.killpg(caller.pid, signal.SIGINT)
         caller.wait(20)
-    assert len(log.read_text().split()) == 2
+    assert len(log.read_text("utf-8").split()) == 2
 
 
 def test_a_child_forked_in_mid_game_can_play_the_same_bots():
@@ -251,7 +251,7 @@ virus.match(forking, "./bot", out="games.jsonl", time_limit=99)
     with subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path, process_group=0) as referee:
         try:
             assert referee.wait(60) == -signal.SIGKILL
-            wait_until(lambda: not is_running((tmp_path / "pid").read_text().strip()))
+            wait_until(lambda: not is_running((tmp_path / "pid").read_text("utf-8").strip()))
             assert virus.match("greedy", "random", 1, out=tmp_path / "games.jsonl").played == 2
         finally:
             os.killpg(referee.pid, signal.SIGKILL)

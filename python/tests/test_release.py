@@ -8,7 +8,7 @@ import sys
 
 import pytest
 import released
-from helpers import ROOT, SAMPLES, run_json
+from helpers import ROOT, SAMPLES, needs_unix, run_json
 
 from virants import ants, virus
 from virants.errors import FileError, JournalWarning
@@ -17,7 +17,7 @@ RELEASE = ROOT / "testdata" / "release-0.1"
 
 
 def stored(name):
-    return json.loads((RELEASE / f"{name}.json").read_text())
+    return json.loads((RELEASE / f"{name}.json").read_text("utf-8"))
 
 
 def test_every_name_keeps_its_parameters_and_new_ones_are_optional():
@@ -62,6 +62,7 @@ def test_results_stay_plain_dataclasses():
     ]
 
 
+@needs_unix
 def test_pickles_open():
     before, now = pickle.loads((RELEASE / "objects.pickle").read_bytes()), released.objects()
     assert repr(before.pop("engine")) == repr(now.pop("engine"))
@@ -95,11 +96,12 @@ def test_a_checkpoint_of_scripted_ants_opens_and_goes_on():
             released.highest,
             marks=pytest.mark.skipif(sys.version_info >= (3, 12), reason="it digests bytecode"),
         ),
-        ("match-1-program.jsonl", virus.Program(["sh", "-c", released.SHELL_BOT], cwd="/")),
+        pytest.param("match-1-program.jsonl", ["sh", "-c", released.SHELL_BOT], marks=needs_unix),
     ],
     ids=["function", "program"],
 )
 def test_a_journal_of_a_match_resumes_and_extends(tmp_path, sample, bot):
+    bot = bot if callable(bot) else virus.Program(bot, cwd="/")
     journal = tmp_path / sample
     shutil.copy(SAMPLES / sample, journal)
     with pytest.warns(JournalWarning, match="version 1 cannot see edits"):
@@ -110,9 +112,10 @@ def test_a_journal_of_a_match_resumes_and_extends(tmp_path, sample, bot):
     assert journal.read_bytes().startswith((SAMPLES / sample).read_bytes())
 
 
+@needs_unix
 def test_a_journal_of_a_function_in_a_file_resumes_and_extends(tmp_path):
     # Version 1 knows a program by its folder and interpreter, so the copy must name those here.
-    text = (SAMPLES / "match-1-file.jsonl").read_text()
+    text = (SAMPLES / "match-1-file.jsonl").read_text("utf-8")
     text = text.replace("/tmp/sample", str(tmp_path)).replace("python3", sys.executable)
     (tmp_path / "games.jsonl").write_text(text)
     (tmp_path / "bot.py").write_text(released.FILE_BOT)
@@ -120,7 +123,7 @@ def test_a_journal_of_a_function_in_a_file_resumes_and_extends(tmp_path):
     result = run_json(*command.split(), cwd=tmp_path)
     whole = virus.match(lambda game: min(game.gains()), "random", 3, **released.SMALL)
     assert (result["wins"], result["lead"]["value"]) == (whole.wins, whole.lead)
-    assert (tmp_path / "games.jsonl").read_text().startswith(text)
+    assert (tmp_path / "games.jsonl").read_text("utf-8").startswith(text)
 
 
 def test_a_journal_of_engines_resumes_and_extends(tmp_path):

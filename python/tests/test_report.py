@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 from classroom import make_class, picky
-from helpers import SAMPLES, SMALL, VIRANTS, assert_refused, run, run_json
+from helpers import SAMPLES, SMALL, VIRANTS, assert_refused, needs_unix, run, run_json
 
 from virants import virus
 from virants.errors import ArgumentError, FileError
@@ -16,7 +16,7 @@ BOTS = ["greedy", "random", "territory", "counter"]
 
 
 def data_of(page):
-    return json.loads(re.search('application/json">(.*?)</script>', page.read_text())[1])
+    return json.loads(re.search('application/json">(.*?)</script>', page.read_text("utf-8"))[1])
 
 
 def test_results_load_from_their_journals(tmp_path):
@@ -54,11 +54,12 @@ def test_names_stay_text_and_only_true_twins_are_flagged(tmp_path):
     name = "</script><img src=x>"
     result = virus.tournament({name: "greedy", "copy": "greedy", "other": "counter"}, 3, 1)
     pickle.loads(pickle.dumps(result)).save_html(page := tmp_path / "page.html")
-    assert "<img" not in page.read_text()
+    assert "<img" not in page.read_text("utf-8")
     assert data_of(page)["names"] == [name, "copy", "other"]
-    assert page.read_text().count("Plays identically to") == 2
+    assert page.read_text("utf-8").count("Plays identically to") == 2
 
 
+@needs_unix
 def test_a_review_finds_the_move_that_lost_and_is_kept(tmp_path):
     folder = make_class(tmp_path, {"ann.c": picky(1), "bob.c": picky(2)})
     result = virus.contest(folder, pairs=5, review=30)
@@ -78,13 +79,16 @@ def test_a_review_finds_the_move_that_lost_and_is_kept(tmp_path):
     virus.contest(folder, pairs=5, review=60)
     assert (folder / "games.jsonl").read_bytes() == journal
     run(VIRANTS, "report", folder / "games.jsonl", "--html", tmp_path / "again.html")
-    assert (tmp_path / "again.html").read_text() == (folder / "report.html").read_text()
+    assert (tmp_path / "again.html").read_text("utf-8") == (folder / "report.html").read_text(
+        "utf-8"
+    )
 
 
+@needs_unix
 def test_a_hurried_review_marks_its_estimates(tmp_path):
     folder = make_class(tmp_path, {"ann.c": picky(1), "bob.c": picky(2)}, "seed = 1\npairs = 1")
     virus.contest(folder, review=0.05)
-    assert "<td>≈" in (folder / "report.html").read_text()
+    assert "<td>≈" in (folder / "report.html").read_text("utf-8")
     for game in data_of(folder / "report.html")["games"]:
         review = game["review"]
         assert review["exact"] > 0

@@ -26,7 +26,7 @@ def test_play_takes_a_program_and_ends_it_when_closed(script, tmp_path):
     assert play.game.moves == [1]
     assert play._repr_mimebundle_()[0]["image/svg+xml"].startswith("<svg")
     play.close()
-    wait_until(lambda: not is_running((tmp_path / "pid").read_text()))
+    wait_until(lambda: not is_running((tmp_path / "pid").read_text("utf-8")))
 
 
 def test_play_survives_a_bad_bot():

@@ -100,7 +100,16 @@ impl ProgramFiles {
 /// In the wheel, this process is the interpreter.
 fn is_this_process(executable: &Path) -> bool {
     let own = std::env::current_exe().and_then(|own| own.canonicalize());
-    own.is_ok_and(|own| executable.canonicalize().is_ok_and(|other| own == other))
+    let real = behind_launcher(executable).unwrap_or_else(|| executable.into());
+    own.is_ok_and(|own| real.canonicalize().is_ok_and(|other| own == other))
+}
+
+/// On Windows, a virtual environment's interpreter is no link, but starts the one in its `home`.
+fn behind_launcher(executable: &Path) -> Option<PathBuf> {
+    let environment = executable.parent()?.parent().filter(|_| cfg!(windows))?;
+    let settings = std::fs::read_to_string(environment.join("pyvenv.cfg")).ok()?;
+    let home = settings.lines().find_map(|line| line.strip_prefix("home = "))?;
+    Some(Path::new(home).join(executable.file_name()?))
 }
 
 /// The size and the time of the last change.

@@ -1,7 +1,9 @@
 //! Counting the cells of four sets at once.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u64x4, u64x8};
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::u64x4;
+use fearless_simd::u64x8;
 
 /// Four counts of 16 bits each, the first in the low bits.
 pub(crate) type Quad = u64;
