@@ -140,6 +140,7 @@ def test_each_row_of_a_sweep_of_kinds_replays(tmp_path):
         assert (hill.tick, "".join(living)) == (row.ticks, row.winner_kind)
     one = {"rows": 6, "cols": 7, "population": {ROCK: 2}, "walls": WALLS.tolist()}
     assert len(ants.sweep(one)) == 1
+    assert len(ants.sweep({**one, "population": {2: "few", 9: "many"}})) == 2
 
 
 @pytest.mark.parametrize(

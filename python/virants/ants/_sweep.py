@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from concurrent.futures import Executor
 from functools import partial
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -44,7 +45,7 @@ def sweep(
         raise ArgumentError(f"{unknown[0]!r} is not a parameter: use {', '.join(names)}")
     if missing := [name for name in _REQUIRED if name not in parameters]:
         raise ArgumentError(f"a sweep needs {' and '.join(missing)}")
-    axes = {name: values_of(name, given) for name, given in parameters.items()}
+    axes = {name: values_of(name, _as_axis(given)) for name, given in parameters.items()}
     axes["population"] = [_population(given) for given in axes["population"]]
     if "walls" in axes:
         is_one_mask = all(np.ndim(row) == 1 for row in axes["walls"])
@@ -65,6 +66,12 @@ def sweep(
         texts = [f"{0 if mask is None else mask.sum()} walls" for mask in axes["walls"]]
         given["walls"] = objects(labels(texts, axes["walls"]))[given["walls"]]
     return Table(given | results, seed)
+
+
+def _as_axis(given: Any) -> Any:
+    """A mapping whose keys are numbers is no population, but a list of them."""
+    is_list = isinstance(given, Mapping) and given and all(isinstance(it, Real) for it in given)
+    return list(given) if is_list else given
 
 
 def _population(given: Any) -> int | dict[Any, int]:

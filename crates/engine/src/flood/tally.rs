@@ -1,9 +1,9 @@
 //! Counting the cells of four sets at once.
 
 use fearless_simd::prelude::*;
-#[cfg(target_arch = "x86_64")]
-use fearless_simd::u64x4;
 use fearless_simd::u64x8;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+use fearless_simd::{u8x32, u8x64, u64x4};
 
 /// Four counts of 16 bits each, the first in the low bits.
 pub(crate) type Quad = u64;
@@ -17,6 +17,11 @@ pub(super) fn tally<S: Simd, const N: usize>(sets: [[u64x8<S>; N]; 4]) -> [Quad;
         fearless_simd::Level::Avx2(avx2) => {
             pack([by_bytes(avx2, a), by_bytes(avx2, b), by_bytes(avx2, c), by_bytes(avx2, d)])
         }
+        #[cfg(target_arch = "aarch64")]
+        fearless_simd::Level::Neon(neon) => {
+            pack([by_bytes(neon, a), by_bytes(neon, b), by_bytes(neon, c), by_bytes(neon, d)])
+        }
+        #[allow(unreachable_patterns, reason = "Arm may have no other level")]
         _ => {
             let (low, high) = pack([by_words(a), by_words(b), by_words(c), by_words(d)]).split();
             low + high
@@ -40,24 +45,45 @@ fn by_words<S: Simd, const N: usize>(set: [u64x8<S>; N]) -> u64x8<S> {
     counts
 }
 
-/// AVX2 counts the bits of each byte, and summing a word's bytes is the slow part. So it comes last.
-#[cfg(target_arch = "x86_64")]
+/// AVX2 and NEON count the bits of each byte, and summing a word's bytes is the slow part. So that
+/// comes last.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 #[inline(always)]
-fn by_bytes<S: Simd, const N: usize>(avx2: fearless_simd::Avx2, set: [u64x8<S>; N]) -> u64x4<S> {
-    use std::arch::x86_64::{_mm256_sad_epu8, _mm256_setzero_si256};
-
-    use fearless_simd::{u8x32, u8x64};
-    fearless_simd::kernel!(
-        #[inline(always)]
-        fn sum_bytes(avx2: Avx2, bytes: [u8; 32]) -> [u64; 4] {
-            let bytes = u8x32::load_array(avx2, bytes).into();
-            u64x4::simd_from(avx2, _mm256_sad_epu8(bytes, _mm256_setzero_si256())).to_array()
-        }
-    );
+fn by_bytes<S: Simd, const N: usize>(level: ByteLevel, set: [u64x8<S>; N]) -> u64x4<S> {
     let mut bytes = u8x32::splat(set[0].simd, 0);
     for part in set {
         let (low, high) = part.bitcast::<u8x64<S>>().count_ones().split();
         bytes += low + high;
     }
-    u64x4::load_array(bytes.simd, sum_bytes(avx2, bytes.to_array()))
+    u64x4::load_array(bytes.simd, sum_bytes(level, bytes.to_array()))
 }
+
+#[cfg(target_arch = "x86_64")]
+type ByteLevel = fearless_simd::Avx2;
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn sum_bytes(avx2: Avx2, bytes: [u8; 32]) -> [u64; 4] {
+        use std::arch::x86_64::{_mm256_sad_epu8, _mm256_setzero_si256};
+        let bytes = u8x32::load_array(avx2, bytes).into();
+        u64x4::simd_from(avx2, _mm256_sad_epu8(bytes, _mm256_setzero_si256())).to_array()
+    }
+);
+
+#[cfg(target_arch = "aarch64")]
+type ByteLevel = fearless_simd::Neon;
+
+#[cfg(target_arch = "aarch64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn sum_bytes(neon: Neon, bytes: [u8; 32]) -> [u64; 4] {
+        use std::arch::aarch64::{vpaddlq_u8, vpaddlq_u16, vpaddlq_u32};
+
+        use fearless_simd::u64x2;
+        let (low, high) = u8x32::load_array(neon, bytes).split();
+        let low = u64x2::simd_from(neon, vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(low.into()))));
+        let high = u64x2::simd_from(neon, vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(high.into()))));
+        low.combine(high).to_array()
+    }
+);
