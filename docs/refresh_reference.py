@@ -23,7 +23,13 @@ PAGE = Path(__file__).with_name("reference.md")
 MARK = "<!-- What follows is generated: change the docstrings, and run `make reference`. -->"
 MODULES = ["virus", "virus.bots", "ants", "plots", "widgets", "rl", "errors"]
 # Calls return these, but no module exports them.
-RETURNED = ["_table.Table", "_table.Row", "_pictures.Picture", "ants._duels.Throws"]
+RETURNED = [
+    "_table.Table",
+    "_table.Row",
+    "_pictures.Picture",
+    "virus._review.Review",
+    "ants._duels.Throws",
+]
 SHOWN_OPERATORS = {"__call__", "__getitem__"}
 
 Definition = ast.FunctionDef | ast.ClassDef
@@ -69,18 +75,22 @@ def prose(doc: str | None) -> str:
     return "\n\n".join(" ".join(part.split()) for part in "".join(pieces).split("\n\n"))
 
 
-def attributes(body: list[ast.stmt]) -> Iterator[tuple[str, str, str | None]]:
+def attributes(
+    body: list[ast.stmt], in_init: bool = False
+) -> Iterator[tuple[str, str, str | None]]:
     """The name, heading and docstring of each that is declared among these statements."""
     for node, following in itertools.zip_longest(body, body[1:]):
         doc = getattr(getattr(following, "value", None), "value", None)
         doc = doc if isinstance(following, ast.Expr) and isinstance(doc, str) else None
         match node:
+            case ast.AnnAssign(target=ast.Name()) | ast.Assign() if in_init:
+                pass
             case ast.AnnAssign(target=ast.Name(id=name) | ast.Attribute(attr=name)):
                 yield name, f"{name}: {type_text(node.annotation)}", doc
             case ast.Assign(targets=[ast.Name(id=name)]):
                 yield name, ast.unparse(node), doc
             case ast.FunctionDef(name="__init__"):
-                yield from attributes(node.body)
+                yield from attributes(node.body, in_init=True)
 
 
 def members(kind: type) -> tuple[ast.FunctionDef | None, dict[str, tuple[str, str | None]]]:

@@ -22,6 +22,32 @@ def test_play_takes_digits_and_names_and_asks_again():
     assert list(game.outcome.scores) == result["outcome"]["scores"]
 
 
+def test_play_saves_a_game_that_can_be_resumed_and_reviewed(tmp_path):
+    file = tmp_path / "mine.json"
+    board = ["--seed", 1, "--rows", 4, "--cols", 5]
+    run(VIRANTS, "play", "greedy", *board, "--save", file, input="1\nq\n")
+    assert virus.Game.load(file).ply == 2
+    run(VIRANTS, "play", "greedy", "--board", file, "--save", file, input="1\n2\n3\n4\n5\n" * 9)
+    game = virus.Game.load(file)
+    assert (game.is_over, game.moves[0]) == (True, 1)
+    assert len(run_json("review", file)["moves"]) == game.ply
+
+
+def test_a_newcomers_slips_are_named(tmp_path):
+    (tmp_path / "entries").mkdir()
+    (tmp_path / "result.json").write_text('{"moves": "12"}')
+    assert_refused(run(VIRANTS, "contest", tmp_path / "entries"), "name the folder above")
+    assert_refused(run(VIRANTS, "review", tmp_path / "result.json"), "no record")
+    assert_refused(run(VIRANTS, "play", "gredy"), "the native bots are random, greedy")
+    bot = tmp_path / "idle.py"
+    bot.write_text("def move(game): ...")
+    report = run(VIRANTS, "check", bot).stdout
+    assert "virus.serve" in report
+    assert "copied alone" in report
+    with pytest.raises(ValueError, match=r"bot\.py:move"):
+        virus.match(str(bot), "greedy", 1)
+
+
 def test_play_is_the_same_text_with_color_and_without():
     def play(**variables):
         moves, env = "1\nq\n", {**os.environ, "NO_COLOR": "", **variables}

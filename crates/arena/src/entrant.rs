@@ -97,8 +97,15 @@ impl Entrant {
                 command = vec![Path::new(".").join(word).into()];
             }
         }
-        let entrant =
-            Self::new(Kind::Program(Program::new(command, folder.map(Into::into), Vec::new())?));
+        let program = Program::new(command, folder.map(Into::into), Vec::new());
+        let program = program.map_err(|error| match text.chars().all(char::is_alphabetic) {
+            true => {
+                let names = Builtin::ALL.map(Builtin::name).join(", ");
+                JobError::invalid(format!("{error}; the native bots are {names} and engine"))
+            }
+            false => error,
+        })?;
+        let entrant = Self::new(Kind::Program(program));
         Ok(Self { name: name.map_or(entrant.name, Into::into), ..entrant })
     }
 

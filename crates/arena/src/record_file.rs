@@ -43,6 +43,9 @@ pub(crate) fn parse_record(lines: &JsonLines<impl BufRead>) -> Result<Record, Jo
         Ok(value) if value["format"].is_string() => {
             lines.error("this is a saved game, and not the record of one that was refereed")
         }
+        Ok(Value::Object(fields)) if !fields.contains_key("version") => {
+            lines.error("this is JSON, but no record: it has no version")
+        }
         _ if !lines.text().starts_with(b"{") => {
             lines.error("expected a record, which is a JSON object")
         }

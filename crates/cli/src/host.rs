@@ -25,6 +25,10 @@ impl Host {
         Self { python, builds: RefCell::default() }
     }
 
+    pub fn has_built(&self) -> bool {
+        !self.builds.borrow().is_empty()
+    }
+
     /// A BOT of the command line. A source file or a folder is built first.
     pub fn entrant(&self, bot: &str) -> Result<Entrant> {
         let path = Path::new(bot);

@@ -63,11 +63,15 @@ pub fn run(
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<(Results, u64), JobError> {
     options.overrides.check()?;
-    if !folder.join("entries").is_dir() {
-        return Err(JobError::file(
-            &folder.join("entries"),
-            "there is no such folder: make it, and put the entries in it",
-        ));
+    let entries = folder.join("entries");
+    if !entries.is_dir() {
+        return Err(match folder.ends_with("entries") && folder.is_dir() {
+            true => JobError::file(folder, "these are the entries: name the folder above them"),
+            false => JobError::file(
+                &entries,
+                "there is no such folder: make it, and put the entries in it",
+            ),
+        });
     }
     let settings = Settings::load(folder, options.overrides, cancel)?;
     let boards = settings.boards(folder, cancel)?;

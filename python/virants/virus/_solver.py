@@ -19,7 +19,8 @@ def as_game(position: Board | Game, rules: Rules | None = None) -> Game:
     if isinstance(position, Board):
         return Game(position, rules)
     if not isinstance(position, Game):
-        raise ArgumentError(f"expected a Game or a Board, not {type(position).__name__}")
+        hint = ": its `game.at(ply)` is one" * hasattr(position, "game")
+        raise ArgumentError(f"expected a Game or a Board, not {type(position).__name__}{hint}")
     if rules is not None and rules != position.rules:
         raise ArgumentError(f"this game has {position.rules}, not {rules}")
     return position

@@ -49,7 +49,10 @@ pub(super) fn early_exit(game: &Game) -> Option<String> {
     };
     match other_rules(game.rules()).into_iter().find(has_just_ended) {
         Some(other) => Some(fits(other, game.rules())),
-        None => (2..4).contains(&plies).then(|| "it must go on playing, in a loop".into()),
+        None if plies < 2 => {
+            Some("it must read the board and play, as `virus.serve` does in Python".into())
+        }
+        None => (plies < 4).then(|| "it must go on playing, in a loop".into()),
     }
 }
 

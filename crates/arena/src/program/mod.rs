@@ -89,10 +89,14 @@ impl Program {
                 (true, 1) => {
                     format!("there is no command {name:?}: for the file here, put ./ before it")
                 }
+                (true, _) if file.extension().is_some_and(|ending| ending == "py") => format!(
+                    "{name:?} is not executable: name its interpreter, as in \"python bot.py\", \
+                     or its function, as in \"bot.py:move\""
+                ),
                 (true, _) => {
                     format!("{name:?} is not executable: {}", os::HOW_TO_RUN)
                 }
-                (false, _) => format!("there is no command {name:?}"),
+                (false, _) => format!("there is no command or file {name:?}"),
             })
         })?;
         Ok(Self {

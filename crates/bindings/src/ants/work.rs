@@ -9,7 +9,7 @@ use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 use virants_ants::{self as ants, Ant, Anthill, Duty, Pause, Place, Throw};
 
 use super::hill::{Hill, Inner, until};
-use crate::convert::{Int, Natural, Pair};
+use crate::convert::{Int, Natural, Pair, expected};
 use crate::errors::{HillError, OrRaise};
 use crate::exit::{attached, from_host};
 use crate::signals::lock;
@@ -216,7 +216,8 @@ impl<'py> Handles<'_, 'py> {
             )?,
         };
         self.call(hill, ant, intern!(py, "choose_throw"), options, |choice| {
-            Throw::from_number(choice.extract::<Int>()?.0).or_raise()
+            let refuse = |_| expected("a Throw, such as Throw.ROCK", choice);
+            Throw::from_number(choice.extract::<Int>().map_err(refuse)?.0).or_raise()
         })
     }
 

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
@@ -8,6 +8,9 @@ use virants_jobs::write_atomically;
 use crate::flags::{BoardChoice, ProgramFlags, RuleFlags, seconds};
 use crate::screen::{show, show_json};
 use crate::{Host, Result, interrupt};
+
+const PLAYS_ALONE: &str = "As in a contest, the file was copied alone, under the name main. \
+                           If it needs others, give a folder with all of them.\n";
 
 #[derive(Args)]
 pub struct Flags {
@@ -47,7 +50,11 @@ impl Flags {
             )?;
         } else {
             games.iter().try_for_each(|game| show(game.to_string()))?;
-            show(if ok { "It obeys the protocol.\n" } else { "" })?;
+            if ok {
+                show("It obeys the protocol.\n")?;
+            } else if host.has_built() && Path::new(&self.bot).is_file() {
+                show(PLAYS_ALONE)?;
+            }
         }
         if let Some(path) = &self.save_input {
             let game = games.iter().find(|game| game.fault.is_some()).unwrap_or(&games[0]);

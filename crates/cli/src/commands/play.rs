@@ -1,4 +1,5 @@
 use std::io::{self, BufRead, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
@@ -6,8 +7,8 @@ use serde_json::json;
 use virants_arena::{Entrant, Kind, Referee, Seat, Venue, Verdict, protocol};
 use virants_draw::terminal;
 use virants_engine::Limit;
-use virants_jobs::{Cancel, fresh_seed};
-use virants_virus::text::Lines;
+use virants_jobs::{Cancel, fresh_seed, write_atomically};
+use virants_virus::text::{Lines, game_file};
 use virants_virus::{Color, Game, Player, Start};
 
 use crate::flags::{BoardChoice, ProgramFlags, RuleFlags, seconds};
@@ -31,6 +32,9 @@ pub struct Flags {
     /// The wall time that a program is allowed for a move
     #[arg(long, value_name = "S", value_parser = seconds)]
     time_limit: Option<Duration>,
+    /// Keep the game in this file as it goes, for `review`, `solve` or `play --board`
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
     /// Print the result as JSON; the game itself goes to standard error
     #[arg(long)]
     json: bool,
@@ -77,6 +81,11 @@ impl Flags {
         if self.json { Ok(io::stderr().write_all(text.as_bytes())?) } else { show(text) }
     }
 
+    fn save(&self, game: &Game) -> Result {
+        let Some(path) = &self.save else { return Ok(()) };
+        Ok(write_atomically(path, game_file(game).as_bytes())?)
+    }
+
     fn play(&self, start: Game, human: Option<Player>, bot: &Entrant, seed: u64) -> Result<Game> {
         let cancel = &Cancel::default();
         let venue = &mut Venue::default();
@@ -92,6 +101,7 @@ impl Flags {
         let animated = self.watch && !self.json && Film::is_live();
         while !referee.is_over() {
             let game = referee.game().clone();
+            self.save(&game)?;
             if animated {
                 film.frame(&terminal::game(&game, paint()))?;
             }
@@ -109,6 +119,7 @@ impl Flags {
                 self.say(&format!("{} plays {name} and takes {gain}.\n", game.to_move().mark()))?;
             }
         }
+        self.save(referee.game())?;
         if let Some(forfeit) = referee.forfeit() {
             return Err(format!("the bot {}", forfeit.account(None)).into());
         }

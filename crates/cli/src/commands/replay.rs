@@ -55,9 +55,9 @@ impl Flags {
         for ply in start..=end {
             let position = game.at(ply)?;
             let last_move = position.moves().last().map_or("the start".into(), |&color| {
-                format!("{} played {}", (!position.to_move()).mark(), paint().color(color))
+                format!("after {} played {}", (!position.to_move()).mark(), paint().color(color))
             });
-            film.frame(&format!("{}Ply {ply}: {last_move}\n", terminal::game(&position, paint())))?;
+            film.frame(&format!("{}Ply {ply}, {last_move}\n", terminal::game(&position, paint())))?;
             std::thread::sleep(if ply < end { self.delay } else { Duration::ZERO });
         }
         show(format!("{record}\nMoves: {}\n", record.moves))?;

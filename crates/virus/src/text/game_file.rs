@@ -35,7 +35,9 @@ pub(super) fn read(lines: &[Line]) -> Result<Game, TextError> {
     let mut values = serde_json::Deserializer::from_str(&text).into_iter::<Value>();
     let file = values.next().unwrap_or(Ok(Value::Null)).map_err(damaged)?;
     let problem = if file["format"] != FORMAT {
-        "this is JSON, but no saved game: a record is for `Record.load` or `virants replay`".into()
+        "this is JSON, but no saved game, such as `game.save` and `virants play --save` write. \
+         If it is a record, `Record.load(path).game` is its game"
+            .into()
     } else if file["version"] != VERSION {
         format!("this game has version {}, and this release reads only {VERSION}", file["version"])
     } else if values.next().is_some() {
