@@ -15,6 +15,7 @@ SUITES = {
     "proving": engine.proving,
     "keeping": engine.keeping,
     "solver": solver.from_the_first_move,
+    "margin": solver.exact_lead,
     "connected": solver.connected,
     "memory": solver.memory,
     "proofs": proofs.cost,

@@ -12,6 +12,13 @@ def from_the_first_move(options: Options) -> None:
     compare(solvers, ((seed, virus.Game(virus.Board.random(seed))) for seed in seeds), CUTOFF)
 
 
+def exact_lead(options: Options) -> None:
+    """the exact lead of random boards, in the same way, on one thread"""
+    seeds = range(options.seed, options.seed + options.boards)
+    games = ((seed, virus.Game(virus.Board.random(seed))) for seed in seeds)
+    compare({"1 thread": Solver([VIRANTS], margin=True)}, games, CUTOFF)
+
+
 def connected(options: Options) -> None:
     """200 boards a layout, under the connected capture"""
     boards = [virus.Board.random(options.seed + index) for index in range(200)]

@@ -21,6 +21,7 @@ class Solver:
     command: list[str]
     threads: int = 1
     is_baseline: bool = False
+    margin: bool = False
     walls: list[float] = field(default_factory=list)
     searches: list[float] = field(default_factory=list)
     nodes: list[int] = field(default_factory=list)
@@ -37,9 +38,11 @@ class Solver:
 
     def solve(self, game: virus.Game, cutoff: float) -> str:
         moves = ["--moves", "".join(str(int(move)) for move in game.moves)] if game.ply else []
-        command = [*self.command, "solve", *self._flags(game.rules), "--seconds", cutoff, *moves]
-        answer, wall = timed(run_json, command, str(game.board))
+        flags = [*self._flags(game.rules), "--seconds", cutoff, *moves, *["--margin"] * self.margin]
+        answer, wall = timed(run_json, [*self.command, "solve", *flags], str(game.board))
         result = str(answer.get("result") or _WINNERS.get(answer["winner"], answer["winner"]))
+        if self.margin:
+            result = f"{answer['low']:+}" if answer["low"] == answer["high"] else "unknown"
         late = result == "unknown"
         self.walls.append(cutoff if late else min(wall, cutoff))
         self.searches.append(cutoff if late else max(answer["seconds"], 1e-4))
@@ -50,19 +53,20 @@ class Solver:
 def compare(
     solvers: dict[str, Solver], games: Iterable[tuple[int, virus.Game]], cutoff: float
 ) -> None:
-    """Reports each solver, and the first beside each other one. They must agree on the winners."""
+    """Reports each solver, and the first beside each other one. They must agree on the results."""
     for seed, game in games:
         # The order alternates, so that a drift in the machine's speed favors nobody.
         order = list(solvers.values())[:: 1 if seed % 2 else -1]
         results = {solver.solve(game, cutoff) for solver in order} - {"unknown"}
         if len(results) > 1:
-            raise SystemExit(f"the winners differ on board {seed}: {sorted(results)}")
+            raise SystemExit(f"the results differ on board {seed}: {sorted(results)}")
         shown = ", ".join(f"{name} {solver.walls[-1]:.2f} s" for name, solver in solvers.items())
         say(f"board {seed}, {results.pop() if results else 'unknown'}: {shown}")
     for name, solver in solvers.items():
         quick, late = sum(wall <= 0.9 for wall in solver.walls), solver.walls.count(cutoff)
         means = f"{geometric_mean(solver.walls):.3f} s, {geometric_mean(solver.nodes):,.0f} nodes"
-        say(f"{name}: {means}; {quick} within 0.9 s, {late} cut off")
+        slowest = f"the slowest ten took {sum(sorted(solver.walls)[-10:]):.1f} s"
+        say(f"{name}: {means}; {quick} within 0.9 s, {late} cut off; {slowest}")
     (first, ours), *others = solvers.items()
     for name, other in others:
         say(f"{name} over {first}, wall time: {ratio(other.walls, ours.walls)}")
@@ -84,6 +88,7 @@ def main() -> None:
     add("--build", type=shlex.split, default=[VIRANTS], help="a virants program [this one]")
     add("--against", type=shlex.split, help="another virants program")
     add("--baseline", action="store_true", help="run the C++ baseline too")
+    add("--margin", action="store_true", help="find the exact lead, not only the winner")
     add("--threads", type=int, default=1, help="also run the build on this many threads")
     add("--seed", type=int, default=0, help="the first board; tune below 1,000,000 [0]")
     add("--boards", type=int, default=20)
@@ -105,6 +110,8 @@ def main() -> None:
         solvers["other"] = Solver(options.against)
     if options.baseline:
         solvers["baseline"] = Solver(compiled("virus"), is_baseline=True)
+    for solver in solvers.values():
+        solver.margin = options.margin
     rules = virus.Rules(options.capture, options.layout, options.move_limit)
     games = (
         (seed, opening(virus.Board.random(seed, options.rows, options.cols), rules, options.ply))

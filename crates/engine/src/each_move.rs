@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use virants_virus::{Color, Game, Player};
 
+use crate::belief::Hint;
 use crate::clock::Clock;
 use crate::lookahead::guess;
 use crate::solve::{GUESS_NODES, check_ending};
@@ -81,9 +82,12 @@ pub fn solve_moves(
             if known.is_exact() {
                 continue;
             }
-            let _ = clock.within_share(1.0 / (count - done) as f64, |clock| match aim {
-                Aim::Margin => solver.close_in(game, careful_guess(game, clock), known, clock),
-                _ => solver.narrow(game, aim, (guesses[color.index()], None), known, clock),
+            let _ = clock.within_share(1.0 / (count - done) as f64, |clock| {
+                let lead = match aim {
+                    Aim::Margin => careful_guess(game, clock),
+                    _ => guesses[color.index()],
+                };
+                solver.narrow(game, aim, Hint::lead(lead), known, clock)
             });
         }
     }
@@ -112,8 +116,7 @@ fn best_of(choices: [Bounds; 5], mover: Player) -> Bounds {
     choices.into_iter().fold(choices[0], merge)
 }
 
-/// The first player's lead, by a look ahead that grows with the position. A guess that is right
-/// to the cell leaves only two proofs to make.
+/// The first player's lead, by a look ahead that grows with the position.
 pub(crate) fn careful_guess(game: &Game, clock: &mut Clock) -> f64 {
     let nodes = (GUESS_SHARE * expected_nodes(game, 0.0)) as u64;
     guess(game, 0.1, nodes.clamp(GUESS_NODES, MOST_GUESS_NODES), clock).lead

@@ -1,8 +1,8 @@
 use virants_virus::{Color, Game};
 
+use crate::belief::Hint;
 use crate::clock::Clock;
 use crate::lookahead::{Guess, guess};
-use crate::solve::Aim;
 use crate::solver::{Keep, Known, Plan, Solver, expected_nodes};
 use crate::{Analysis, Bounds, EngineError, Limit, Resources, Watcher};
 
@@ -134,9 +134,9 @@ impl Engine {
         let held_lead = known.floors[mover];
 
         let guess = estimate(game, clock);
-        let (solver, hint) = (self.solver(game)?, (guess.lead, Some(guess.best)));
+        let hint = Hint { lead: guess.lead, favorite: Some(guess.best) };
         // Running out of time is the usual end, and leaves what was proved in `known`.
-        let _ = solver.narrow(game, Aim::Margin, hint, &mut known, clock);
+        let _ = self.solver(game)?.climb(game, hint, &mut known, clock);
         if let Some(plan) = known.plan.clone().filter(|plan| plan.lead > held_lead) {
             self.plans[slot] = Some(HeldPlan { plan, in_retired: false });
         }

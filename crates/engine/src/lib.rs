@@ -11,6 +11,7 @@
 //! ```
 
 mod analysis;
+mod belief;
 mod clock;
 mod each_move;
 mod engine;
@@ -45,4 +46,4 @@ pub use solve::{Aim, Solution, SolveOptions, solve};
 /// Node counts of fixed searches, which a test holds the engine to. A refactor must not change
 /// them, and no vector level may. A change that is meant to alter the search sets new counts here,
 /// and so journals know the engine for another.
-pub const NODE_SIGNATURE: [u64; 4] = [554879, 19759, 33280, 30374];
+pub const NODE_SIGNATURE: [u64; 4] = [440727, 19147, 32726, 32483];

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use virants_virus::{Color, Game, Player};
 
+use crate::belief::Hint;
 use crate::clock::Clock;
 use crate::lookahead::guess;
-use crate::solve::Aim;
 use crate::solver::{Keep, Known, Solver};
 use crate::{Bounds, EngineError, GameResult, Limit, Resources, Watcher};
 
@@ -94,7 +94,7 @@ pub fn review(
         let limit = limit.for_position(start, position.moves().len() - first_ply, is_solving);
         let mut clock = Clock::limited(Some(limit), resources.threads, watcher);
         let guess = guess(position, 0.1, 20_000, &mut clock);
-        let _ = solver.narrow(position, Aim::Margin, (guess.lead, None), known, &mut clock);
+        let _ = solver.climb(position, Hint::lead(guess.lead), known, &mut clock);
         is_solving = known.is_exact();
         clock.finish(guess)
     };

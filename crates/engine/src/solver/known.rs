@@ -63,9 +63,4 @@ impl Known {
     pub fn is_exact(&self) -> bool {
         self.floors[Player::First] + self.floors[Player::Second] == 0
     }
-
-    /// Whether the winner, or a draw, is known.
-    pub fn is_decided(&self) -> bool {
-        self.is_exact() || self.floors.0.iter().any(|&floor| floor > 0)
-    }
 }

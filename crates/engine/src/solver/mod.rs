@@ -1,9 +1,9 @@
 //! Exact search. `docs/solver.md` explains the method and its terms.
 //!
-//! `crate::solve` chooses the questions. Here, each of these uses only those below it:
+//! `crate::belief` chooses the questions. Here, each of these uses only those below it:
 //!
 //! - this file and `known`: ask questions, and hold the answers against the move limit;
-//! - `question`: seeks both sides' strategies for one yes-or-no question;
+//! - `question`: one yes-or-no question, and its answer without an outline;
 //! - `outline`: lays a large strategy out breadth first, and joins similar lines;
 //! - `workers`: threads, and the memory that they share;
 //! - `search`: the depth-first AND/OR search, exact or as a sketch;
@@ -19,13 +19,15 @@ mod strategy;
 mod tuning;
 mod workers;
 
+use arrayvec::ArrayVec;
 use virants_proof::Method;
 use virants_virus::{Board, Game, Player, Rules};
 
 pub(crate) use known::Known;
 use outline::OutlineCache;
 pub(crate) use question::Question;
-pub(crate) use search::expected_nodes;
+use search::Attempt;
+pub(crate) use search::{Caution, expected_nodes};
 pub(crate) use strategy::Plan;
 use strategy::{Strategy, StrategyStore};
 use tuning::Tuning;
@@ -105,30 +107,44 @@ impl Solver {
         strategy::export(game, Player::BOTH.map(claim), store)
     }
 
-    /// Answers a question, and adds the answer to `known`.
-    pub fn ask(
+    /// Works on a question of one side's, or of each, and expects the answer yes. It adds the first
+    /// answer that it proves to `known`. It returns a question whose answer is no, or seems so.
+    pub fn ask<'a>(
         &mut self,
-        question: Question,
+        questions: &[Question<'a>],
+        caution: Caution,
         known: &mut Known,
         clock: &mut Clock,
-    ) -> Result<(), Stopped> {
+    ) -> Result<Option<Question<'a>>, Stopped> {
+        let mut question = questions[0];
         let game = question.game;
         assert!(self.serves(game), "a table serves one board and one set of rules");
-        if !known.limit_binds {
-            let method = Method::Settled;
-            let workers = &mut Workers::new(game, &self.tuning, &mut self.shared, clock, method);
-            let (winner, strategy) = question.race(&mut self.outlines, workers)?;
-            if let Some(plan) = within_limit(game, winner, question.cells_of(winner), strategy) {
-                known.learn(game, winner, plan);
-                return Ok(());
-            }
-            known.limit_binds = true;
-        }
-        let method = Method::Literal;
+        let method = if known.limit_binds { Method::Literal } else { Method::Settled };
         let workers = &mut Workers::new(game, &self.tuning, &mut self.shared, clock, method);
-        let (winner, strategy) = question.decide_literally(workers)?;
-        known.learn(game, winner, Plan::literal(game, question.goal_of(winner), strategy));
-        Ok(())
+        if known.limit_binds {
+            let (winner, strategy) = question.decide_literally(workers)?;
+            known.learn(game, winner, Plan::literal(game, question.goal_of(winner), strategy));
+            return Ok((winner != question.player).then_some(question));
+        }
+
+        let sides = question.roots(workers)?;
+        let (winner, strategy) = if sides[question.player].lemma.cells < self.tuning.outline_cells {
+            question.race(&sides, workers)?
+        } else {
+            let mut roots = ArrayVec::<_, 2>::from_iter([sides[question.player]]);
+            for other in &questions[1..] {
+                roots.push(other.roots(workers)?[other.player]);
+            }
+            let (at, attempt) = self.outlines.attempt(&roots, caution, workers)?;
+            question = questions[at];
+            let Attempt::Found(strategy) = attempt else { return Ok(Some(question)) };
+            (question.player, strategy.filling(roots[at].fill))
+        };
+        match within_limit(game, winner, question.cells_of(winner), strategy) {
+            Some(plan) => known.learn(game, winner, plan),
+            None => known.limit_binds = true,
+        }
+        Ok((winner != question.player).then_some(question))
     }
 }
 

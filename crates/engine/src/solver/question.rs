@@ -1,13 +1,12 @@
-//! One yes-or-no question. Just one of the two sides has a strategy, and both are sought.
+//! One yes-or-no question. Just one of the two sides has a strategy.
 
 use arrayvec::ArrayVec;
 use virants_virus::vector::{Bits, Simd};
 use virants_virus::{ByPlayer, Color, Game, Player};
 
-use super::outline::{Appraisal, Draft, OutlineCache, ProveLemma};
-use super::search::{Advice, Attempt, Caution, Searcher, decide};
+use super::outline::{Appraisal, Draft, ProveLemma};
+use super::search::{Advice, Attempt, Searcher, decide};
 use super::strategy::Strategy;
-use super::tuning::CAUTIONS;
 use super::workers::{SearchJob, Workers};
 use crate::clock::Stopped;
 
@@ -32,34 +31,27 @@ impl Question<'_> {
         (self.game.board().area() as i32 + self.goal_of(side) + 1).div_euclid(2)
     }
 
-    /// The side that reaches its goal in the game without a move limit, and its strategy.
+    /// Each side's goal, as a lemma.
+    pub(super) fn roots(&self, workers: &mut Workers) -> Result<ByPlayer<Appraisal>, Stopped> {
+        Ok(workers.run(&[StateLemmas(*self)])?[0])
+    }
+
+    /// The side that reaches its goal in the game without a move limit, and its strategy, by the
+    /// depth-first search. The work goes to whichever side seems cheaper.
     pub(super) fn race(
         &self,
-        outlines: &mut OutlineCache,
+        roots: &ByPlayer<Appraisal>,
         workers: &mut Workers,
     ) -> Result<(Player, Strategy), Stopped> {
-        let roots = workers.run(&[StateLemmas(*self)])?[0];
-        let is_large = roots[self.player].lemma.cells >= workers.tuning.outline_cells;
-        // Sketches can wrongly give up on both sides. The depth-first search, last, cannot.
-        let cautions = (0..CAUTIONS).filter(|_| is_large).map(|level| Some(Caution(level)));
-        for caution in cautions.chain([None]) {
-            let is_resumed =
-                |side: &Player| caution.is_some_and(|caution| outlines.has(&roots[*side], caution));
-            let first = Player::BOTH.into_iter().find(is_resumed).unwrap_or(self.player);
-            // The work goes to whichever side seems cheaper.
-            let mut costs = ByPlayer([0.0f32; 2]);
-            while costs.0.iter().any(|&cost| cost < f32::INFINITY) {
-                let side = if costs[!first] < costs[first] { !first } else { first };
-                let root = &roots[side];
-                let budget = workers.tuning.side_patience * costs[!side];
-                let attempt = match caution {
-                    Some(caution) => outlines.attempt(root, caution, budget, workers)?,
-                    None => workers.run(&[ProveLemma { appraisal: root, budget }])?[0],
-                };
-                match attempt {
-                    Attempt::Found(strategy) => return Ok((side, strategy.filling(root.fill))),
-                    Attempt::Costs(cost) => costs[side] = cost,
-                }
+        let player = self.player;
+        let mut costs = ByPlayer([0.0f32; 2]);
+        while costs.0.iter().any(|&cost| cost < f32::INFINITY) {
+            let side = if costs[!player] < costs[player] { !player } else { player };
+            let root = &roots[side];
+            let budget = workers.tuning.side_patience * costs[!side];
+            match workers.run(&[ProveLemma { appraisal: root, budget }])?[0] {
+                Attempt::Found(strategy) => return Ok((side, strategy.filling(root.fill))),
+                Attempt::Costs(cost) => costs[side] = cost,
             }
         }
         unreachable!("one side or the other reaches its goal")
@@ -74,7 +66,6 @@ impl Question<'_> {
     }
 }
 
-/// States each side's goal as a lemma.
 struct StateLemmas<'a>(Question<'a>);
 
 impl SearchJob for StateLemmas<'_> {

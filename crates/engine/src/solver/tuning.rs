@@ -14,6 +14,10 @@ pub const MOST_CELLS_PER_PLY: usize = 5;
 pub const LEEWAY: f32 = 1.25;
 /// How much cheaper a favorite color is made to look.
 pub const FAVOR: f32 = 0.25;
+/// A sweep is tried with this many cells to spare for each that the opponent touches.
+pub const SWEEP_SPARE: f32 = 0.25;
+/// Its budget, as a factor on the cost of the prover's move.
+pub const SWEEP_PATIENCE: f32 = 2.0;
 /// Positions with fewer open cells are many, cheap and soon repeated. They have a table of their
 /// own, small enough to stay in the cache.
 pub const SMALL_CELLS: i32 = 50;
@@ -27,10 +31,10 @@ pub const LEAST_RELIEF: f32 = 0.3;
 
 // The shallow search.
 
-/// Its least depth, and its greatest.
-pub const SHALLOW_PLIES: [i32; 2] = [3, 5];
-/// It goes a ply deeper for this many more open cells.
-pub const CELLS_PER_PLY: i32 = 25;
+/// Its usual depth, and its greater one. Even depths give larger proofs.
+pub const SHALLOW_PLIES: [u32; 2] = [3, 5];
+/// It goes deeper from this many more open cells.
+pub const DEEPER_CELLS: i32 = 50;
 /// A color that seems this far behind the best is not looked into.
 pub const HOPELESS: i32 = 8 * CELL;
 /// For a color this far behind the best, a bound will do.
@@ -38,8 +42,8 @@ pub const CLOSE: i32 = CELL;
 
 // Sketches.
 
-/// The levels of caution that are tried before the depth-first search takes over.
-pub const CAUTIONS: u8 = 3;
+/// How often the two sides' sketches overturn each other at one level of caution.
+pub const REVERSALS_PER_CAUTION: u32 = 8;
 /// Each level asks for this many more sigmas to spare.
 pub const CAUTION_SIGMAS: f32 = 1.5;
 /// A position that has turned out this many times dearer than it looks is not granted.
@@ -49,6 +53,8 @@ pub const OVERRULE_NODES: u64 = 1 << 10;
 
 // Outlines.
 
+/// The most unfinished outlines that are kept, in case their questions come back.
+pub const KEPT_OUTLINES: usize = 4;
 /// Jobs in a batch, which bounds the memory for their results.
 pub const BATCH_JOBS: usize = 2048;
 /// Propagating drops the lemmas that are no longer needed. That pays before a batch that is at
@@ -90,7 +96,7 @@ pub const FEW_JOBS: usize = 8;
 
 /// Those that depend on the capture, or that the tests change.
 ///
-/// The values come from regressions of the nodes on random changes to all of them at once, on
+/// Most values come from regressions of the nodes on random changes to all of them at once, on
 /// boards with seeds under 1,000,020.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
@@ -142,7 +148,7 @@ const ADJACENT: Tuning = Tuning {
     merge_patience: 10.0,
     side_patience: 5.0,
     handover_sigmas: 1.5,
-    shallow_search_cells: 190,
+    shallow_search_cells: 140,
     outline_cells: 100,
     leaf_cells: 55,
     leaf_cost: 64.0,

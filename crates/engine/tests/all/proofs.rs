@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet as HashSet;
 use virants_engine::{
-    Aim, Bounds, EngineError, Limit, ProofPlayer, SolveOptions, solve, unwatched,
+    Aim, Bounds, EngineError, Limit, ProofPlayer, Resources, SolveOptions, solve, unwatched,
 };
 use virants_virus::{Board, Color, Game, Player, Random, Rules};
 
@@ -44,6 +44,18 @@ fn proofs_with_joins_threads_and_a_crowded_table_pass() {
         let limit = Some(Limit::Nodes(20_000));
         proved(&middling_game(seed), Aim::Margin, limit, means.outlining_everything());
     }
+}
+
+/// On these boards, each side's sketches give up at first.
+#[test]
+fn sketches_that_contradict_each_other_are_corrected() {
+    let limit = Some(Limit::Nodes(2_000_000));
+    let bounds = |seed, aim| {
+        let game = Game::new(Board::random(seed, 16, 20).unwrap(), Rules::default());
+        proved(&game, aim, limit, Resources::default()).bounds()
+    };
+    assert_eq!(bounds(3, Aim::Margin), Bounds { low: 8, high: 8 });
+    assert_eq!(bounds(106, Aim::Winner).low, 2);
 }
 
 #[test]

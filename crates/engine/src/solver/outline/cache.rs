@@ -3,44 +3,61 @@ use super::layout::Outline;
 use crate::clock::Stopped;
 use crate::solver::search::{Attempt, Caution};
 use crate::solver::strategy::Strategy;
+use crate::solver::tuning::KEPT_OUTLINES;
 use crate::solver::workers::Workers;
 
 /// What a lemma takes, with its share of the lists and batches that it passes through.
 const BYTES_PER_LEMMA: usize = 640;
 
-/// Room for one outline. It keeps the one that the clock stopped last, to go on with it.
+/// The unfinished outlines, latest first, so that work on one can go on later.
 #[derive(Debug)]
 pub(in crate::solver) struct OutlineCache {
+    /// In lemmas, for all together.
     capacity: usize,
-    unfinished: Option<Outline>,
+    outlines: Vec<Outline>,
 }
 
 impl OutlineCache {
     pub fn new(bytes: usize) -> Self {
-        Self { capacity: bytes / BYTES_PER_LEMMA, unfinished: None }
+        Self { capacity: bytes / BYTES_PER_LEMMA, outlines: Vec::new() }
     }
 
     pub fn clear(&mut self) {
-        self.unfinished = None;
+        self.outlines.clear();
     }
 
-    pub fn has(&self, root: &Appraisal, caution: Caution) -> bool {
-        self.unfinished.as_ref().is_some_and(|outline| outline.is_for(root, caution))
-    }
-
-    /// Tries to prove a lemma within a budget.
+    /// Works on some roots in turn, until one is proved or fails, and tells which. So little work is
+    /// lost if they were only needed together.
     pub fn attempt(
         &mut self,
-        root: &Appraisal,
+        roots: &[Appraisal],
         caution: Caution,
-        budget: f32,
         workers: &mut Workers,
-    ) -> Result<Attempt<Strategy>, Stopped> {
-        self.unfinished.take_if(|outline| !outline.is_for(root, caution));
-        let outline =
-            self.unfinished.get_or_insert_with(|| Outline::new(*root, caution, self.capacity));
-        let attempt = outline.attempt(budget, workers)?;
-        self.clear();
-        Ok(attempt)
+    ) -> Result<(usize, Attempt<Strategy>), Stopped> {
+        for root in roots.iter().rev() {
+            let outline = match self.outlines.iter().position(|kept| kept.is_for(root, caution)) {
+                Some(at) => self.outlines.remove(at),
+                None => Outline::new(*root, caution),
+            };
+            self.outlines.insert(0, outline);
+        }
+        self.outlines.truncate(KEPT_OUTLINES);
+        loop {
+            while self.outlines.len() > roots.len() && 2 * self.lemmas() > self.capacity {
+                self.outlines.pop();
+            }
+            let behind = (0..roots.len()).min_by_key(|&at| self.outlines[at].progress());
+            let at = behind.expect("there is a root");
+            let taken = self.lemmas() - self.outlines[at].lemmas();
+            let room = self.capacity.saturating_sub(taken);
+            if let Some(attempt) = self.outlines[at].step(room, workers)? {
+                self.outlines.remove(at);
+                return Ok((at, attempt));
+            }
+        }
+    }
+
+    fn lemmas(&self) -> usize {
+        self.outlines.iter().map(Outline::lemmas).sum()
     }
 }

@@ -27,46 +27,56 @@ pub(super) struct Outline {
     leaves: Vec<Id>,
     caution: Caution,
     capacity: usize,
+    /// The work that has gone into it.
+    nodes: u64,
 }
 
 impl Outline {
-    /// It will hold at most `capacity` lemmas, and then prove those that are open one by one.
-    pub fn new(root: Appraisal, caution: Caution, capacity: usize) -> Self {
+    pub fn new(root: Appraisal, caution: Caution) -> Self {
         let mut graph = Graph::default();
-        graph.add(root, 0, 0.0, false);
+        graph.add(root, 0, f32::INFINITY, false);
         let ids = FxHashMap::default();
-        Self { graph, ids, layers: BTreeMap::new(), leaves: Vec::new(), caution, capacity }
+        Self { graph, ids, layers: BTreeMap::new(), leaves: vec![], caution, capacity: 0, nodes: 0 }
     }
 
     pub fn is_for(&self, root: &Appraisal, caution: Caution) -> bool {
         (self.graph.appraisal(ROOT).lemma, self.caution) == (root.lemma, caution)
     }
 
-    /// Tries to prove the root within a budget. If the clock stops it, it can go on later.
-    pub fn attempt(
+    pub fn lemmas(&self) -> usize {
+        self.graph.len()
+    }
+
+    /// Whether only leaves are left, which are most of the work and seldom fail; and the work so far.
+    pub fn progress(&self) -> (bool, u64) {
+        (self.layers.is_empty() && !self.leaves.is_empty(), self.nodes)
+    }
+
+    /// Tells how the root has ended, or else works on one more layer. It will hold at most
+    /// `capacity` lemmas, and then prove those that are open one by one.
+    pub fn step(
         &mut self,
-        budget: f32,
+        capacity: usize,
         workers: &mut Workers,
-    ) -> Result<Attempt<Strategy>, Stopped> {
-        self.graph[ROOT].budget = budget.max(self.graph[ROOT].budget);
-        // The clock may have stopped it with lemmas off the queues. Propagating lists them all.
-        self.clear_queues();
-        loop {
-            let batch = self.layers.values().next().unwrap_or(&self.leaves).len();
-            if batch == 0 || batch * PROPAGATED_PARTS >= self.graph.len() {
-                let open = self
-                    .graph
-                    .propagate(&mut workers.shared.writer())
-                    .ok_or_else(|| workers.clock.halt())?;
-                self.clear_queues();
-                open.into_iter().for_each(|id| self.queue(id, workers.tuning));
-            }
-            match self.graph[ROOT].status {
-                Status::Proved(strategy) => return Ok(Attempt::Found(strategy)),
-                Status::Failed(cost) => return Ok(Attempt::Costs(cost)),
-                _ => self.advance(workers)?,
-            }
+    ) -> Result<Option<Attempt<Strategy>>, Stopped> {
+        self.capacity = capacity;
+        let batch = self.layers.values().next().unwrap_or(&self.leaves).len();
+        if batch == 0 || batch * PROPAGATED_PARTS >= self.graph.len() {
+            let open = self.graph.propagate(&mut workers.shared.writer());
+            let open = open.ok_or_else(|| workers.clock.halt())?;
+            self.clear_queues();
+            open.into_iter().for_each(|id| self.queue(id, workers.tuning));
         }
+        match self.graph[ROOT].status {
+            Status::Proved(strategy) => return Ok(Some(Attempt::Found(strategy))),
+            Status::Failed(cost) => return Ok(Some(Attempt::Costs(cost))),
+            _ => {}
+        }
+        let nodes_before = workers.clock.nodes;
+        // The clock may stop it with lemmas off the queues. Propagating will list them all.
+        self.advance(workers).inspect_err(|_| self.clear_queues())?;
+        self.nodes += workers.clock.nodes - nodes_before;
+        Ok(None)
     }
 
     fn clear_queues(&mut self) {

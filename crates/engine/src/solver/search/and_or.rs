@@ -18,7 +18,7 @@ use super::shallow::sharpen;
 use crate::clock::Stopped;
 use crate::key::Key;
 use crate::solver::strategy::Groups;
-use crate::solver::tuning::{FAVOR, LEEWAY, SHARED_CELLS};
+use crate::solver::tuning::{FAVOR, LEEWAY, SHARED_CELLS, SWEEP_PATIENCE, SWEEP_SPARE};
 
 /// What is already thought of the prover's colors where a search begins.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -127,6 +127,9 @@ impl<S: Simd, M: Mode> AndOr<'_, '_, '_, S, M> {
                 let attempt = self.search_moves(&node, costs, arrival, &mut answered)?;
                 let learn = |entry: &mut TableEntry<_>| entry.learn(need as u16, attempt, answered);
                 table.update(key, self.searcher.clock.nodes - nodes_before, learn);
+                if let Attempt::Costs(f32::INFINITY) = attempt {
+                    self.mode.concede(table, &node.position, target);
+                }
                 attempt
             }
         };
@@ -191,7 +194,7 @@ impl<S: Simd, M: Mode> AndOr<'_, '_, '_, S, M> {
             }
         }
         match proving {
-            true => self.or_node(node, &mut costs.by_set),
+            true => self.or_node(node, &mut costs.by_set, costs.spare),
             false => self.and_node(node, &mut costs.by_set, answered),
         }
     }
@@ -199,7 +202,8 @@ impl<S: Simd, M: Mode> AndOr<'_, '_, '_, S, M> {
     /// The prover is to move: one color must work. By dominance (a player with more cells can
     /// copy any line of one with fewer), a pass is never needed.
     #[inline(always)]
-    fn or_node(&mut self, node: &SearchNode<S>, costs: &mut CostsBySet) -> Searched<M> {
+    fn or_node(&mut self, node: &SearchNode<S>, costs: &mut CostsBySet, spare: f32) -> Searched<M> {
+        let mut may_sweep = M::SWEEPS;
         loop {
             let mut best = Color::Red;
             let mut least = f32::INFINITY;
@@ -217,12 +221,30 @@ impl<S: Simd, M: Mode> AndOr<'_, '_, '_, S, M> {
             }
             let grid = &self.searcher.estimator.grid;
             let next = node.position.after(grid, node.position.gain(grid, best));
+            if std::mem::take(&mut may_sweep) && spare >= SWEEP_SPARE * next.mine.count() as f32 {
+                let budget = node.budget.min(SWEEP_PATIENCE * least);
+                if let Attempt::Found(finding) = self.sweep(&next, node.goal, budget)? {
+                    return Ok(Attempt::Found(finding.after(best)));
+                }
+            }
             let patience = self.searcher.tuning.move_patience * second;
             let budget = with_leeway(least, node.budget.min(patience));
             match self.search(&next, false, node.goal, budget, Arrival::Move)? {
                 Attempt::Costs(cost) => costs[1 << best.index()] = cost,
                 Attempt::Found(finding) => return Ok(Attempt::Found(finding.after(best))),
             }
+        }
+    }
+
+    /// The opponent is to move, and takes all the colors at once. With cells to spare that is the
+    /// usual merge, and it needs no flood or estimate to choose it.
+    #[inline(always)]
+    fn sweep(&mut self, position: &Position<S>, goal: i32, budget: f32) -> Searched<M> {
+        let grid = &self.searcher.estimator.grid;
+        let next = position.after(grid, grid.within_a_move(position.mine, position.healthy));
+        match self.search(&next, true, goal, budget, Arrival::Move)? {
+            Attempt::Found(answer) => self.combine(Groups::ALL_IN_ONE, &[answer]),
+            failure => Ok(failure),
         }
     }
 
@@ -279,8 +301,13 @@ impl<S: Simd, M: Mode> AndOr<'_, '_, '_, S, M> {
                 }
             }
         }
+        self.combine(groups, &answers)
+    }
+
+    #[inline(always)]
+    fn combine(&mut self, groups: Groups, answers: &[M::Finding]) -> Searched<M> {
         let Searcher { writer, clock, .. } = &mut *self.searcher;
-        M::combine(groups, &answers, writer).map(Attempt::Found).ok_or_else(|| clock.halt())
+        M::combine(groups, answers, writer).map(Attempt::Found).ok_or_else(|| clock.halt())
     }
 }
 

@@ -53,6 +53,12 @@ pub(in crate::solver) struct Target {
 }
 
 impl Target {
+    /// The need of the other side, which meets it just when the prover does not.
+    #[inline(always)]
+    pub fn opposing_need(self) -> i32 {
+        self.cells - self.need + 1
+    }
+
     /// The moves to weigh: the prover's single colors, or every merge of the opponent's.
     #[inline(always)]
     pub fn sets(self) -> &'static [u8] {

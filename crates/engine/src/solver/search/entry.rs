@@ -74,6 +74,18 @@ impl<F: Finding> TableEntry<F> {
         }
     }
 
+    /// Whether it holds a failure that would count against this need.
+    #[inline(always)]
+    pub fn doubts(&self, need: u16) -> bool {
+        self.met < need && [self.refuted, self.tried].iter().any(|at| (1..=need).contains(at))
+    }
+
+    #[inline(always)]
+    pub fn forget_doubts(&mut self, need: u16) {
+        let refuted = if self.refuted == 0 { 0 } else { self.refuted.max(need + 1) };
+        *self = Self { met: self.met, finding: self.finding, refuted, ..Self::default() };
+    }
+
     #[inline(always)]
     pub fn learn(&mut self, need: u16, attempt: Attempt<F>, answered: Groups) {
         match attempt {

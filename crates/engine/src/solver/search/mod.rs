@@ -20,5 +20,6 @@ pub(super) use entry::Attempt;
 pub(super) use literal::decide;
 pub(super) use mode::Exact;
 pub(super) use searcher::{Searcher, Tables};
-pub(super) use sketch::{Caution, Sketch};
+pub(crate) use sketch::Caution;
+pub(super) use sketch::Sketch;
 pub(super) use table::{TableView, TranspositionTable};

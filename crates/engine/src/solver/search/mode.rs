@@ -1,7 +1,11 @@
 //! The points on which the exact search and a sketch differ.
 
+use virants_virus::Position;
+use virants_virus::vector::Simd;
+
 use super::cost::{MoveCosts, Target};
 use super::entry::Finding;
+use super::table::TableView;
 use crate::key::{Key, Topic};
 use crate::solver::strategy::{Groups, Strategy, StrategyWriter};
 use crate::solver::tuning::Tuning;
@@ -11,6 +15,10 @@ pub(in crate::solver) trait Mode {
 
     /// Whether a finding says how long it takes, which needs the time to fill each pocket.
     const COUNTS_MOVES: bool;
+
+    /// Whether it tries merging all the opponent's colors before it weighs other merges. An
+    /// outline's joins have a better use for the spare cells.
+    const SWEEPS: bool;
 
     /// Each mode has keys of its own, so none reads what another wrote.
     fn topic(&self, proving: bool) -> Topic;
@@ -32,6 +40,10 @@ pub(in crate::solver) trait Mode {
         None
     }
 
+    /// Told of each target that it finds out of reach.
+    #[inline(always)]
+    fn concede<S: Simd>(&self, _table: TableView, _position: &Position<S>, _target: Target) {}
+
     /// Combines an answer to each group of the opponent's colors. `None` if the store is full.
     fn combine(
         groups: Groups,
@@ -46,6 +58,7 @@ pub(in crate::solver) struct Exact;
 impl Mode for Exact {
     type Finding = Strategy;
     const COUNTS_MOVES: bool = true;
+    const SWEEPS: bool = true;
 
     #[inline(always)]
     fn topic(&self, proving: bool) -> Topic {

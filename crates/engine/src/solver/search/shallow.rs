@@ -9,7 +9,7 @@ use super::searcher::Searcher;
 use super::table::Packed;
 use crate::estimate::INFINITY;
 use crate::key::{Key, Topic};
-use crate::solver::tuning::{CELLS_PER_PLY, CLOSE, HOPELESS, SHALLOW_PLIES};
+use crate::solver::tuning::{CLOSE, DEEPER_CELLS, HOPELESS, SHALLOW_PLIES};
 
 impl Packed for Leads {
     fn pack(&self) -> [u64; 2] {
@@ -38,8 +38,8 @@ pub(super) fn sharpen<S: Simd>(
     }
     let estimator = &mut searcher.estimator;
     let position = Position { lead: 0, ..*position };
-    let deeper = (target.cells - searcher.tuning.shallow_search_cells) / CELLS_PER_PLY;
-    let depth = (SHALLOW_PLIES[0] + deeper).min(SHALLOW_PLIES[1]) as u32;
+    let is_very_open = target.cells >= searcher.tuning.shallow_search_cells + DEEPER_CELLS;
+    let depth = SHALLOW_PLIES[usize::from(is_very_open)];
     let mut colors = Color::ALL;
     colors.sort_by_key(|color| -guesses[color.index()]);
     let mut best = -INFINITY;

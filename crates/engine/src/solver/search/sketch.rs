@@ -9,18 +9,27 @@ use super::cost::{Leads, MoveCosts, Target};
 use super::entry::{Attempt, Finding, TableEntry};
 use super::mode::Mode;
 use super::searcher::Tables;
+use super::table::TableView;
 use crate::key::{Key, Topic};
 use crate::solver::strategy::{Groups, StrategyWriter};
-use crate::solver::tuning::{CAUTION_SIGMAS, GRANT_SURPRISE, OVERRULE_NODES, Tuning};
+use crate::solver::tuning::{
+    CAUTION_SIGMAS, GRANT_SURPRISE, OVERRULE_NODES, REVERSALS_PER_CAUTION, Tuning,
+};
 
 /// How careful a sketch is. Each level asks for more cells to spare, and has its own table entries.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::solver) struct Caution(pub u8);
+pub(crate) struct Caution(u8);
 
 impl Caution {
+    /// After the sketches of the two sides have overturned each other this often. In the end they
+    /// grant nothing, and then they cannot be wrong.
+    pub fn after(reversals: u32) -> Self {
+        Self((reversals / REVERSALS_PER_CAUTION).try_into().unwrap_or(u8::MAX))
+    }
+
     /// Whether a position looks safe enough.
     #[inline(always)]
-    pub fn allows(self, costs: &MoveCosts, tuning: &Tuning) -> bool {
+    pub(in crate::solver) fn allows(self, costs: &MoveCosts, tuning: &Tuning) -> bool {
         costs.spare >= (tuning.safe_sigmas + CAUTION_SIGMAS * f32::from(self.0)) * costs.sigma
     }
 }
@@ -76,7 +85,8 @@ impl Sketch {
         self.granted.iter().find(|granted| granted.0 == key).map(|granted| granted.1)
     }
 
-    /// Makes sketches forget a position, but for a cost at which its target has failed.
+    /// Makes sketches forget a position, but for a cost at which its target has failed. A position
+    /// with a cost has the prover to move.
     #[inline(always)]
     pub fn overrule<S: Simd>(
         &self,
@@ -92,13 +102,25 @@ impl Sketch {
                 entry.learn(target.need as u16, Attempt::Costs(cost), Groups::default());
             }
         };
-        tables.for_cells(target.cells).update(key, OVERRULE_NODES, forget);
+        let table = tables.for_cells(target.cells);
+        table.update(key, OVERRULE_NODES, forget);
+        if cost == Some(f32::INFINITY) && target.opposing_need() > 0 {
+            // The exact search may have found this, so the other side's sketch must not dispute it.
+            let granted = Suggestion { color: None, groups: Groups::apart(target.colors) };
+            let grant = |entry: &mut TableEntry<Suggestion>| {
+                let need = target.opposing_need() as u16;
+                entry.forget_doubts(need);
+                entry.learn(need, Attempt::Found(granted), Groups::default());
+            };
+            table.update(Key::new(position, self.topic(false)), OVERRULE_NODES, grant);
+        }
     }
 }
 
 impl Mode for Sketch {
     type Finding = Suggestion;
     const COUNTS_MOVES: bool = false;
+    const SWEEPS: bool = false;
 
     #[inline(always)]
     fn topic(&self, proving: bool) -> Topic {
@@ -109,6 +131,17 @@ impl Mode for Sketch {
     fn weigh_merges(&self, costs: &mut MoveCosts, target: Target, tuning: &Tuning) {
         if target.cells >= tuning.outline_cells {
             costs.charge_for_merges(tuning.merge_toll);
+        }
+    }
+
+    /// Both sides cannot fail in one position. The newer failure is the better informed, so the
+    /// other side's sketch will look again.
+    #[inline(always)]
+    fn concede<S: Simd>(&self, table: TableView, position: &Position<S>, target: Target) {
+        let key = Key::new(position, self.topic(!target.proving));
+        let need = target.opposing_need() as u16;
+        if table.get::<TableEntry<Suggestion>>(key).doubts(need) {
+            table.update(key, 0, |entry: &mut TableEntry<Suggestion>| entry.forget_doubts(need));
         }
     }
 

@@ -4,6 +4,16 @@
 pub(in crate::solver) struct Groups(pub u16);
 
 impl Groups {
+    pub const ALL_IN_ONE: Self = Self(0o11111);
+
+    /// A group for each of these colors.
+    pub fn apart(colors: u8) -> Self {
+        let singles = (0..5).map(|color| 1 << color).filter(|single| single & colors != 0);
+        singles
+            .zip(1..)
+            .fold(Self::default(), |groups, (single, number)| groups.with(single, number))
+    }
+
     #[inline(always)]
     pub fn number(self, color: usize) -> usize {
         usize::from(self.0) >> (3 * color) & 7
