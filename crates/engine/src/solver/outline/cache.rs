@@ -7,7 +7,7 @@ use crate::solver::tuning::KEPT_OUTLINES;
 use crate::solver::workers::Workers;
 
 /// What a lemma takes, with its share of the lists and batches that it passes through.
-const BYTES_PER_LEMMA: usize = 640;
+const BYTES_PER_LEMMA: usize = 704;
 
 /// The unfinished outlines, latest first, so that work on one can go on later.
 #[derive(Debug)]

@@ -10,6 +10,7 @@ use crate::solver::strategy::{Groups, JoinChain, Strategy, StrategyWriter};
 
 pub(super) type Id = u32;
 pub(super) const ROOT: Id = 0;
+const BLOCK: usize = 128;
 
 #[derive(Clone, Debug)]
 pub(super) enum Status {
@@ -49,8 +50,9 @@ pub(super) struct LemmaNode {
 #[derive(Debug, Default)]
 pub(super) struct Graph {
     nodes: Vec<LemmaNode>,
-    /// Kept apart, since they are large and propagating hardly reads them.
-    appraisals: Vec<Appraisal>,
+    /// Kept apart, since they are large and propagating hardly reads them. They are in blocks,
+    /// since one growing list would leave holes in the heap that take as much memory again.
+    appraisals: Vec<Vec<Appraisal>>,
     /// A lemma that has relied on another, and the entry before for that other.
     uses: Vec<(Id, Option<u32>)>,
 }
@@ -74,7 +76,11 @@ impl Graph {
     }
 
     pub fn add(&mut self, appraisal: Appraisal, depth: u16, budget: f32, joinable: bool) -> Id {
-        self.appraisals.push(appraisal);
+        let block = self.len() / BLOCK;
+        if block == self.appraisals.len() {
+            self.appraisals.push(Vec::with_capacity(BLOCK));
+        }
+        self.appraisals[block].push(appraisal);
         self.nodes.push(LemmaNode {
             status: Status::Open,
             depth,
@@ -87,7 +93,7 @@ impl Graph {
     }
 
     pub fn appraisal(&self, id: Id) -> &Appraisal {
-        &self.appraisals[id as usize]
+        &self.appraisals[id as usize / BLOCK][id as usize % BLOCK]
     }
 
     /// Notes that one lemma relies on another.
