@@ -70,6 +70,11 @@ fn run(job: Squares, out: Option<&Path>, workers: usize) -> Result<Vec<u64>, Str
     Ok(session.finish().unwrap().tally)
 }
 
+/// It is closed, since Windows lets no run have a file that another handle may write to.
+fn empty_file() -> tempfile::TempPath {
+    tempfile::NamedTempFile::new().unwrap().into_temp_path()
+}
+
 fn squares(count: u64) -> Result<Vec<u64>, String> {
     Ok((0..count).map(|n| n * n).collect())
 }
@@ -91,21 +96,21 @@ fn any_number_of_workers_gives_one_result_and_one_file() {
 
 #[test]
 fn a_journal_cut_anywhere_resumes_to_the_same_file() {
-    let (file, job) = (tempfile::NamedTempFile::new().unwrap(), Squares { tasks: 12, ..SQUARES });
-    run(job, Some(file.path()), 1).unwrap();
-    let whole = fs::read(file.path()).unwrap();
+    let (file, job) = (empty_file(), Squares { tasks: 12, ..SQUARES });
+    run(job, Some(&file), 1).unwrap();
+    let whole = fs::read(&file).unwrap();
     for cut in 0..=whole.len() {
-        fs::write(file.path(), &whole[..cut]).unwrap();
-        assert_eq!(run(job, Some(file.path()), 2), squares(12));
-        assert_eq!(fs::read(file.path()).unwrap(), whole);
+        fs::write(&file, &whole[..cut]).unwrap();
+        assert_eq!(run(job, Some(&file), 2), squares(12));
+        assert_eq!(fs::read(&file).unwrap(), whole);
     }
 }
 
 #[test]
 fn a_file_that_does_not_fit_is_refused_and_left_alone() {
-    let (file, job) = (tempfile::NamedTempFile::new().unwrap(), Squares { tasks: 4, ..SQUARES });
-    run(job, Some(file.path()), 1).unwrap();
-    let whole = fs::read_to_string(file.path()).unwrap();
+    let (file, job) = (empty_file(), Squares { tasks: 4, ..SQUARES });
+    run(job, Some(&file), 1).unwrap();
+    let whole = fs::read_to_string(&file).unwrap();
     let second = whole.lines().nth(2).unwrap();
     for (content, job, cause) in [
         (whole.clone() + "{\"index\":4,", Squares { stop_above: 99, ..job }, "stop_above was"),
@@ -117,40 +122,40 @@ fn a_file_that_does_not_fit_is_refused_and_left_alone() {
         (whole.clone() + &whole, job, "line 6: a second journal"),
         ("my notes".into(), job, "not a virants journal"),
     ] {
-        fs::write(file.path(), &content).unwrap();
-        let error = run(job, Some(file.path()), 1).unwrap_err();
+        fs::write(&file, &content).unwrap();
+        let error = run(job, Some(&file), 1).unwrap_err();
         assert!(error.contains(cause), "{error}");
-        assert_eq!(fs::read_to_string(file.path()).unwrap(), content);
+        assert_eq!(fs::read_to_string(&file).unwrap(), content);
     }
-    fs::write(file.path(), format!("\u{feff}{}\r\n", whole.replace('\n', "\r\n"))).unwrap();
-    assert_eq!(run(Squares { tasks: 6, ..job }, Some(file.path()), 1), squares(6));
+    fs::write(&file, format!("\u{feff}{}\r\n", whole.replace('\n', "\r\n"))).unwrap();
+    assert_eq!(run(Squares { tasks: 6, ..job }, Some(&file), 1), squares(6));
 }
 
 #[test]
 fn two_runs_cannot_share_a_journal() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    let _first = Session::open(SQUARES, Some(file.path()), &Cancel::default()).unwrap();
-    assert!(run(SQUARES, Some(file.path()), 1).unwrap_err().contains("another run"));
+    let file = empty_file();
+    let _first = Session::open(SQUARES, Some(&file), &Cancel::default()).unwrap();
+    assert!(run(SQUARES, Some(&file), 1).unwrap_err().contains("another run"));
 }
 
 #[test]
 fn every_flipped_bit_is_refused() {
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let file = empty_file();
     let job = Squares { tasks: 4, ..SQUARES };
-    run(job, Some(file.path()), 1).unwrap();
-    let whole = fs::read(file.path()).unwrap();
+    run(job, Some(&file), 1).unwrap();
+    let whole = fs::read(&file).unwrap();
     for bit in 0..8 * whole.len() {
         let mut damaged = whole.clone();
         damaged[bit / 8] ^= 1 << (bit % 8);
-        fs::write(file.path(), &damaged).unwrap();
-        assert!(run(job, Some(file.path()), 1).is_err(), "bit {bit}");
-        assert_eq!(fs::read(file.path()).unwrap(), damaged);
+        fs::write(&file, &damaged).unwrap();
+        assert!(run(job, Some(&file), 1).is_err(), "bit {bit}");
+        assert_eq!(fs::read(&file).unwrap(), damaged);
     }
 }
 
 #[test]
 fn a_journal_with_no_result_starts_over_under_any_settings() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    assert!(run(Squares { fail_at: 0, ..SQUARES }, Some(file.path()), 1).is_err());
-    assert_eq!(run(Squares { stop_above: 3, ..SQUARES }, Some(file.path()), 1), squares(3));
+    let file = empty_file();
+    assert!(run(Squares { fail_at: 0, ..SQUARES }, Some(&file), 1).is_err());
+    assert_eq!(run(Squares { stop_above: 3, ..SQUARES }, Some(&file), 1), squares(3));
 }
