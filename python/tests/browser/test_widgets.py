@@ -80,6 +80,11 @@ def lab(tmp_path, cell):
             yield about["url"], about["token"]
         finally:
             server.terminate()
+            # JupyterLab can deadlock as it shuts down.
+            try:
+                server.wait(20)
+            except subprocess.TimeoutExpired:
+                server.kill()
 
 
 @pytest.fixture
