@@ -1,22 +1,26 @@
+from collections.abc import Iterator
+
 from benchmarks.baselines import compiled
 from benchmarks.common import VIRANTS, Options, in_a_fresh_process, say
 from benchmarks.workbench import CUTOFF, Solver, compare
 from virants import virus
 
 
+def _new_games(options: Options) -> Iterator[tuple[int, virus.Game]]:
+    for seed in range(options.seed, options.seed + options.boards):
+        yield seed, virus.Game(virus.Board.random(seed))
+
+
 def from_the_first_move(options: Options) -> None:
     """the winner of random boards: wall times of whole processes, cut off at 30 s"""
     solvers = {"1 thread": Solver([VIRANTS]), "2 threads": Solver([VIRANTS], threads=2)}
     solvers["baseline"] = Solver(compiled("virus"), is_baseline=True)
-    seeds = range(options.seed, options.seed + options.boards)
-    compare(solvers, ((seed, virus.Game(virus.Board.random(seed))) for seed in seeds), CUTOFF)
+    compare(solvers, _new_games(options), CUTOFF)
 
 
 def exact_lead(options: Options) -> None:
     """the exact lead of random boards, in the same way, on one thread"""
-    seeds = range(options.seed, options.seed + options.boards)
-    games = ((seed, virus.Game(virus.Board.random(seed))) for seed in seeds)
-    compare({"1 thread": Solver([VIRANTS], margin=True)}, games, CUTOFF)
+    compare({"1 thread": Solver([VIRANTS])}, _new_games(options), CUTOFF, margin=True)
 
 
 def connected(options: Options) -> None:

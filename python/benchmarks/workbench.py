@@ -21,7 +21,6 @@ class Solver:
     command: list[str]
     threads: int = 1
     is_baseline: bool = False
-    margin: bool = False
     walls: list[float] = field(default_factory=list)
     searches: list[float] = field(default_factory=list)
     nodes: list[int] = field(default_factory=list)
@@ -36,12 +35,12 @@ class Solver:
         flags: list[object] = ["-", "--json", "--threads", self.threads, "--capture", rules.capture]
         return [*flags, "--layout", rules.layout, "--move-limit", rules.move_limit]
 
-    def solve(self, game: virus.Game, cutoff: float) -> str:
+    def solve(self, game: virus.Game, cutoff: float, margin: bool) -> str:
         moves = ["--moves", "".join(str(int(move)) for move in game.moves)] if game.ply else []
-        flags = [*self._flags(game.rules), "--seconds", cutoff, *moves, *["--margin"] * self.margin]
+        flags = [*self._flags(game.rules), "--seconds", cutoff, *moves, *["--margin"] * margin]
         answer, wall = timed(run_json, [*self.command, "solve", *flags], str(game.board))
         result = str(answer.get("result") or _WINNERS.get(answer["winner"], answer["winner"]))
-        if self.margin:
+        if margin:
             result = f"{answer['low']:+}" if answer["low"] == answer["high"] else "unknown"
         late = result == "unknown"
         self.walls.append(cutoff if late else min(wall, cutoff))
@@ -51,13 +50,16 @@ class Solver:
 
 
 def compare(
-    solvers: dict[str, Solver], games: Iterable[tuple[int, virus.Game]], cutoff: float
+    solvers: dict[str, Solver],
+    games: Iterable[tuple[int, virus.Game]],
+    cutoff: float,
+    margin: bool = False,
 ) -> None:
     """Reports each solver, and the first beside each other one. They must agree on the results."""
     for seed, game in games:
         # The order alternates, so that a drift in the machine's speed favors nobody.
         order = list(solvers.values())[:: 1 if seed % 2 else -1]
-        results = {solver.solve(game, cutoff) for solver in order} - {"unknown"}
+        results = {solver.solve(game, cutoff, margin) for solver in order} - {"unknown"}
         if len(results) > 1:
             raise SystemExit(f"the results differ on board {seed}: {sorted(results)}")
         shown = ", ".join(f"{name} {solver.walls[-1]:.2f} s" for name, solver in solvers.items())
@@ -110,14 +112,12 @@ def main() -> None:
         solvers["other"] = Solver(options.against)
     if options.baseline:
         solvers["baseline"] = Solver(compiled("virus"), is_baseline=True)
-    for solver in solvers.values():
-        solver.margin = options.margin
     rules = virus.Rules(options.capture, options.layout, options.move_limit)
     games = (
         (seed, opening(virus.Board.random(seed, options.rows, options.cols), rules, options.ply))
         for seed in range(options.seed, options.seed + options.boards)
     )
-    compare(solvers, games, options.seconds)
+    compare(solvers, games, options.seconds, options.margin)
 
 
 if __name__ == "__main__":

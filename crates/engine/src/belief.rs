@@ -31,7 +31,6 @@ impl Hint {
 /// would end, so a wrong belief is cheap, and only the right one gets proved.
 struct Belief {
     lead: i32,
-    area: i32,
     /// The player that it last fell back from, and how often in a row before that.
     retreats: Option<(Player, i32)>,
     reversals: u32,
@@ -42,7 +41,7 @@ impl Belief {
         let area = game.board().area() as i32;
         // Once every cell is taken, a lead has the parity of the area.
         let cells = f64::midpoint(area.into(), guess).round() as i32;
-        Self { lead: 2 * cells - area, area, retreats: None, reversals: 0 }
+        Self { lead: 2 * cells - area, retreats: None, reversals: 0 }
     }
 
     /// What a player must be proved to force, if this is to meet the aim.
@@ -67,7 +66,8 @@ impl Belief {
         self.reversals += u32::from(run == 0 && self.retreats.is_some());
         self.retreats = Some((player, run));
         let cells = question.cells_of(player) - 1 - run / RETREATS_PER_CELL;
-        self.lead = player.view(2 * cells - self.area);
+        let area = question.game.board().area() as i32;
+        self.lead = player.view(2 * cells - area);
     }
 }
 
