@@ -27,8 +27,8 @@ pub(crate) struct Clock<'a> {
     pub node_limit: u64,
     /// How many threads the search may use.
     pub threads: usize,
-    /// Set when another thread has ended the round.
-    pub over: Option<Arc<AtomicBool>>,
+    /// Set when another thread of its crew has stopped.
+    over: Option<Arc<AtomicBool>>,
     next_check: u64,
     deadline: Option<Instant>,
     halted: bool,
@@ -84,6 +84,10 @@ impl<'a> Clock<'a> {
         if stopped { Err(Stopped) } else { Ok(()) }
     }
 
+    pub fn nodes_left(&self) -> u64 {
+        self.node_limit.saturating_sub(self.nodes)
+    }
+
     /// The time that is left, if there is a deadline.
     pub fn time_left(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
@@ -108,12 +112,25 @@ impl<'a> Clock<'a> {
         result
     }
 
+    /// The same, as one of some threads that all stop when one does, even by a panic.
+    pub fn in_crew(&mut self, nodes: u64, over: Arc<AtomicBool>, work: impl FnOnce(&mut Self)) {
+        struct StopAll(Arc<AtomicBool>);
+        impl Drop for StopAll {
+            fn drop(&mut self) {
+                self.0.store(true, Relaxed);
+            }
+        }
+        let _at_the_end = StopAll(over.clone());
+        self.over = Some(over);
+        self.within(nodes, work);
+        self.over = None;
+    }
+
     /// Runs `work` with a share of the time or nodes that are left.
     pub fn within_share<T>(&mut self, share: f64, work: impl FnOnce(&mut Self) -> T) -> T {
         let (deadline, now) = (self.deadline, Instant::now());
         self.deadline = deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(share));
-        let result =
-            self.within((self.node_limit.saturating_sub(self.nodes) as f64 * share) as u64, work);
+        let result = self.within((self.nodes_left() as f64 * share) as u64, work);
         self.deadline = deadline;
         result
     }

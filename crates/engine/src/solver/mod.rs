@@ -5,7 +5,7 @@
 //! - this file and `known`: ask questions, and hold the answers against the move limit;
 //! - `question`: one yes-or-no question, and its answer without an outline;
 //! - `outline`: lays a large strategy out breadth first, and joins similar lines;
-//! - `workers`: threads, and the memory that they share;
+//! - `workers` and `shared`: threads, and the memory that they share;
 //! - `search`: the depth-first AND/OR search, exact or as a sketch;
 //! - `strategy`: how a strategy is stored, played, and written as a proof;
 //! - `tuning` and `memory`.
@@ -15,23 +15,23 @@ mod memory;
 mod outline;
 mod question;
 mod search;
+mod shared;
 mod strategy;
 mod tuning;
 mod workers;
 
 use arrayvec::ArrayVec;
-use virants_proof::Method;
 use virants_virus::{Board, Game, Player, Rules};
 
 pub(crate) use known::Known;
 use outline::OutlineCache;
 pub(crate) use question::Question;
-use search::Attempt;
 pub(crate) use search::{Caution, expected_nodes};
+use shared::SharedMemory;
 pub(crate) use strategy::Plan;
 use strategy::{Strategy, StrategyStore};
 use tuning::Tuning;
-use workers::{SharedMemory, Workers};
+use workers::Workers;
 
 use crate::clock::{Clock, Stopped};
 use crate::{EngineError, Resources};
@@ -77,7 +77,7 @@ impl Solver {
             rules: game.rules(),
             tuning,
             shared: SharedMemory::new(half, store)?,
-            outlines: OutlineCache::new(half),
+            outlines: OutlineCache::new(game.board(), half),
         })
     }
 
@@ -116,36 +116,45 @@ impl Solver {
         known: &mut Known,
         clock: &mut Clock,
     ) -> Result<Option<Question<'a>>, Stopped> {
-        let mut question = questions[0];
-        let game = question.game;
+        let first = questions[0];
+        let game = first.game;
         assert!(self.serves(game), "a table serves one board and one set of rules");
-        let method = if known.limit_binds { Method::Literal } else { Method::Settled };
-        let workers = &mut Workers::new(game, &self.tuning, &mut self.shared, clock, method);
+        self.shared.fills_large_table = known.limit_binds || self.outlines.has_rival();
+        let workers = &mut Workers { game, tuning: &self.tuning, shared: &mut self.shared, clock };
         if known.limit_binds {
-            let (winner, strategy) = question.decide_literally(workers)?;
-            known.learn(game, winner, Plan::literal(game, question.goal_of(winner), strategy));
-            return Ok((winner != question.player).then_some(question));
+            let (winner, strategy) = first.decide_literally(workers)?;
+            known.learn(game, winner, Plan::literal(game, first.goal_of(winner), strategy));
+            return Ok((winner != first.player).then_some(first));
         }
-
-        let sides = question.roots(workers)?;
-        let (winner, strategy) = if sides[question.player].lemma.cells < self.tuning.outline_cells {
-            question.race(&sides, workers)?
-        } else {
-            let mut roots = ArrayVec::<_, 2>::from_iter([sides[question.player]]);
-            for other in &questions[1..] {
-                roots.push(other.roots(workers)?[other.player]);
-            }
-            let (at, attempt) = self.outlines.attempt(&roots, caution, workers)?;
-            question = questions[at];
-            let Attempt::Found(strategy) = attempt else { return Ok(Some(question)) };
-            (question.player, strategy.filling(roots[at].fill))
-        };
+        let (question, proof) = ask_without_limit(questions, caution, &mut self.outlines, workers)?;
+        let Some((winner, strategy)) = proof else { return Ok(Some(question)) };
         match within_limit(game, winner, question.cells_of(winner), strategy) {
             Some(plan) => known.learn(game, winner, plan),
             None => known.limit_binds = true,
         }
         Ok((winner != question.player).then_some(question))
     }
+}
+
+/// The question whose work ends first, and the side that reaches its goal there, if that is proved.
+fn ask_without_limit<'a>(
+    questions: &[Question<'a>],
+    caution: Caution,
+    outlines: &mut OutlineCache,
+    workers: &mut Workers,
+) -> Result<(Question<'a>, Option<(Player, Strategy)>), Stopped> {
+    let first = questions[0];
+    let sides = first.roots(workers)?;
+    if sides[first.player].lemma.cells < workers.tuning.outline_cells {
+        return Ok((first, Some(first.race(&sides, workers)?)));
+    }
+    let mut roots = ArrayVec::<_, 2>::from_iter([sides[first.player]]);
+    for other in &questions[1..] {
+        roots.push(other.roots(workers)?[other.player]);
+    }
+    let (at, strategy) = outlines.attempt(&roots, caution, workers)?;
+    let question = questions[at];
+    Ok((question, strategy.map(|strategy| (question.player, strategy.filling(roots[at].fill)))))
 }
 
 /// Turns a strategy for the game without a limit into a plan for the real one, if it fits.

@@ -33,7 +33,7 @@ impl Question<'_> {
 
     /// Each side's goal, as a lemma.
     pub(super) fn roots(&self, workers: &mut Workers) -> Result<ByPlayer<Appraisal>, Stopped> {
-        Ok(workers.run(&[StateLemmas(*self)])?[0])
+        workers.run(&StateLemmas(*self))
     }
 
     /// The side that reaches its goal in the game without a move limit, and its strategy, by the
@@ -49,7 +49,7 @@ impl Question<'_> {
             let side = if costs[!player] < costs[player] { !player } else { player };
             let root = &roots[side];
             let budget = workers.tuning.side_patience * costs[!side];
-            match workers.run(&[ProveLemma { appraisal: root, budget }])?[0] {
+            match workers.run(&ProveLemma { appraisal: *root, budget })? {
                 Attempt::Found(strategy) => return Ok((side, strategy.filling(root.fill))),
                 Attempt::Costs(cost) => costs[side] = cost,
             }
@@ -62,7 +62,7 @@ impl Question<'_> {
         &self,
         workers: &mut Workers,
     ) -> Result<(Player, Strategy), Stopped> {
-        Ok(workers.run(&[DecideLiterally(*self)])?[0])
+        workers.run(&DecideLiterally(*self))
     }
 }
 
@@ -70,7 +70,6 @@ struct StateLemmas<'a>(Question<'a>);
 
 impl SearchJob for StateLemmas<'_> {
     type Output = ByPlayer<Appraisal>;
-    const SHARED: bool = false;
 
     #[inline(always)]
     fn run<S: Simd>(&self, searcher: &mut Searcher<S>) -> Result<Self::Output, Stopped> {
@@ -98,7 +97,6 @@ struct DecideLiterally<'a>(Question<'a>);
 
 impl SearchJob for DecideLiterally<'_> {
     type Output = (Player, Strategy);
-    const SHARED: bool = false;
 
     #[inline(always)]
     fn run<S: Simd>(&self, searcher: &mut Searcher<S>) -> Result<Self::Output, Stopped> {

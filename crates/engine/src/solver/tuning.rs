@@ -55,11 +55,8 @@ pub const OVERRULE_NODES: u64 = 1 << 10;
 
 /// The most unfinished outlines that are kept, in case their questions come back.
 pub const KEPT_OUTLINES: usize = 4;
-/// Jobs in a batch, which bounds the memory for their results.
-pub const BATCH_JOBS: usize = 2048;
-/// Propagating drops the lemmas that are no longer needed. That pays before a batch that is at
-/// least one part in this many of the graph.
-pub const PROPAGATED_PARTS: usize = 64;
+/// The most lemmas that a thread takes at a time, to expand or to prove.
+pub const TASK_LEMMAS: usize = 16;
 /// A lemma that was expanded this often is left to the depth-first search, which always ends.
 pub const MAX_EXPANSIONS: u8 = 30;
 /// How much dearer than it looked a lemma may seem before it fails.
@@ -71,8 +68,6 @@ pub const COVER_PATIENCE: f32 = 8.0;
 
 /// The most lemmas that are compared with each other.
 pub const LONGEST_RUN: usize = 768;
-/// A shorter run would lose too many joins for the sake of a thread.
-pub const SHORTEST_RUN: usize = 48;
 /// Two lemmas are compared if they differ by about this many cells, and one more for each this
 /// many open cells.
 pub const NEAR_CELLS: i32 = 8;
@@ -84,15 +79,20 @@ pub const GOOD_JOIN_SHARE: f32 = 0.15;
 /// the two, and for the cheaper.
 pub const CONCESSION_DOUBLINGS: [f32; 2] = [0.08, 0.035];
 
+// The two-sided search.
+
+/// It merges colors that seem to fall short of the goal by this share of the open cells.
+pub const HOPELESS_SHARE: f32 = 0.1;
+/// The outlines' nodes before it begins. Most patterns that one side wins take fewer.
+pub const HEAD_START_NODES: i64 = 20_000;
+/// Its nodes for each of the outlines' from then on, and how many it takes at a time.
+pub const RIVAL_SHARE: i64 = 4;
+pub const RIVAL_TURN_NODES: u64 = 8192;
+
 // Threads.
 
-/// With fewer open cells, a position's moves are not worth sharing out.
-pub const SHARED_CELLS: i32 = 20;
 /// Questions that take less than this are not worth starting a thread for.
 pub const SOLO_NODES: u64 = 300;
-/// The same for a batch of under [`FEW_JOBS`]. Most of those mend a small failure.
-pub const BATCH_SOLO_NODES: u64 = 48;
-pub const FEW_JOBS: usize = 8;
 
 /// Those that depend on the capture, or that the tests change.
 ///

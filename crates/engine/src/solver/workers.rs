@@ -1,156 +1,129 @@
-//! The threads and the memory that they share, at work on a batch of jobs.
+//! Runs searches, on one thread or on several.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 
-use virants_proof::Method;
 use virants_virus::vector::Simd;
 use virants_virus::{Game, dispatch};
 
-use super::search::{BusyMoves, Searcher, Tables, TranspositionTable};
-use super::strategy::{StrategyStore, StrategyWriter};
-use super::tuning::{
-    BATCH_SOLO_NODES, ENTRIES_PER_MS, FEW_JOBS, SMALL_TABLE_BYTES, SOLO_NODES, Tuning,
-};
+use super::search::{Searcher, Tables};
+use super::shared::SharedMemory;
+use super::strategy::StrategyWriter;
+use super::tuning::{SOLO_NODES, Tuning};
 use crate::clock::{Clock, Stopped};
 use crate::estimate::Estimator;
-use crate::{EngineError, unwatched};
+use crate::unwatched;
 
-/// A piece of search. It may be stopped and begun again, or done twice.
-pub(super) trait SearchJob: Sync {
-    type Output: Send + Sync;
-
-    /// Whether a second thread on the same job speeds it up.
-    const SHARED: bool;
+/// A piece of search. It may be stopped and begun again.
+pub(super) trait SearchJob {
+    type Output;
 
     /// Must be `#[inline(always)]`, to get the vector instructions.
     fn run<S: Simd>(&self, searcher: &mut Searcher<S>) -> Result<Self::Output, Stopped>;
 }
 
-/// What searches have found out about one board under one set of rules.
-#[derive(Debug)]
-pub(super) struct SharedMemory {
-    small_table: TranspositionTable,
-    large_table: TranspositionTable,
-    pub store: Option<StrategyStore>,
-    /// Since the tables were made.
-    nodes: u64,
-    /// The count at which they next grow.
-    grow_at: u64,
-}
+/// Work that threads take a task at a time. One thread updates it while the others search.
+pub(super) trait Agenda: Send {
+    type Task: SearchJob;
 
-impl SharedMemory {
-    pub fn new(table_bytes: usize, store: Option<StrategyStore>) -> Result<Self, EngineError> {
-        let small = (table_bytes / 8).min(SMALL_TABLE_BYTES);
-        Ok(Self {
-            small_table: TranspositionTable::new(small)?,
-            large_table: TranspositionTable::new(table_bytes - small)?,
-            store,
-            nodes: 0,
-            grow_at: 0,
-        })
-    }
+    /// `None` if it is done, or if all that is left must wait for tasks that are out.
+    fn take(&mut self) -> Option<Self::Task>;
 
-    pub fn drop_table(&mut self) -> Result<(), EngineError> {
-        TranspositionTable::new(0).map(|table| self.large_table = table)
-    }
+    fn is_done(&self) -> bool;
 
-    pub fn writer(&mut self) -> StrategyWriter<'_> {
-        self.store.as_mut().map(StrategyStore::writer).unwrap_or_default()
-    }
-
-    pub fn keeps_joins(&self) -> bool {
-        self.store.as_ref().is_some_and(|store| store.keeps_joins)
-    }
+    /// Takes a task back, with its output unless it was stopped. Gives `None` if the store is full.
+    fn hand_in(
+        &mut self,
+        task: Self::Task,
+        output: Option<<Self::Task as SearchJob>::Output>,
+        nodes: u64,
+        writer: &mut StrategyWriter,
+    ) -> Option<()>;
 }
 
 /// The threads on one question.
 pub(super) struct Workers<'a, 'w> {
-    game: &'a Game,
+    pub game: &'a Game,
     pub tuning: &'a Tuning,
     pub shared: &'a mut SharedMemory,
     pub clock: &'a mut Clock<'w>,
-    /// A literal search takes one thread, and fills the table faster.
-    method: Method,
-    /// Until the shared count of nodes is this, one thread works alone.
-    solo_until: u64,
 }
 
-impl<'a, 'w> Workers<'a, 'w> {
-    pub fn new(
-        game: &'a Game,
-        tuning: &'a Tuning,
-        shared: &'a mut SharedMemory,
-        clock: &'a mut Clock<'w>,
-        method: Method,
-    ) -> Self {
-        let solo_until = match method {
-            Method::Literal => u64::MAX,
-            Method::Settled => shared.nodes + SOLO_NODES,
-        };
-        Self { game, tuning, shared, clock, method, solo_until }
+impl Workers<'_, '_> {
+    /// Does a job on this thread.
+    pub fn run<J: SearchJob>(&mut self, job: &J) -> Result<J::Output, Stopped> {
+        loop {
+            let stint = self.stint(u64::MAX, |crew, writer, clock| {
+                dispatch!(simd => job.run(&mut crew.searcher(simd, writer, clock)))
+            });
+            if let Ok(output) = stint? {
+                return Ok(output);
+            }
+        }
     }
 
-    /// Does every job, in stints. Between two, the tables grow; what was found is still in them.
-    pub fn run<J: SearchJob>(&mut self, jobs: &[J]) -> Result<Vec<J::Output>, Stopped> {
-        let outputs: Vec<_> = jobs.iter().map(|_| OnceLock::new()).collect();
-        if jobs.len() < FEW_JOBS {
-            self.solo_until = self.solo_until.max(self.shared.nodes + BATCH_SOLO_NODES);
+    /// Works through an agenda on all the threads.
+    pub fn share(&mut self, agenda: &mut impl Agenda) -> Result<(), Stopped> {
+        let mut threads = 1;
+        let mut most_nodes = if self.clock.threads > 1 { SOLO_NODES } else { u64::MAX };
+        while !agenda.is_done() {
+            let desk = Desk { agenda: Mutex::new(agenda), handed_in: AtomicU64::new(0) };
+            self.stint(most_nodes, |crew, writer, clock| {
+                crew.share(&desk, threads, writer, clock)
+            })?;
+            (threads, most_nodes) = (self.clock.threads, u64::MAX);
         }
-        while outputs.iter().any(|output| output.get().is_none()) {
-            self.clock.check()?;
-            self.grow_tables();
-            let shared = &mut *self.shared;
-            let is_solo = self.clock.threads > 1 && shared.nodes < self.solo_until;
-            let threads = if is_solo { 1 } else { self.clock.threads };
-            let until = if is_solo { shared.grow_at.min(self.solo_until) } else { shared.grow_at };
-            let share = (until - shared.nodes).div_ceil(threads as u64);
-            let threads = if J::SHARED { threads } else { threads.min(jobs.len()) };
-
-            let next = AtomicUsize::new(0);
-            let stint =
-                Stint { game: self.game, tuning: self.tuning, jobs, outputs: &outputs, next };
-            let nodes_before = self.clock.nodes;
-            self.clock.within(share, |clock| stint.run(shared, threads, clock));
-            shared.nodes += self.clock.nodes - nodes_before;
-        }
-        Ok(outputs.into_iter().filter_map(OnceLock::into_inner).collect())
+        Ok(())
     }
 
-    fn grow_tables(&mut self) {
-        let shared = &mut *self.shared;
-        if shared.nodes >= shared.grow_at {
-            shared.grow_at = 4 * shared.nodes.max(256);
-        }
-        // Growing cannot be interrupted, so it goes only as far as the clock safely allows.
-        let time_left = self.clock.time_left();
-        let affordable =
-            time_left.map_or(u64::MAX, |left| left.as_millis() as u64 * ENTRIES_PER_MS);
-        let large =
-            if self.method == Method::Literal { shared.grow_at } else { shared.grow_at / 4 };
-        shared.small_table.grow(shared.grow_at.min(affordable));
-        shared.large_table.grow(large.min(affordable));
+    /// Grows the tables, and lets some work go on until they must grow again. What it found by
+    /// then is still in them.
+    fn stint<T>(
+        &mut self,
+        most_nodes: u64,
+        work: impl FnOnce(Crew, StrategyWriter, &mut Clock) -> T,
+    ) -> Result<T, Stopped> {
+        self.clock.check()?;
+        let nodes = self.shared.grow_tables(self.clock.time_left());
+        let (tables, writer) = self.shared.open();
+        let crew = Crew { game: self.game, tuning: self.tuning, tables };
+        let nodes_before = self.clock.nodes;
+        let result = self.clock.within(nodes.min(most_nodes), |clock| work(crew, writer, clock));
+        self.shared.nodes += self.clock.nodes - nodes_before;
+        Ok(result)
     }
 }
 
-/// Work on a batch of jobs, until they are done or the tables must grow.
-struct Stint<'a, J: SearchJob> {
+/// What all the threads of a stint have in common.
+#[derive(Clone, Copy)]
+struct Crew<'a> {
     game: &'a Game,
     tuning: &'a Tuning,
-    jobs: &'a [J],
-    outputs: &'a [OnceLock<J::Output>],
-    next: AtomicUsize,
+    tables: Tables<'a>,
 }
 
-impl<J: SearchJob> Stint<'_, J> {
-    fn run(&self, shared: &mut SharedMemory, threads: usize, clock: &mut Clock) {
-        let tables = Tables { small: shared.small_table.view(), large: shared.large_table.view() };
-        let writer = shared.store.as_mut().map(StrategyStore::writer).unwrap_or_default();
-        if threads == 1 {
-            return self.work(tables, None, writer, clock);
-        }
-        let busy = &BusyMoves::new();
+impl<'a> Crew<'a> {
+    #[inline(always)]
+    fn searcher<'w, S: Simd>(
+        self,
+        simd: S,
+        writer: StrategyWriter<'a>,
+        clock: &'a mut Clock<'w>,
+    ) -> Searcher<'a, 'w, S> {
+        let estimator = Estimator::new(simd, self.game.grid(simd));
+        Searcher { estimator, tuning: self.tuning, tables: self.tables, writer, clock }
+    }
+
+    /// Each thread gets a share of the clock's nodes, and the first to stop ends the stint.
+    fn share(
+        self,
+        desk: &Desk<impl Agenda>,
+        threads: usize,
+        writer: StrategyWriter,
+        clock: &mut Clock,
+    ) {
+        let share = clock.nodes_left().div_ceil(threads as u64);
         let over = Arc::new(AtomicBool::new(false));
         std::thread::scope(|scope| {
             let start = |_| {
@@ -159,48 +132,74 @@ impl<J: SearchJob> Stint<'_, J> {
                 let help = move || {
                     let watcher = &mut unwatched;
                     let mut clock = Clock::limited(None, 1, watcher);
-                    clock.over = Some(over);
-                    self.work(tables, Some(busy), writer, &mut clock);
-                    clock.nodes
+                    clock.in_crew(share, over, |clock| self.work(desk, writer, clock));
+                    (clock.nodes, clock.is_halted())
                 };
                 // If the system refuses a thread, the others do its share.
                 std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, help).ok()
             };
             let helpers: Vec<_> = (1..threads).filter_map(start).collect();
-            clock.over = Some(over.clone());
-            self.work(tables, Some(busy), writer, clock);
-            clock.over = None;
+            clock.in_crew(share, over, |clock| self.work(desk, writer, clock));
             for helper in helpers {
-                clock.nodes += helper.join().expect("a search does not panic");
+                let (nodes, is_halted) = helper.join().expect("a search does not panic");
+                clock.nodes += nodes;
+                if is_halted {
+                    clock.halt();
+                }
             }
         })
     }
 
-    /// Takes jobs that no thread has, and then helps with those that are unfinished.
-    fn work<'a>(
-        &'a self,
-        tables: Tables<'a>,
-        busy: Option<&'a BusyMoves>,
-        writer: StrategyWriter<'a>,
-        clock: &'a mut Clock,
-    ) {
-        let count = self.jobs.len();
-        let fresh = std::iter::repeat_with(|| self.next.fetch_add(1, Relaxed));
-        let turns = fresh.take_while(|&at| at < count).chain(0..if J::SHARED { count } else { 0 });
+    fn work(self, desk: &Desk<impl Agenda>, writer: StrategyWriter, clock: &mut Clock) {
         dispatch!(simd => {
-            let estimator = Estimator::new(simd, self.game.grid(simd));
-            let mut searcher = Searcher { estimator, tuning: self.tuning, tables, busy, writer, clock };
-            let mut ends_stint = J::SHARED;
-            for at in turns.filter(|&at| self.outputs[at].get().is_none()) {
-                let Ok(output) = self.jobs[at].run(&mut searcher) else {
-                    ends_stint = true;
-                    break;
-                };
-                let _ = self.outputs[at].set(output);
-            }
-            if let Some(over) = searcher.clock.over.as_ref().filter(|_| ends_stint) {
-                over.store(true, Relaxed);
+            let mut searcher = self.searcher(simd, writer, clock);
+            while let Ok(Some(task)) = desk.wait_for_task(searcher.clock) {
+                let nodes_before = searcher.clock.nodes;
+                let output = task.run(&mut searcher).ok();
+                let nodes = searcher.clock.nodes - nodes_before;
+                if desk.lock().hand_in(task, output, nodes, &mut searcher.writer).is_none() {
+                    searcher.clock.halt();
+                }
+                desk.handed_in.fetch_add(1, Relaxed);
             }
         })
+    }
+}
+
+/// Where threads get their tasks. They wait there without sleeping, since most waits are shorter
+/// than it takes to wake a thread.
+struct Desk<'a, A> {
+    agenda: Mutex<&'a mut A>,
+    /// A thread that found no task looks again when this changes.
+    handed_in: AtomicU64,
+}
+
+impl<'a, A: Agenda> Desk<'a, A> {
+    fn lock(&self) -> MutexGuard<'_, &'a mut A> {
+        loop {
+            match self.agenda.try_lock() {
+                Ok(agenda) => return agenda,
+                Err(TryLockError::WouldBlock) => std::thread::yield_now(),
+                Err(TryLockError::Poisoned(_)) => panic!("another thread of the search panicked"),
+            }
+        }
+    }
+
+    /// `None` when the agenda is done.
+    fn wait_for_task(&self, clock: &mut Clock) -> Result<Option<A::Task>, Stopped> {
+        loop {
+            clock.check()?;
+            let mut agenda = self.lock();
+            let task = agenda.take();
+            if task.is_some() || agenda.is_done() {
+                return Ok(task);
+            }
+            let handed_in = self.handed_in.load(Relaxed);
+            drop(agenda);
+            while self.handed_in.load(Relaxed) == handed_in {
+                clock.check()?;
+                std::thread::yield_now();
+            }
+        }
     }
 }

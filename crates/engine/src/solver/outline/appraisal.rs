@@ -62,18 +62,17 @@ pub(super) fn appraise<S: Simd>(
 }
 
 /// The exact depth-first search of one lemma.
-pub(in crate::solver) struct ProveLemma<'a> {
-    pub appraisal: &'a Appraisal,
+pub(in crate::solver) struct ProveLemma {
+    pub appraisal: Appraisal,
     pub budget: f32,
 }
 
-impl SearchJob for ProveLemma<'_> {
+impl SearchJob for ProveLemma {
     type Output = Attempt<Strategy>;
-    const SHARED: bool = true;
 
     #[inline(always)]
     fn run<S: Simd>(&self, searcher: &mut Searcher<S>) -> Result<Self::Output, Stopped> {
-        let Appraisal { lemma, advice, .. } = self.appraisal;
+        let Appraisal { lemma, advice, .. } = &self.appraisal;
         let position = lemma.draft(searcher.estimator.simd).position;
         let search = AndOr { searcher, mode: &mut Exact };
         search.start(&position, lemma.proving, lemma.goal(), self.budget, *advice)

@@ -27,36 +27,35 @@ pub(super) struct MergedReply {
 }
 
 /// An earlier expansion that did not hold.
-pub(super) struct Retraction<'a> {
+pub(super) struct Retraction {
     pub color: Option<Color>,
     /// Those of its lemmas that failed, and what they seemed to cost.
-    pub failures: Vec<(&'a Lemma, f32)>,
+    pub failures: Vec<(Lemma, f32)>,
 }
 
 /// Finds an expansion of a lemma, or else says what it seems to cost.
-pub(super) struct ExpandLemma<'a> {
-    pub appraisal: &'a Appraisal,
+pub(super) struct ExpandLemma {
+    pub appraisal: Appraisal,
     pub budget: f32,
     pub caution: Caution,
-    pub retraction: Option<Retraction<'a>>,
+    pub retraction: Option<Retraction>,
 }
 
-impl SearchJob for ExpandLemma<'_> {
-    type Output = Result<Expansion, f32>;
-    const SHARED: bool = true;
+impl SearchJob for ExpandLemma {
+    type Output = Attempt<Expansion>;
 
     #[inline(always)]
     fn run<S: Simd>(&self, searcher: &mut Searcher<S>) -> Result<Self::Output, Stopped> {
         let simd = searcher.estimator.simd;
         let grid = searcher.estimator.grid;
-        let Appraisal { lemma, advice, .. } = self.appraisal;
+        let Appraisal { lemma, advice, .. } = &self.appraisal;
         let mut sketch = Sketch::new(self.caution);
         if let Some(Retraction { color, failures }) = &self.retraction {
             overrule(searcher, &sketch, lemma, None);
             let (waiting, _) = play(searcher, lemma, *color);
             overrule(searcher, &sketch, &waiting, None);
-            for &(failure, cost) in failures {
-                overrule(searcher, &sketch, failure, Some(cost));
+            for (failure, cost) in failures {
+                overrule(searcher, &sketch, failure, Some(*cost));
             }
         }
         let position = lemma.draft(simd).position;
@@ -64,7 +63,7 @@ impl SearchJob for ExpandLemma<'_> {
         let suggestion =
             match search.start(&position, lemma.proving, lemma.goal(), self.budget, *advice)? {
                 Attempt::Found(suggestion) => suggestion,
-                Attempt::Costs(cost) => return Ok(Err(cost)),
+                Attempt::Costs(cost) => return Ok(Attempt::Costs(cost)),
             };
 
         let (waiting, fill) = play(searcher, lemma, suggestion.color);
@@ -82,7 +81,7 @@ impl SearchJob for ExpandLemma<'_> {
             }
             assert!(unanswered == 0, "a sketch answers every color");
         }
-        Ok(Ok(Expansion { color: suggestion.color, fill, replies }))
+        Ok(Attempt::Found(Expansion { color: suggestion.color, fill, replies }))
     }
 }
 

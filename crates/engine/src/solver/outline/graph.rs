@@ -1,4 +1,4 @@
-//! The lemmas of an outline, and how each rests on others.
+//! The lemmas of an outline, how each rests on others, and which of them the root needs.
 
 use std::ops::{Index, IndexMut};
 
@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use virants_virus::Color;
 
 use super::appraisal::Appraisal;
-use crate::solver::strategy::{Groups, JoinChain, Strategy, StrategyWriter};
+use crate::solver::strategy::{JoinChain, Strategy};
 
 pub(super) type Id = u32;
 pub(super) const ROOT: Id = 0;
@@ -25,6 +25,19 @@ pub(super) enum Status {
     Failed(f32),
 }
 
+impl Status {
+    /// The lemmas that it rests on. A retracted branch keeps its own, since the next is much alike.
+    fn supports(&self) -> ArrayVec<Id, 5> {
+        match self {
+            &Self::Joined(cover, _) => ArrayVec::from_iter([cover]),
+            Self::Expanded(branch) | Self::Retracted(branch) => {
+                branch.replies.iter().map(|reply| reply.1).collect()
+            }
+            _ => ArrayVec::new(),
+        }
+    }
+}
+
 /// The prover's move, if it has one, and a lemma for each merged reply. Every color is in one.
 #[derive(Clone, Debug)]
 pub(super) struct Branch {
@@ -36,25 +49,41 @@ pub(super) struct Branch {
 
 #[derive(Debug)]
 pub(super) struct LemmaNode {
-    pub status: Status,
+    status: Status,
     pub depth: u16,
     /// How often it has been expanded.
     pub expansions: u8,
     /// Whether it may yet be joined.
     pub joinable: bool,
     pub budget: f32,
+    /// How many needed lemmas rest on it. With none, it is not needed.
+    needed_by: u32,
+    /// Whether it was offered for work, and has not been given back.
+    is_offered: bool,
     /// Its latest entry in [`Graph::uses`].
     last_use: Option<u32>,
+}
+
+impl LemmaNode {
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    pub fn is_needed(&self) -> bool {
+        self.needed_by > 0
+    }
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Graph {
     nodes: Vec<LemmaNode>,
-    /// Kept apart, since they are large and propagating hardly reads them. They are in blocks,
-    /// since one growing list would leave holes in the heap that take as much memory again.
+    /// Kept apart, since they are large and seldom read. They are in blocks, since one growing
+    /// list would leave holes in the heap that take as much memory again.
     appraisals: Vec<Vec<Appraisal>>,
-    /// A lemma that has relied on another, and the entry before for that other.
+    /// A lemma that has rested on another, and the entry before for that other.
     uses: Vec<(Id, Option<u32>)>,
+    /// Open lemmas that have become needed. Whoever takes one must [`Graph::give_back`] it.
+    pub offers: Vec<Id>,
 }
 
 impl Index<Id> for Graph {
@@ -71,6 +100,13 @@ impl IndexMut<Id> for Graph {
 }
 
 impl Graph {
+    pub fn new(root: Appraisal) -> Self {
+        let mut graph = Self::default();
+        graph.add(root, 0, f32::INFINITY, false);
+        graph.hold(ROOT);
+        graph
+    }
+
     pub fn len(&self) -> usize {
         self.nodes.len()
     }
@@ -87,6 +123,8 @@ impl Graph {
             expansions: 0,
             joinable,
             budget,
+            needed_by: 0,
+            is_offered: false,
             last_use: None,
         });
         self.nodes.len() as Id - 1
@@ -96,108 +134,76 @@ impl Graph {
         &self.appraisals[id as usize / BLOCK][id as usize % BLOCK]
     }
 
-    /// Notes that one lemma relies on another.
-    pub fn link(&mut self, user: Id, used: Id) {
-        let entry = self.uses.len() as u32;
-        let before = self[used].last_use.replace(entry);
-        self.uses.push((user, before));
-    }
-
-    /// Opens again the lemmas that rely on one that has failed, and lists them. Propagating would
-    /// find them too, but takes far longer.
-    pub fn retract_users(&mut self, failed: Id) -> Vec<Id> {
-        let mut entry = self[failed].last_use;
-        let mut retracted = Vec::new();
-        while let Some(at) = entry {
-            let user;
-            (user, entry) = self.uses[at as usize];
-            self[user].status = match &self[user].status {
-                &Status::Joined(cover, _) if cover == failed => Status::Open,
-                Status::Expanded(branch)
-                    if branch.replies.iter().any(|reply| reply.1 == failed) =>
-                {
-                    Status::Retracted(branch.clone())
-                }
-                _ => continue,
-            };
-            retracted.push(user);
-        }
-        retracted
-    }
-
-    /// Carries proofs and failures up, and lists the open lemmas that the root still needs. It
-    /// gives `None` if the store is full.
-    pub fn propagate(&mut self, writer: &mut StrategyWriter) -> Option<Vec<Id>> {
-        let mut pass =
-            Propagation { seen: vec![false; self.len()], open: Vec::new(), graph: self, writer };
-        pass.visit(ROOT)?;
-        Some(pass.open)
-    }
-}
-
-struct Propagation<'a, 'w> {
-    graph: &'a mut Graph,
-    writer: &'a mut StrategyWriter<'w>,
-    seen: Vec<bool>,
-    open: Vec<Id>,
-}
-
-impl Propagation<'_, '_> {
-    fn visit(&mut self, id: Id) -> Option<()> {
-        if std::mem::replace(&mut self.seen[id as usize], true) {
-            return Some(());
-        }
-        let change = match &self.graph[id].status {
-            &Status::Joined(cover, chain) => self.follow_cover(cover, chain)?,
-            Status::Expanded(branch) => self.follow_branch(branch.clone())?,
-            _ => None,
-        };
-        if let Some(status) = change {
-            self.graph[id].status = status;
-        }
-        if matches!(self.graph[id].status, Status::Open | Status::Retracted(_)) {
-            self.open.push(id);
-        }
-        Some(())
-    }
-
-    /// The new status of a lemma that was joined, if it has one.
-    fn follow_cover(&mut self, cover: Id, chain: Option<JoinChain>) -> Option<Option<Status>> {
-        self.visit(cover)?;
-        Some(match self.graph[cover].status {
-            Status::Proved(strategy) => {
-                let strategy = chain.map_or(strategy, |chain| self.writer.through(chain, strategy));
-                Some(Status::Proved(strategy.filling(self.graph.appraisal(cover).fill)))
-            }
-            Status::Failed(_) => Some(Status::Open),
-            _ => None,
-        })
-    }
-
-    /// The same for one that was expanded.
-    fn follow_branch(&mut self, branch: Branch) -> Option<Option<Status>> {
-        let mut groups = Groups::default();
-        let mut answers = ArrayVec::<_, 5>::new();
-        for &(colors, reply) in &branch.replies {
-            self.visit(reply)?;
-            match self.graph[reply].status {
-                Status::Proved(answer) => {
-                    answers.push(answer);
-                    groups = groups.with(colors, answers.len());
-                }
-                Status::Failed(_) => return Some(Some(Status::Retracted(branch))),
-                _ => {}
+    /// Changes a lemma's status. Whatever then rests on a failure is open again.
+    pub fn set(&mut self, id: Id, status: Status) {
+        let supports = status.supports();
+        self.replace(id, status);
+        for used in supports {
+            let entry = self.uses.len() as u32;
+            let before = self[used].last_use.replace(entry);
+            self.uses.push((id, before));
+            if let Status::Failed(_) = self[used].status {
+                self.retract(id, used);
             }
         }
-        if answers.len() < branch.replies.len() {
-            return Some(None);
+        if let Status::Failed(_) = self[id].status {
+            let mut entry = self[id].last_use.take();
+            while let Some(at) = entry {
+                let user;
+                (user, entry) = self.uses[at as usize];
+                self.retract(user, id);
+            }
         }
-        // A branch has no replies when its own move meets the need.
-        let strategy = match answers.is_empty() {
-            true => Strategy::default(),
-            false => self.writer.answers(groups, &answers)?,
-        };
-        let strategy = strategy.filling(branch.fill);
-        Some(Some(Status::Proved(branch.color.map_or(strategy, |color| strategy.after(color)))))
+    }
+
+    /// Ends the work on an offer. If it is still open, it is offered again once it is needed.
+    pub fn give_back(&mut self, id: Id) {
+        self[id].is_offered = false;
+        self.offer(id);
+    }
+
+    /// Opens a lemma again, if it still rests on one that has failed.
+    fn retract(&mut self, user: Id, failed: Id) {
+        let status = &self[user].status;
+        match status {
+            _ if !status.supports().contains(&failed) => {}
+            Status::Joined(..) => self.replace(user, Status::Open),
+            Status::Expanded(branch) => self.replace(user, Status::Retracted(branch.clone())),
+            _ => {}
+        }
+    }
+
+    fn replace(&mut self, id: Id, status: Status) {
+        let before = std::mem::replace(&mut self[id].status, status);
+        if self[id].is_needed() {
+            // In this order, what both rest on stays needed throughout.
+            self[id].status.supports().into_iter().for_each(|used| self.hold(used));
+            before.supports().into_iter().for_each(|used| self.release(used));
+            self.offer(id);
+        }
+    }
+
+    fn hold(&mut self, id: Id) {
+        self[id].needed_by += 1;
+        if self[id].needed_by == 1 {
+            self[id].status.supports().into_iter().for_each(|used| self.hold(used));
+            self.offer(id);
+        }
+    }
+
+    fn release(&mut self, id: Id) {
+        self[id].needed_by -= 1;
+        if self[id].needed_by == 0 {
+            self[id].status.supports().into_iter().for_each(|used| self.release(used));
+        }
+    }
+
+    fn offer(&mut self, id: Id) {
+        let node = &mut self[id];
+        let is_open = matches!(node.status, Status::Open | Status::Retracted(_));
+        if is_open && node.is_needed() && !node.is_offered {
+            node.is_offered = true;
+            self.offers.push(id);
+        }
     }
 }

@@ -5,18 +5,19 @@ use virants_virus::vector::Simd;
 use virants_virus::{Cells, dispatch};
 
 use super::appraisal::{Appraisal, appraise};
+use super::graph::Id;
 use crate::clock::Stopped;
 use crate::solver::search::{Caution, Searcher, exp2};
 use crate::solver::tuning::{
-    CONCESSION_DOUBLINGS, GOOD_JOIN_SHARE, JOIN_CANDIDATES, LONGEST_RUN, NEAR_CELLS, SHORTEST_RUN,
+    CONCESSION_DOUBLINGS, GOOD_JOIN_SHARE, JOIN_CANDIDATES, LONGEST_RUN, NEAR_CELLS,
 };
 use crate::solver::workers::SearchJob;
 
-pub(super) type Numbered<'a> = (u32, &'a Appraisal);
+pub(super) type Numbered<'a> = (Id, &'a Appraisal);
 
 /// Sorts lemmas into runs of similar ones, and returns the runs' length.
-pub(super) fn gather(lemmas: &mut [Numbered], threads: usize) -> usize {
-    let runs = lemmas.len().div_ceil(LONGEST_RUN).max(threads.min(lemmas.len() / SHORTEST_RUN));
+pub(super) fn gather(lemmas: &mut [Numbered]) -> usize {
+    let runs = lemmas.len().div_ceil(LONGEST_RUN);
     let run = lemmas.len().div_ceil(runs.next_power_of_two()).max(1);
     halve(lemmas, run);
     run
@@ -46,8 +47,8 @@ fn halve(lemmas: &mut [Numbered], run: usize) {
 }
 
 /// Joins those of some lemmas that look cheaper to prove together.
-pub(super) struct JoinLemmas<'a> {
-    pub lemmas: &'a [Numbered<'a>],
+pub(super) struct JoinLemmas {
+    pub lemmas: Vec<(Id, Appraisal)>,
     pub caution: Caution,
     /// Whether to report the position of each join.
     pub keeps_joins: bool,
@@ -56,26 +57,25 @@ pub(super) struct JoinLemmas<'a> {
 /// Some lemmas, and their *cover*: one that dominates them all.
 pub(super) struct Family {
     pub cover: Appraisal,
-    pub members: Vec<u32>,
+    pub members: Vec<Id>,
     /// The join of the first two members, that of the third with it, and so on. Joins are not
     /// associative, so a checker needs each.
     pub joins: Vec<[Cells; 3]>,
 }
 
-impl SearchJob for JoinLemmas<'_> {
+impl SearchJob for JoinLemmas {
     type Output = Vec<Family>;
-    const SHARED: bool = false;
 
     /// From the dearest down, each lemma joins the family to whose cost it adds least.
     #[inline(always)]
     fn run<S: Simd>(&self, searcher: &mut Searcher<S>) -> Result<Vec<Family>, Stopped> {
         let simd = searcher.estimator.simd;
         let grid = searcher.estimator.grid;
-        let mut lemmas = self.lemmas.to_vec();
+        let mut lemmas = Vec::from_iter(&self.lemmas);
         lemmas.sort_by(|a, b| b.1.cost.total_cmp(&a.1.cost));
         let mut families: Vec<Family> = Vec::new();
         let mut silhouettes = Vec::new();
-        for (number, one) in lemmas {
+        for &(id, ref one) in lemmas {
             searcher.clock.check()?;
             let mut least = searcher.tuning.join_share * one.cost;
             let mut best = None;
@@ -95,7 +95,7 @@ impl SearchJob for JoinLemmas<'_> {
                 }
             }
             let Some((at, joined)) = best else {
-                families.push(Family { cover: *one, members: vec![number], joins: Vec::new() });
+                families.push(Family { cover: *one, members: vec![id], joins: Vec::new() });
                 silhouettes.push(one.lemma.silhouette());
                 continue;
             };
@@ -105,11 +105,10 @@ impl SearchJob for JoinLemmas<'_> {
                 family.joins.push([join.healthy.cells(), join.mine.cells(), join.theirs.cells()]);
             }
             family.cover = joined;
-            family.members.push(number);
+            family.members.push(id);
             silhouettes[at] = joined.lemma.silhouette();
         }
         families.retain(|family| family.members.len() > 1);
-        families.shrink_to_fit();
         Ok(families)
     }
 }

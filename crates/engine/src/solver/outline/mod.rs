@@ -6,12 +6,16 @@
 //! proved by the depth-first search. When one fails, whatever relied on it is opened again.
 
 mod appraisal;
+mod assemble;
 mod cache;
 mod expand;
 mod graph;
 mod joins;
 mod layout;
 mod lemma;
+mod rival;
+mod schedule;
+mod task;
 
 pub(super) use appraisal::{Appraisal, ProveLemma};
 pub(super) use cache::OutlineCache;

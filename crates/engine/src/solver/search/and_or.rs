@@ -8,7 +8,6 @@ use arrayvec::ArrayVec;
 use virants_virus::vector::Simd;
 use virants_virus::{Color, Position};
 
-use super::busy::BusyMoves;
 use super::cost::{Leads, MoveCosts, Target, singles};
 use super::entry::{Attempt, Finding, TableEntry};
 use super::mode::Mode;
@@ -18,7 +17,7 @@ use super::shallow::sharpen;
 use crate::clock::Stopped;
 use crate::key::Key;
 use crate::solver::strategy::Groups;
-use crate::solver::tuning::{FAVOR, LEEWAY, SHARED_CELLS, SWEEP_PATIENCE, SWEEP_SPARE};
+use crate::solver::tuning::{FAVOR, LEEWAY, SWEEP_PATIENCE, SWEEP_SPARE};
 
 /// What is already thought of the prover's colors where a search begins.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -273,20 +272,14 @@ impl<S: Simd, M: Mode> AndOr<'_, '_, '_, S, M> {
                 *answered = groups;
                 return Ok(Attempt::Costs(partition.cost));
             }
-            let is_shared = partition.groups().len() > 1 && node.target.cells >= SHARED_CELLS;
-            let busy = self.searcher.busy.filter(|_| is_shared);
-            let group = next_group(&partition, costs, busy, node.key);
+            let group = next_group(&partition, costs);
             let cost = costs[usize::from(group)];
             let budget_left = node.budget - (partition.cost - cost);
             let patience = self.searcher.tuning.merge_patience * cost_in_halves(costs, group);
             let budget = with_leeway(cost, budget_left.min(patience));
             let grid = &self.searcher.estimator.grid;
             let next = node.position.after(grid, node.position.merged_gain(grid, group));
-
-            busy.inspect(|busy| busy.set(node.key, group, true));
-            let attempt = self.search(&next, true, node.goal, budget, Arrival::Move);
-            busy.inspect(|busy| busy.set(node.key, group, false));
-            match attempt? {
+            match self.search(&next, true, node.goal, budget, Arrival::Move)? {
                 Attempt::Found(answer) => {
                     answers.push(answer);
                     groups = groups.with(group, answers.len());
@@ -317,13 +310,13 @@ fn with_leeway(cost: f32, budget: f32) -> f32 {
     budget.max(LEEWAY * cost + 1.0)
 }
 
-/// A group already answered, since it is free; else the hardest that no other thread has taken,
-/// since a failure there saves the work on the others.
+/// A group already answered, since it is free; else the hardest, since a failure there saves the
+/// work on the others.
 #[inline(always)]
-fn next_group(partition: &Partition, costs: &CostsBySet, busy: Option<&BusyMoves>, key: Key) -> u8 {
+fn next_group(partition: &Partition, costs: &CostsBySet) -> u8 {
     let rank = |&group: &u8| {
         let cost = costs[usize::from(group)];
-        (cost == 0.0, !busy.is_some_and(|busy| busy.is_taken(key, group)), cost.to_bits())
+        (cost == 0.0, cost.to_bits())
     };
     partition.groups().iter().copied().max_by_key(rank).expect("some color is left")
 }

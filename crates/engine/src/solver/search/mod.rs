@@ -1,7 +1,6 @@
 //! The depth-first searches, and what one thread needs for them.
 
 mod and_or;
-mod busy;
 mod cost;
 mod entry;
 mod literal;
@@ -11,9 +10,9 @@ mod searcher;
 mod shallow;
 mod sketch;
 mod table;
+mod two_sided;
 
 pub(super) use and_or::{Advice, AndOr};
-pub(super) use busy::BusyMoves;
 pub(crate) use cost::expected_nodes;
 pub(super) use cost::{MoveCosts, Target, exp2, singles};
 pub(super) use entry::Attempt;
@@ -22,4 +21,5 @@ pub(super) use mode::Exact;
 pub(super) use searcher::{Searcher, Tables};
 pub(crate) use sketch::Caution;
 pub(super) use sketch::Sketch;
-pub(super) use table::{TableView, TranspositionTable};
+pub(super) use table::TranspositionTable;
+pub(super) use two_sided::TwoSided;

@@ -1,6 +1,6 @@
 use virants_virus::vector::Simd;
 
-use super::{BusyMoves, TableView};
+use super::table::TableView;
 use crate::clock::Clock;
 use crate::estimate::Estimator;
 use crate::solver::strategy::StrategyWriter;
@@ -11,8 +11,6 @@ pub(in crate::solver) struct Searcher<'a, 'w, S: Simd> {
     pub estimator: Estimator<'static, S>,
     pub tuning: &'a Tuning,
     pub tables: Tables<'a>,
-    /// `None` if it is the only thread.
-    pub busy: Option<&'a BusyMoves>,
     pub writer: StrategyWriter<'a>,
     pub clock: &'a mut Clock<'w>,
 }
