@@ -2,7 +2,7 @@ use virants_virus::{Color, Game};
 
 use crate::belief::Hint;
 use crate::clock::Clock;
-use crate::lookahead::{Guess, guess};
+use crate::lookahead::{Guess, ScoreTable};
 use crate::solver::{Keep, Known, Plan, Solver, expected_nodes};
 use crate::{Analysis, Bounds, EngineError, Limit, Resources, Watcher};
 
@@ -21,6 +21,8 @@ pub struct Engine {
     /// May be changed between moves. Under a node limit, nothing is kept between them.
     pub limit: Limit,
     resources: Resources,
+    /// Most of a look ahead goes to the line that is then played, so the next can use it.
+    scores: ScoreTable,
     solver: Option<Solver>,
     /// The solver before this one, kept while a plan points into its strategy store.
     retired: Option<Solver>,
@@ -39,7 +41,14 @@ struct HeldPlan {
 impl Engine {
     /// An engine that thinks within a limit. It takes memory only as it needs it.
     pub fn new(limit: Limit, resources: Resources) -> Self {
-        Self { limit, resources, solver: None, retired: None, plans: [None, None, None] }
+        Self {
+            limit,
+            resources,
+            scores: ScoreTable::default(),
+            solver: None,
+            retired: None,
+            plans: [None, None, None],
+        }
     }
 
     /// Its threads and memory cap.
@@ -79,7 +88,8 @@ impl Engine {
     pub fn ponder(&mut self, game: &Game, watcher: Watcher) -> Result<(), EngineError> {
         let mut clock = Clock::limited(Some(self.limit), self.resources.threads, watcher);
         if matches!(self.limit, Limit::Time(_)) && self.serves(game) && !game.is_over() {
-            let reply = guess(game, 4.0 * FIRST_SHARE, ESTIMATE_NODES / 8, &mut clock).best;
+            let reply =
+                self.scores.guess(game, 4.0 * FIRST_SHARE, ESTIMATE_NODES / 8, &mut clock).best;
             if let Some(next) =
                 game.clone().with_moves(&[reply]).ok().filter(|next| !next.is_over())
             {
@@ -133,10 +143,14 @@ impl Engine {
         }
         let held_lead = known.floors[mover];
 
-        let guess = estimate(game, clock);
+        let mut guess = estimate(&mut self.scores, game, clock);
         let hint = Hint { lead: guess.lead, favorite: Some(guess.best) };
         // Running out of time is the usual end, and leaves what was proved in `known`.
-        let _ = self.solver(game)?.climb(game, hint, &mut known, clock);
+        let solver = self.solver(game)?;
+        if solver.climb(game, hint, &mut known, clock).is_err() {
+            // The unfinished proof has looked deeper than the estimate along the lines that matter.
+            guess.best = solver.prospect().unwrap_or(guess.best);
+        }
         if let Some(plan) = known.plan.clone().filter(|plan| plan.lead > held_lead) {
             self.plans[slot] = Some(HeldPlan { plan, in_retired: false });
         }
@@ -162,12 +176,12 @@ impl Engine {
 }
 
 /// Looks ahead for a share of the move, or for all of it if no proof is within reach.
-fn estimate(game: &Game, clock: &mut Clock) -> Guess {
+fn estimate(scores: &mut ScoreTable, game: &Game, clock: &mut Clock) -> Guess {
     let (start, most) = (clock.nodes, (FIRST_SHARE * ESTIMATE_NODES as f64) as u64);
-    let first = guess(game, FIRST_SHARE, most, clock);
+    let first = scores.guess(game, FIRST_SHARE, most, clock);
     let (spent, expected) = (clock.nodes - start, f64::from(expected_nodes(game, first.lead)));
     let hopeless = spent < most && expected > REACH * spent as f64 / FIRST_SHARE;
-    guess(game, if hopeless { 1.0 } else { ESTIMATE_SHARE }, ESTIMATE_NODES, clock)
+    scores.guess(game, if hopeless { 1.0 } else { ESTIMATE_SHARE }, ESTIMATE_NODES, clock)
 }
 
 /// Makes one analysis of the guess and of what is proved.

@@ -39,7 +39,14 @@ pub fn duration(seconds: f64) -> Result<Duration, EngineError> {
 pub struct Resources {
     pub(crate) threads: usize,
     bytes: usize,
-    pub(crate) outlines_everything: bool,
+    pub(crate) forced: Option<Forced>,
+}
+
+/// A search for large positions, which tests use on small ones to hold it against minimax.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Forced {
+    Outlines,
+    TwoSided,
 }
 
 impl Resources {
@@ -67,10 +74,16 @@ impl Resources {
         Self { bytes, ..self }
     }
 
-    /// Treats even the smallest position as a large one, so that tests can hold that against minimax.
+    /// Treats even the smallest position as a large one, for the tests.
     #[doc(hidden)]
     pub fn outlining_everything(self) -> Self {
-        Self { outlines_everything: true, ..self }
+        Self { forced: Some(Forced::Outlines), ..self }
+    }
+
+    /// The same, and lets the two-sided search go first on any board.
+    #[doc(hidden)]
+    pub fn two_sided_first(self) -> Self {
+        Self { forced: Some(Forced::TwoSided), ..self }
     }
 
     /// The number of threads.
@@ -90,10 +103,6 @@ impl Resources {
 
 impl Default for Resources {
     fn default() -> Self {
-        Self {
-            threads: 1,
-            bytes: (Self::DEFAULT_MEMORY_MB as usize) << 20,
-            outlines_everything: false,
-        }
+        Self { threads: 1, bytes: (Self::DEFAULT_MEMORY_MB as usize) << 20, forced: None }
     }
 }

@@ -20,7 +20,7 @@ pub(crate) struct Guess {
 }
 
 /// What is known of a position, with the lead so far taken out.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct ScoreEntry {
     check: u64,
     low: i16,
@@ -31,25 +31,53 @@ struct ScoreEntry {
     open_ended: bool,
 }
 
-/// Looks ahead for a share of what is left on the clock, and at most some nodes.
-pub(crate) fn guess(game: &Game, share: f64, nodes: u64, clock: &mut Clock) -> Guess {
-    clock.within_share(share, |clock| clock.within(nodes, |clock| look_ahead(game, clock)))
+/// The scores that looking ahead has found. Keys leave out the board and rules, so it must never
+/// see others.
+#[derive(Debug, Default)]
+pub(crate) struct ScoreTable {
+    entries: Vec<ScoreEntry>,
+    /// The work that has gone into it.
+    nodes: u64,
 }
 
-/// Looks ahead until the clock stops. One ply is always finished, so there is always a move.
-fn look_ahead(game: &Game, clock: &mut Clock) -> Guess {
-    dispatch!(simd => {
-        let (mut estimator, position) = (Estimator::new(simd, game.grid(simd)), game.position(simd));
-        let limited = is_limit_near(&position, game.plies_left());
-        let root = if limited { position } else { estimator.settle(&position).position };
-        let plies = limited.then_some(game.plies_left());
-        Lookahead { estimator, table: Vec::new(), clock, open_ended: false }.run(game, &root, plies)
-    })
+/// Looks ahead for a share of what is left on the clock, and at most some nodes.
+pub(crate) fn guess(game: &Game, share: f64, nodes: u64, clock: &mut Clock) -> Guess {
+    ScoreTable::default().guess(game, share, nodes, clock)
+}
+
+impl ScoreTable {
+    /// The same as [`guess`], but it goes on from what earlier ones found.
+    pub fn guess(&mut self, game: &Game, share: f64, nodes: u64, clock: &mut Clock) -> Guess {
+        clock.within_share(share, |clock| clock.within(nodes, |clock| self.look_ahead(game, clock)))
+    }
+
+    /// Looks ahead until the clock stops. One ply is always finished, so there is always a move.
+    fn look_ahead(&mut self, game: &Game, clock: &mut Clock) -> Guess {
+        dispatch!(simd => {
+            let mut estimator = Estimator::new(simd, game.grid(simd));
+            let position = game.position(simd);
+            let limited = is_limit_near(&position, game.plies_left());
+            let root = if limited { position } else { estimator.settle(&position).position };
+            let plies = limited.then_some(game.plies_left());
+            Lookahead { estimator, table: self, clock, open_ended: false }.run(game, &root, plies)
+        })
+    }
+
+    /// Keeps its size in step with the work, so that a short search pays for a small one.
+    fn fit(&mut self) {
+        let wanted = (2 * self.nodes as usize).clamp(1 << 8, 1 << 16).next_power_of_two();
+        if wanted > self.entries.len() {
+            // The index is the low bits of the check, so every entry is in its place in each copy.
+            let old =
+                if self.entries.is_empty() { &[ScoreEntry::default()] } else { &self.entries[..] };
+            self.entries = old.repeat(wanted / old.len());
+        }
+    }
 }
 
 struct Lookahead<'a, 'w, S: Simd> {
     estimator: Estimator<'static, S>,
-    table: Vec<ScoreEntry>,
+    table: &'a mut ScoreTable,
     clock: &'a mut Clock<'w>,
     open_ended: bool,
 }
@@ -91,11 +119,13 @@ impl<S: Simd> Lookahead<'_, '_, S> {
     #[inline(always)]
     fn run(mut self, game: &Game, root: &Position<S>, plies: Plies) -> Guess {
         let (mut scores, mut depth) = ([root.lead * CELL; 5], 0);
-        let first_node = self.clock.nodes;
         while depth < MAX_DEPTH && !root.is_blocked() {
-            self.fit_table(self.clock.nodes - first_node);
+            self.table.fit();
             self.open_ended = false;
-            if self.deepen(root, plies, depth, &mut scores).is_err() {
+            let nodes_before = self.clock.nodes;
+            let deepened = self.deepen(root, plies, depth, &mut scores);
+            self.table.nodes += self.clock.nodes - nodes_before;
+            if deepened.is_err() {
                 break;
             }
             depth += 1;
@@ -116,17 +146,6 @@ impl<S: Simd> Lookahead<'_, '_, S> {
             self.extend(line, root, plies, depth);
         }
         Guess { best, lead: values[best.index()], values, lines, depth }
-    }
-
-    /// Keeps the table in step with the work, so that a short search pays for a small one.
-    fn fit_table(&mut self, nodes: u64) {
-        let wanted = (2 * nodes as usize).clamp(1 << 8, 1 << 16).next_power_of_two();
-        if wanted > self.table.len() {
-            // The index is the low bits of the check, so every entry is in its place in each copy.
-            let old =
-                if self.table.is_empty() { &[ScoreEntry::default()] } else { &self.table[..] };
-            self.table = old.repeat(wanted / old.len());
-        }
     }
 
     /// Scores the colors again, the best first. One that trails is searched less deeply, unless
@@ -177,11 +196,12 @@ impl<S: Simd> Lookahead<'_, '_, S> {
             );
             position = self.simplified(&position, plies);
             plies = plies.map(|plies| plies - 1);
-            let (slot, check) = slot(&self.table, &position, plies);
-            if position.is_blocked() || plies == Some(0) || self.table[slot].check != check {
+            let (slot, check) = slot(&self.table.entries, &position, plies);
+            if position.is_blocked() || plies == Some(0) || self.table.entries[slot].check != check
+            {
                 break;
             }
-            line.push(Color::ALL[usize::from(self.table[slot].color)]);
+            line.push(Color::ALL[usize::from(self.table.entries[slot].color)]);
         }
     }
 
@@ -239,9 +259,9 @@ impl<S: Simd> Lookahead<'_, '_, S> {
         if position.is_blocked() {
             return Ok(position.blocked_lead() * CELL);
         }
-        let (slot, check) = slot(&self.table, position, plies);
+        let (slot, check) = slot(&self.table.entries, position, plies);
         let base = position.lead * CELL;
-        let seen = Some(self.table[slot]).filter(|entry| entry.check == check);
+        let seen = Some(self.table.entries[slot]).filter(|entry| entry.check == check);
         if let Some(seen) = seen.filter(|seen| u16::from(seen.depth) >= depth || !seen.open_ended) {
             let (low, high) = (base + i32::from(seen.low), base + i32::from(seen.high));
             if low >= beta || high <= alpha || low == high {
@@ -300,7 +320,7 @@ impl<S: Simd> Lookahead<'_, '_, S> {
                 break;
             }
         }
-        self.table[slot] = ScoreEntry {
+        self.table.entries[slot] = ScoreEntry {
             check,
             low: if best > alpha { (best - base) as i16 } else { i16::MIN },
             high: if best < beta { (best - base) as i16 } else { i16::MAX },

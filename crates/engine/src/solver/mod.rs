@@ -21,10 +21,10 @@ mod tuning;
 mod workers;
 
 use arrayvec::ArrayVec;
-use virants_virus::{Board, Game, Player, Rules};
+use virants_virus::{Board, Color, Game, Player, Rules};
 
 pub(crate) use known::Known;
-use outline::OutlineCache;
+use outline::{OutlineCache, Rival};
 pub(crate) use question::Question;
 pub(crate) use search::{Caution, expected_nodes};
 use shared::SharedMemory;
@@ -34,6 +34,7 @@ use tuning::Tuning;
 use workers::Workers;
 
 use crate::clock::{Clock, Stopped};
+use crate::limits::Forced;
 use crate::{EngineError, Resources};
 
 /// What a solver keeps of its strategies, and in how many bytes.
@@ -64,9 +65,13 @@ impl Solver {
     pub fn new(game: &Game, resources: Resources, keep: Keep) -> Result<Self, EngineError> {
         let half = resources.bytes() / 2;
         let mut tuning = Tuning::of(game.rules().capture);
-        if resources.outlines_everything {
+        if resources.forced.is_some() {
             tuning = tuning.outlining_everything();
         }
+        let rival = match resources.forced {
+            Some(Forced::TwoSided) => Some(Rival::ahead()),
+            _ => Rival::on(game.board()),
+        };
         let store = match keep {
             Keep::Nothing => None,
             Keep::Moves(bytes) => Some(StrategyStore::new(bytes, false)?),
@@ -77,7 +82,7 @@ impl Solver {
             rules: game.rules(),
             tuning,
             shared: SharedMemory::new(half, store)?,
-            outlines: OutlineCache::new(game.board(), half),
+            outlines: OutlineCache::new(half, rival),
         })
     }
 
@@ -93,6 +98,11 @@ impl Solver {
     pub fn retire(&mut self) -> Result<(), EngineError> {
         self.outlines.clear();
         self.shared.drop_table()
+    }
+
+    /// The move with which the mover's proof would have begun, if the latest question was stopped.
+    pub fn prospect(&self) -> Option<Color> {
+        self.outlines.prospect
     }
 
     /// Carries a plan that was made here to a later position.
@@ -119,7 +129,8 @@ impl Solver {
         let first = questions[0];
         let game = first.game;
         assert!(self.serves(game), "a table serves one board and one set of rules");
-        self.shared.fills_large_table = known.limit_binds || self.outlines.has_rival();
+        self.shared.fills_large_table = known.limit_binds || self.outlines.rival.is_some();
+        self.outlines.prospect = None;
         let workers = &mut Workers { game, tuning: &self.tuning, shared: &mut self.shared, clock };
         if known.limit_binds {
             let (winner, strategy) = first.decide_literally(workers)?;

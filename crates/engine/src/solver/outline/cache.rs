@@ -1,18 +1,15 @@
-//! The outlines of a solver: it works on the latest in turn, and keeps those that are unfinished.
-
-use virants_virus::Board;
-use virants_virus::vector::Simd;
+use virants_virus::Color;
 
 use super::appraisal::Appraisal;
 use super::layout::Outline;
-use super::rival::{DecideLemma, Rival};
+use super::rival::{Rival, Standing};
 use super::schedule::Means;
-use super::task::{Report, Task};
+use super::turns::Turns;
 use crate::clock::Stopped;
-use crate::solver::search::{Attempt, Caution, Searcher};
-use crate::solver::strategy::{Strategy, StrategyWriter};
+use crate::solver::search::Caution;
+use crate::solver::strategy::Strategy;
 use crate::solver::tuning::KEPT_OUTLINES;
-use crate::solver::workers::{Agenda, SearchJob, Workers};
+use crate::solver::workers::Workers;
 
 /// What a lemma takes, with its share of the lists that it passes through.
 const BYTES_PER_LEMMA: usize = 704;
@@ -23,16 +20,14 @@ pub(in crate::solver) struct OutlineCache {
     /// In lemmas, for all together.
     capacity: usize,
     outlines: Vec<Outline>,
-    rival: Option<Rival>,
+    pub rival: Option<Rival>,
+    /// If the latest attempt was stopped, the move with which it hoped to prove the mover's root.
+    pub prospect: Option<Color>,
 }
 
 impl OutlineCache {
-    pub fn new(board: &Board, bytes: usize) -> Self {
-        Self { capacity: bytes / BYTES_PER_LEMMA, outlines: Vec::new(), rival: Rival::on(board) }
-    }
-
-    pub fn has_rival(&self) -> bool {
-        self.rival.is_some()
+    pub fn new(bytes: usize, rival: Option<Rival>) -> Self {
+        Self { capacity: bytes / BYTES_PER_LEMMA, outlines: Vec::new(), rival, prospect: None }
     }
 
     pub fn clear(&mut self) {
@@ -40,7 +35,7 @@ impl OutlineCache {
     }
 
     /// Works on some roots in turn, until one is proved or fails, and tells which. So little work is
-    /// lost if they were only needed together.
+    /// lost if they were only needed together. The mover's root must be the first.
     pub fn attempt(
         &mut self,
         roots: &[Appraisal],
@@ -58,111 +53,25 @@ impl OutlineCache {
         let means = Means {
             tuning: workers.tuning,
             threads: workers.clock.threads,
-            room: 0,
+            room: self.capacity,
             keeps_joins: workers.shared.keeps_joins(),
         };
-        let mut turns = Turns { cache: self, roots, means, decision: None };
-        workers.share(&mut turns)?;
-        if let Some(decision) = turns.decision {
-            self.outlines.remove(0);
-            return Ok((0, decision.found()));
+        let mut turns = Turns::new(roots, &mut self.outlines, self.rival.as_mut(), means);
+        if workers.share(&mut turns).is_err() {
+            self.prospect = turns.prospect();
+            return Err(Stopped);
         }
-        let at = turns.ended().expect("the work ends with an outline");
+        let standing = turns.standing;
+        let at = turns.ended().expect("the work is done");
         let outline = self.outlines.remove(at);
-        if outline.has_failed() {
-            return Ok((at, None));
-        }
-        let (_, mut writer) = workers.shared.open();
-        let strategy = outline.assemble(&mut writer).ok_or_else(|| workers.clock.halt())?;
-        Ok((at, Some(strategy)))
-    }
-
-    /// For how many more lemmas there is memory. All but the latest few outlines give way first.
-    fn room(&mut self, latest: usize) -> usize {
-        while self.outlines.len() > latest && 2 * self.lemmas() > self.capacity {
-            self.outlines.pop();
-        }
-        self.capacity.saturating_sub(self.lemmas())
-    }
-
-    fn lemmas(&self) -> usize {
-        self.outlines.iter().map(Outline::lemmas).sum()
-    }
-}
-
-/// The work on the latest outlines. The one that is behind has the next turn.
-struct Turns<'a> {
-    cache: &'a mut OutlineCache,
-    roots: &'a [Appraisal],
-    means: Means<'a>,
-    /// How the rival has decided the first root.
-    decision: Option<Attempt<Strategy>>,
-}
-
-enum Turn {
-    /// The place of an outline, and a task of it.
-    Outline(usize, Task),
-    Rival(Box<DecideLemma>),
-}
-
-impl Turns<'_> {
-    fn ended(&self) -> Option<usize> {
-        self.cache.outlines[..self.roots.len()].iter().position(Outline::has_ended)
-    }
-}
-
-impl Agenda for Turns<'_> {
-    type Task = Turn;
-
-    fn take(&mut self) -> Option<Turn> {
-        if self.is_done() {
-            return None;
-        }
-        if let Some(job) = self.cache.rival.as_mut().and_then(|rival| rival.take(&self.roots[0])) {
-            return Some(Turn::Rival(Box::new(job)));
-        }
-        let count = self.roots.len();
-        let means = Means { room: self.cache.room(count), ..self.means };
-        let outlines = &mut self.cache.outlines;
-        let behind = (0..count).min_by_key(|&at| outlines[at].progress())?;
-        let mut order = (behind..count).chain(0..behind);
-        order.find_map(|at| Some(Turn::Outline(at, outlines[at].take(means)?)))
-    }
-
-    fn is_done(&self) -> bool {
-        self.decision.is_some() || self.ended().is_some()
-    }
-
-    fn hand_in(
-        &mut self,
-        turn: Turn,
-        report: Option<Report>,
-        nodes: u64,
-        writer: &mut StrategyWriter,
-    ) -> Option<()> {
-        let rival = self.cache.rival.as_mut();
-        let Turn::Outline(at, task) = turn else {
-            rival.expect("it had a turn").hand_in(nodes);
-            if let Some(Report::Proved(attempts)) = report {
-                self.decision = Some(attempts[0]);
+        let strategy = match standing {
+            Standing::Proved(strategy) => Some(strategy),
+            Standing::Trying(_) if !outline.has_failed() => {
+                let (_, mut writer) = workers.shared.open();
+                Some(outline.assemble(&mut writer).ok_or_else(|| workers.clock.halt())?)
             }
-            return Some(());
+            _ => None,
         };
-        if let Some(rival) = rival {
-            rival.note_outline_work(nodes);
-        }
-        self.cache.outlines[at].hand_in(task, report, nodes, writer)
-    }
-}
-
-impl SearchJob for Turn {
-    type Output = Report;
-
-    #[inline(always)]
-    fn run<S: Simd>(&self, searcher: &mut Searcher<S>) -> Result<Report, Stopped> {
-        match self {
-            Self::Outline(_, task) => task.run(searcher),
-            Self::Rival(job) => Ok(Report::Proved(vec![job.run(searcher)?])),
-        }
+        Ok((at, strategy))
     }
 }

@@ -1,6 +1,7 @@
 //! One outline: it hands out tasks, and enters what comes back in its graph.
 
 use rustc_hash::FxHashMap;
+use virants_virus::Color;
 
 use super::appraisal::{Appraisal, ProveLemma};
 use super::assemble::assemble;
@@ -44,6 +45,14 @@ impl Outline {
     /// Whether only leaves are left, which seldom fail; and the work so far.
     pub fn progress(&self) -> (bool, u64) {
         (self.schedule.has_only_leaves(), self.nodes)
+    }
+
+    /// The prover's first move, as far as the outline has come.
+    pub fn first_move(&self) -> Option<Color> {
+        match self.graph[ROOT].status() {
+            Status::Expanded(branch) => branch.color,
+            _ => None,
+        }
     }
 
     pub fn has_failed(&self) -> bool {

@@ -16,7 +16,9 @@ mod lemma;
 mod rival;
 mod schedule;
 mod task;
+mod turns;
 
 pub(super) use appraisal::{Appraisal, ProveLemma};
 pub(super) use cache::OutlineCache;
 pub(super) use lemma::Draft;
+pub(super) use rival::Rival;

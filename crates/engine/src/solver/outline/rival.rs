@@ -4,64 +4,76 @@
 //! does little harm if one side wins easily, but an outline of a close question is forever retracted.
 
 use virants_virus::vector::Simd;
-use virants_virus::{Board, Cells};
+use virants_virus::{Board, Cells, Color};
 
 use super::appraisal::Appraisal;
 use crate::clock::Stopped;
-use crate::solver::search::{Attempt, Searcher, TwoSided};
+use crate::solver::search::{Searcher, TwoSided};
 use crate::solver::strategy::Strategy;
 use crate::solver::tuning::{HEAD_START_NODES, RIVAL_SHARE, RIVAL_TURN_NODES};
-use crate::solver::workers::SearchJob;
 
 /// When the two-sided search has a turn.
 #[derive(Debug)]
-pub(super) struct Rival {
-    /// The nodes that it is owed. They are negative until the outlines have had a head start.
+pub(in crate::solver) struct Rival {
+    /// The nodes that it is owed.
     credit: i64,
     /// Whether a thread is running it.
     is_out: bool,
 }
 
 impl Rival {
-    /// `None` unless the board is patterned.
+    /// `None` unless the board is patterned. The outlines have a head start.
     pub fn on(board: &Board) -> Option<Self> {
-        is_patterned(board)
-            .then_some(Self { credit: -RIVAL_SHARE * HEAD_START_NODES, is_out: false })
+        let credit = -RIVAL_SHARE * HEAD_START_NODES;
+        is_patterned(board).then_some(Self { credit, is_out: false })
     }
 
-    pub fn take(&mut self, root: &Appraisal) -> Option<DecideLemma> {
+    /// One that has every turn, for the tests.
+    pub fn ahead() -> Self {
+        Self { credit: i64::MAX / 2, is_out: false }
+    }
+
+    pub(super) fn take(&mut self, root: &Appraisal) -> Option<RivalTurn> {
         let has_turn = self.credit > 0 && !self.is_out;
         self.is_out |= has_turn;
-        has_turn.then_some(DecideLemma(*root))
+        has_turn.then_some(RivalTurn(*root))
     }
 
-    pub fn hand_in(&mut self, nodes: u64) {
+    pub(super) fn hand_in(&mut self, nodes: u64) {
         self.credit -= nodes as i64;
         self.is_out = false;
     }
 
-    pub fn note_outline_work(&mut self, nodes: u64) {
+    pub(super) fn note_outline_work(&mut self, nodes: u64) {
         self.credit += RIVAL_SHARE * nodes as i64;
     }
 }
 
-/// A turn of the two-sided search. The next goes on from what this one left in the tables.
-pub(super) struct DecideLemma(Appraisal);
+/// Some nodes of work on a lemma. The next turn goes on from what this one left in the table.
+pub(super) struct RivalTurn(Appraisal);
 
-impl SearchJob for DecideLemma {
-    type Output = Attempt<Strategy>;
+/// How far the two-sided search has come with a lemma.
+#[derive(Clone, Copy)]
+pub(super) enum Standing {
+    /// The mover's color that it is working on, if it has got that far.
+    Trying(Option<Color>),
+    Proved(Strategy),
+    Refuted,
+}
 
+impl RivalTurn {
     #[inline(always)]
-    fn run<S: Simd>(&self, searcher: &mut Searcher<S>) -> Result<Self::Output, Stopped> {
+    pub fn run<S: Simd>(&self, searcher: &mut Searcher<S>) -> Standing {
         let Self(Appraisal { lemma, advice, .. }) = self;
         let position = lemma.draft(searcher.estimator.simd).position;
         let goal = if lemma.proving { lemma.goal() } else { 1 - lemma.goal() };
         let until = searcher.clock.nodes + RIVAL_TURN_NODES;
-        let verdict = TwoSided { searcher, until }.search(&position, goal, advice.favorite)?;
-        Ok(match verdict.for_mover == lemma.proving {
-            true => Attempt::Found(verdict.strategy),
-            false => Attempt::Costs(f32::INFINITY),
-        })
+        let mut search = TwoSided { searcher, until, stopped_at: None };
+        match search.search(&position, goal, advice.favorite) {
+            Ok(verdict) if verdict.for_mover == lemma.proving => Standing::Proved(verdict.strategy),
+            Ok(_) => Standing::Refuted,
+            Err(Stopped) => Standing::Trying(search.stopped_at),
+        }
     }
 }
 

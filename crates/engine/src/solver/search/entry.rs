@@ -45,12 +45,6 @@ pub(in crate::solver) enum Attempt<F> {
     Costs(f32),
 }
 
-impl<F> Attempt<F> {
-    pub fn found(self) -> Option<F> {
-        if let Self::Found(finding) = self { Some(finding) } else { None }
-    }
-}
-
 /// What is known of one position, for one prover. Needs are from 1 to 1023; 0 is "none".
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct TableEntry<F> {

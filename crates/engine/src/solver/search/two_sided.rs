@@ -27,6 +27,8 @@ pub(in crate::solver) struct TwoSided<'s, 'a, 'w, S: Simd> {
     pub searcher: &'s mut Searcher<'a, 'w, S>,
     /// It stops when the clock has counted this many nodes.
     pub until: u64,
+    /// The first color of the line that it was stopped in. Those before that one were refuted.
+    pub stopped_at: Option<Color>,
 }
 
 impl<S: Simd> TwoSided<'_, '_, '_, S> {
@@ -129,8 +131,9 @@ impl<S: Simd> TwoSided<'_, '_, '_, S> {
             let answer = loop {
                 let grid = &self.searcher.estimator.grid;
                 let next = position.after(grid, position.merged_gain(grid, group));
+                let verdict = self.search(&next, 1 - goal, None);
                 let Verdict { for_mover: is_refuted, strategy } =
-                    self.search(&next, 1 - goal, None)?;
+                    verdict.inspect_err(|_| self.stopped_at = Some(color))?;
                 if is_refuted {
                     break strategy;
                 } else if group == single {

@@ -1,0 +1,139 @@
+//! Whose task a thread takes next: that of one of the outlines in hand, or of their rival.
+
+use virants_virus::Color;
+use virants_virus::vector::Simd;
+
+use super::appraisal::Appraisal;
+use super::layout::Outline;
+use super::rival::{Rival, RivalTurn, Standing};
+use super::schedule::Means;
+use super::task::{Report, Task};
+use crate::clock::Stopped;
+use crate::solver::search::Searcher;
+use crate::solver::strategy::StrategyWriter;
+use crate::solver::workers::{Agenda, SearchJob};
+
+pub(super) struct Turns<'a> {
+    roots: &'a [Appraisal],
+    /// One for each root, and then older ones.
+    outlines: &'a mut Vec<Outline>,
+    rival: Option<&'a mut Rival>,
+    /// The rival's, with the first root.
+    pub standing: Standing,
+    /// Its room is for all the outlines together.
+    means: Means<'a>,
+}
+
+pub(super) enum Turn {
+    /// The place of an outline, and a task of it.
+    Outline(usize, Task),
+    Rival(Box<RivalTurn>),
+}
+
+pub(super) enum TurnReport {
+    Outline(Report),
+    Rival(Standing),
+}
+
+impl<'a> Turns<'a> {
+    pub fn new(
+        roots: &'a [Appraisal],
+        outlines: &'a mut Vec<Outline>,
+        rival: Option<&'a mut Rival>,
+        means: Means<'a>,
+    ) -> Self {
+        Self { roots, outlines, rival, standing: Standing::Trying(None), means }
+    }
+
+    /// The place of a root that is proved or has failed.
+    pub fn ended(&self) -> Option<usize> {
+        match self.standing {
+            Standing::Trying(_) => {
+                self.outlines[..self.roots.len()].iter().position(Outline::has_ended)
+            }
+            _ => Some(0),
+        }
+    }
+
+    /// The move with which the first root may yet be proved. The rival's word is the surer.
+    pub fn prospect(&self) -> Option<Color> {
+        match self.standing {
+            _ if !self.roots[0].lemma.proving => None,
+            Standing::Trying(Some(color)) => Some(color),
+            _ => self.outlines[0].first_move(),
+        }
+    }
+
+    /// For how many more lemmas there is memory. The older outlines give way first.
+    fn room(&mut self) -> usize {
+        let lemmas = |outlines: &[Outline]| outlines.iter().map(Outline::lemmas).sum::<usize>();
+        while self.outlines.len() > self.roots.len() && 2 * lemmas(self.outlines) > self.means.room
+        {
+            self.outlines.pop();
+        }
+        self.means.room.saturating_sub(lemmas(self.outlines))
+    }
+}
+
+impl Agenda for Turns<'_> {
+    type Task = Turn;
+
+    /// The outline that is behind goes first.
+    fn take(&mut self) -> Option<Turn> {
+        if self.is_done() {
+            return None;
+        }
+        if let Some(turn) = self.rival.as_mut().and_then(|rival| rival.take(&self.roots[0])) {
+            return Some(Turn::Rival(Box::new(turn)));
+        }
+        let means = Means { room: self.room(), ..self.means };
+        let count = self.roots.len();
+        let behind = (0..count).min_by_key(|&at| self.outlines[at].progress())?;
+        let mut order = (behind..count).chain(0..behind);
+        order.find_map(|at| Some(Turn::Outline(at, self.outlines[at].take(means)?)))
+    }
+
+    fn is_done(&self) -> bool {
+        self.ended().is_some()
+    }
+
+    fn hand_in(
+        &mut self,
+        turn: Turn,
+        report: Option<TurnReport>,
+        nodes: u64,
+        writer: &mut StrategyWriter,
+    ) -> Option<()> {
+        if let Some(rival) = &mut self.rival {
+            match turn {
+                Turn::Outline(..) => rival.note_outline_work(nodes),
+                Turn::Rival(_) => rival.hand_in(nodes),
+            }
+        }
+        let report = match report {
+            Some(TurnReport::Outline(report)) => Some(report),
+            // A turn that the clock cut short at once tells less than the one before.
+            Some(TurnReport::Rival(Standing::Trying(None))) | None => None,
+            Some(TurnReport::Rival(standing)) => {
+                self.standing = standing;
+                None
+            }
+        };
+        match turn {
+            Turn::Outline(at, task) => self.outlines[at].hand_in(task, report, nodes, writer),
+            Turn::Rival(_) => Some(()),
+        }
+    }
+}
+
+impl SearchJob for Turn {
+    type Output = TurnReport;
+
+    #[inline(always)]
+    fn run<S: Simd>(&self, searcher: &mut Searcher<S>) -> Result<TurnReport, Stopped> {
+        Ok(match self {
+            Self::Outline(_, task) => TurnReport::Outline(task.run(searcher)?),
+            Self::Rival(turn) => TurnReport::Rival(turn.run(searcher)),
+        })
+    }
+}
