@@ -2,7 +2,18 @@ import argparse
 import platform
 
 import virants
-from benchmarks import analysis, anthill, arena, contests, engine, laboratory, proofs, rules, solver
+from benchmarks import (
+    analysis,
+    anthill,
+    arena,
+    contests,
+    engine,
+    laboratory,
+    patterns,
+    proofs,
+    rules,
+    solver,
+)
 from benchmarks.common import Options
 
 SUITES = {
@@ -16,6 +27,8 @@ SUITES = {
     "keeping": engine.keeping,
     "solver": solver.from_the_first_move,
     "margin": solver.exact_lead,
+    "threads": solver.second_thread,
+    "patterns": patterns.beside_the_baseline,
     "connected": solver.connected,
     "memory": solver.memory,
     "proofs": proofs.cost,

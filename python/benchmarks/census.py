@@ -39,15 +39,18 @@ def row(bounds: list[tuple[int, int]]) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.census", description=__doc__)
     parser.add_argument("--seed", type=int, default=4_000_000, help="the first board's seed")
-    parser.add_argument("--boards", type=int, default=200)
-    parser.add_argument("--nodes", type=int, default=2_000_000, help="the most for one board")
+    parser.add_argument("--boards", type=int, default=1000)
+    parser.add_argument("--nodes", type=int, help="the most for one board")
+    parser.add_argument("--memory-mb", type=int, default=1024, help="for each core")
     options = parser.parse_args()
     boards = [virus.Board.random(options.seed + index) for index in range(options.boards)]
     print("| Capture | Layout | First player wins | Draws | Loses | Unproved |")
     print("|---|---|---|---|---|---|")
     for capture, layout in itertools.product(("adjacent", "connected"), ("odd-r", "even-r")):
         rules = virus.Rules(capture, layout)
-        table = virus.solve_many(boards, rules, check=True, nodes=options.nodes)
+        table = virus.solve_many(
+            boards, rules, check=True, nodes=options.nodes, memory_mb=options.memory_mb
+        )
         bounds = list(zip(table["low"].tolist(), table["high"].tolist(), strict=True))
         print("|", " | ".join([f"`{capture}`", f"`{layout}`", *row(bounds)]), "|", flush=True)
 

@@ -24,7 +24,7 @@ def strength(options: Options) -> None:
 def clock(options: Options) -> None:
     """virus-bot with no arguments, over pipes, with every core busy"""
     greedy = virus.Program([*compiled("virus"), "greedy"])
-    result = virus.match(virus.Program(VIRUS_BOT), greedy, 10, options.seed)
+    result = virus.match(virus.Program(VIRUS_BOT), greedy, 25, options.seed)
     times = [record.times[index % 2 :: 2] for index, record in enumerate(result.records)]
     say(f"{result.wins} wins in {len(times)} games, {sum(result.forfeits.values())} forfeits")
     first, any_move = max(moves[0] for moves in times), max(map(max, times))
@@ -32,21 +32,26 @@ def clock(options: Options) -> None:
 
 
 def proving(options: Options) -> None:
-    """the first ply with the winner proved, at virus-bot's 0.9 s a move, against a quick engine"""
-    plies = []
+    """the plies from which the winner and the lead are proved, at virus-bot's 0.9 s a move"""
+    winner_plies, lead_plies = [], []
     for seed in range(options.seed, options.seed + options.boards):
-        game, engine, rival = (
-            virus.Game(virus.Board.random(seed)),
-            virus.Engine(),
-            virus.Engine(0.02),
-        )
-        if seed % 2:
-            game.play(rival(game))
-        while (analysis := engine.analyze(game)).result == "unknown":
+        game = virus.Game(virus.Board.random(seed))
+        engine, rival = virus.Engine(), virus.Engine(0.02)
+        winner_ply = lead_ply = seat = seed % 2
+        while not game.is_over:
+            if game.to_move != seat:
+                game.play(rival(game))
+                continue
+            analysis = engine.analyze(game)
+            if analysis.result == "unknown":
+                winner_ply = game.ply + 2
+            if not analysis.proved:
+                lead_ply = game.ply + 2
             game.play(analysis.move)
-            game.play(rival(game))
-        plies.append(game.ply)
-    say(f"median ply {statistics.median(plies):g}, of {sorted(plies)}")
+        winner_plies.append(winner_ply)
+        lead_plies.append(lead_ply)
+    for name, plies in (("the winner", winner_plies), ("the exact lead", lead_plies)):
+        say(f"{name}: median ply {statistics.median(plies):g}, of {sorted(plies)}")
 
 
 def keeping(options: Options) -> None:

@@ -1,7 +1,9 @@
+import itertools
 from collections.abc import Iterator
+from statistics import geometric_mean
 
 from benchmarks.baselines import compiled
-from benchmarks.common import VIRANTS, Options, in_a_fresh_process, say
+from benchmarks.common import VIRANTS, Options, in_a_fresh_process, ratio, say
 from benchmarks.workbench import CUTOFF, Solver, compare
 from virants import virus
 
@@ -21,6 +23,27 @@ def from_the_first_move(options: Options) -> None:
 def exact_lead(options: Options) -> None:
     """the exact lead of random boards, in the same way, on one thread"""
     compare({"1 thread": Solver([VIRANTS])}, _new_games(options), CUTOFF, margin=True)
+
+
+def second_thread(options: Options) -> None:
+    """what a second thread adds on boards that take 0.5 s or more, beside a second solve"""
+    alone: list[float] = []
+    shared: list[float] = []
+    side_by_side: list[float] = []
+    boards = map(virus.Board.random, itertools.count(options.seed))
+    while len(alone) < options.boards:
+        board = next(boards)
+        # The time that chooses a board is biased, so it is not the one that counts.
+        if virus.solve(board, seconds=CUTOFF).seconds < 0.5:
+            continue
+        shared.append(virus.solve(board, seconds=CUTOFF, threads=2).seconds)
+        alone.append(virus.solve(board, seconds=CUTOFF).seconds)
+        both = virus.solve_many([board, board], seconds=CUTOFF, workers=2)
+        side_by_side.append(both["seconds"].mean() / 2)
+    say(f"a second thread: {ratio(alone, shared)}; a second solve: {ratio(alone, side_by_side)}")
+    by_thread = geometric_mean(alone) / geometric_mean(shared) - 1
+    by_solve = geometric_mean(alone) / geometric_mean(side_by_side) - 1
+    say(f"the thread adds {by_thread / by_solve:.0%} of what the solve adds")
 
 
 def connected(options: Options) -> None:

@@ -5,7 +5,7 @@ use virants_virus::{Color, Game, Player};
 
 use crate::Aim;
 use crate::clock::{Clock, Stopped};
-use crate::solver::{Caution, Known, Question, Solver};
+use crate::solver::{Caution, Known, Question, Solver, opposing_goal};
 
 /// A belief that has fallen back this often in one direction falls back a cell further each time.
 const RETREATS_PER_CELL: i32 = 4;
@@ -51,7 +51,7 @@ impl Belief {
             Aim::Margin => own_lead,
             Aim::Winner => own_lead.clamp(0, 1),
             Aim::AtLeast(lead) if player == Player::First => lead,
-            Aim::AtLeast(lead) => 1i32.saturating_sub(lead),
+            Aim::AtLeast(lead) => opposing_goal(lead),
         };
         (goal <= own_lead).then_some(goal)
     }

@@ -70,14 +70,10 @@ pub fn solve_moves(
     let mut branches: Vec<Branch> = distinct.map(branch).collect();
     branches.sort_by_key(|branch| -mover.view((16.0 * guesses[branch.color.index()]) as i32));
 
-    // Under a limit the winners come first, and each aim is tried again with what others left.
-    let aims = match (options.limit, options.aim) {
-        (None, aim) => vec![aim],
-        (_, Aim::Margin) => vec![Aim::Winner, Aim::Winner, Aim::Margin, Aim::Margin],
-        (_, aim) => vec![aim, aim],
-    };
+    // Under a limit, each aim is tried again with what the other colors left.
+    let tries = if options.limit.is_some() { 2 } else { 1 };
     let count = branches.len();
-    for aim in aims {
+    for aim in options.stages().flat_map(|aim| std::iter::repeat_n(aim, tries)) {
         for (done, Branch { color, game, known }) in branches.iter_mut().enumerate() {
             if known.is_exact() {
                 continue;

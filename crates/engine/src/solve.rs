@@ -8,7 +8,7 @@ use virants_virus::{Color, Game, Player};
 use crate::belief::Hint;
 use crate::clock::Clock;
 use crate::lookahead::guess;
-use crate::solver::{Keep, Known, Solver};
+use crate::solver::{Keep, Known, Solver, opposing_goal};
 use crate::{Bounds, EngineError, Limit, Proof, Resources, Watcher};
 
 /// How much a caller wants to know.
@@ -31,7 +31,7 @@ impl Aim {
 
     /// Whether a player can force a lead of `goal`.
     pub(crate) fn floor(player: Player, goal: i32) -> Self {
-        Self::AtLeast(if player == Player::First { goal } else { 1 - goal })
+        Self::AtLeast(if player == Player::First { goal } else { opposing_goal(goal) })
     }
 }
 
@@ -46,6 +46,15 @@ pub struct SolveOptions {
     pub resources: Resources,
     /// Whether to keep a proof of the bounds.
     pub proof: bool,
+}
+
+impl SolveOptions {
+    /// The aims to meet in turn. The winner is far cheaper than the lead, and is something to show
+    /// if a limit comes.
+    pub(crate) fn stages(self) -> impl Iterator<Item = Aim> {
+        let winner_first = self.aim == Aim::Margin && self.limit.is_some();
+        winner_first.then_some(Aim::Winner).into_iter().chain([self.aim])
+    }
 }
 
 /// What a solve proved.
@@ -83,11 +92,7 @@ pub fn solve(
         let guess = guess(game, 1.0, GUESS_NODES, &mut clock);
         let hint = Hint::lead(guess.lead);
         let narrow = |clock: &mut Clock| {
-            // The winner is far cheaper, and is something to show if the limit comes.
-            if options.aim == Aim::Margin && options.limit.is_some() {
-                solver.narrow(game, Aim::Winner, hint, &mut known, clock)?;
-            }
-            solver.narrow(game, options.aim, hint, &mut known, clock)
+            options.stages().try_for_each(|aim| solver.narrow(game, aim, hint, &mut known, clock))
         };
         if clock.within_share(AIM_SHARE, narrow).is_err() {
             for (player, share) in Player::BOTH.into_iter().zip([0.5, 1.0]) {

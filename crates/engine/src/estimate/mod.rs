@@ -33,7 +33,7 @@ pub(crate) struct Estimator<'a, S: Simd> {
     /// The positions that `alpha_beta` has visited, for the caller to count and reset.
     pub visited: u64,
     /// `alpha_beta` does not look into a move that seems this far from mattering.
-    margin: i32,
+    pub margin: i32,
     networks: &'a Networks,
 }
 

@@ -26,7 +26,7 @@ use virants_virus::{Board, Color, Game, Player, Rules};
 pub(crate) use known::Known;
 use outline::{OutlineCache, Rival};
 pub(crate) use question::Question;
-pub(crate) use search::{Caution, expected_nodes};
+pub(crate) use search::{Caution, expected_nodes, opposing_goal};
 use shared::SharedMemory;
 pub(crate) use strategy::Plan;
 use strategy::{Strategy, StrategyStore};

@@ -5,7 +5,7 @@ use virants_virus::vector::{Bits, Simd};
 use virants_virus::{ByPlayer, Color, Game, Player};
 
 use super::outline::{Appraisal, Draft, ProveLemma};
-use super::search::{Advice, Attempt, Searcher, decide};
+use super::search::{Advice, Attempt, Searcher, decide, opposing_goal};
 use super::strategy::Strategy;
 use super::workers::{SearchJob, Workers};
 use crate::clock::Stopped;
@@ -21,9 +21,8 @@ pub(crate) struct Question<'a> {
 }
 
 impl Question<'_> {
-    /// The opponent's goal is that the player's is missed.
     pub fn goal_of(&self, side: Player) -> i32 {
-        if side == self.player { self.goal } else { 1 - self.goal }
+        if side == self.player { self.goal } else { opposing_goal(self.goal) }
     }
 
     /// The fewest cells with which a side reaches its goal, whoever gets the others.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::search::{Tables, TranspositionTable};
 use super::strategy::{StrategyStore, StrategyWriter};
-use super::tuning::{ENTRIES_PER_MS, SMALL_TABLE_BYTES};
+use super::tuning::{ENTRIES_PER_MS, NODES_PER_LARGE_ENTRY, SMALL_TABLE_BYTES};
 use crate::EngineError;
 
 /// What searches have found out about one board under one set of rules.
@@ -55,7 +55,8 @@ impl SharedMemory {
         // Growing cannot be interrupted, so it goes only as far as the clock safely allows.
         let affordable =
             time_left.map_or(u64::MAX, |left| left.as_millis() as u64 * ENTRIES_PER_MS);
-        let large = if self.fills_large_table { self.grow_at } else { self.grow_at / 4 };
+        let nodes_per_entry = if self.fills_large_table { 1 } else { NODES_PER_LARGE_ENTRY };
+        let large = self.grow_at / nodes_per_entry;
         self.small_table.grow(self.grow_at.min(affordable));
         self.large_table.grow(large.min(affordable));
         self.grow_at - self.nodes

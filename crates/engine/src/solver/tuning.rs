@@ -23,6 +23,8 @@ pub const SWEEP_PATIENCE: f32 = 2.0;
 pub const SMALL_CELLS: i32 = 50;
 /// What fits in a core's own cache.
 pub const SMALL_TABLE_BYTES: usize = 1 << 20;
+/// The large one grows by an entry for this many nodes. More would only miss the cache.
+pub const NODES_PER_LARGE_ENTRY: u64 = 8;
 /// How much table to grow for each millisecond that is left: a fraction of what a busy machine,
 /// slow to hand out fresh pages, can do in that time.
 pub const ENTRIES_PER_MS: u64 = 3000;
@@ -34,9 +36,9 @@ pub const LEAST_RELIEF: f32 = 0.3;
 /// Its usual depth, and its greater one. Even depths give larger proofs.
 pub const SHALLOW_PLIES: [u32; 2] = [3, 5];
 /// It goes deeper from this many more open cells.
-pub const DEEPER_CELLS: i32 = 50;
+pub const DEEPER_CELLS: i32 = 58;
 /// A color that seems this far behind the best is not looked into.
-pub const HOPELESS: i32 = 8 * CELL;
+pub const HOPELESS: i32 = 12 * CELL;
 /// For a color this far behind the best, a bound will do.
 pub const CLOSE: i32 = CELL;
 
@@ -47,7 +49,7 @@ pub const REVERSALS_PER_CAUTION: u32 = 8;
 /// Each level asks for this many more sigmas to spare.
 pub const CAUTION_SIGMAS: f32 = 1.5;
 /// A position that has turned out this many times dearer than it looks is not granted.
-pub const GRANT_SURPRISE: f32 = 2.0;
+pub const GRANT_SURPRISE: f32 = 2.2;
 /// A correction is kept in the table as if it had taken this much work.
 pub const OVERRULE_NODES: u64 = 1 << 10;
 
@@ -62,7 +64,7 @@ pub const MAX_EXPANSIONS: u8 = 30;
 /// How much dearer than it looked a lemma may seem before it fails.
 pub const LEMMA_PATIENCE: f32 = 1000.0;
 /// A cover fails much sooner, since its members can still be tried apart.
-pub const COVER_PATIENCE: f32 = 8.0;
+pub const COVER_PATIENCE: f32 = 9.5;
 
 // Joins.
 
@@ -77,7 +79,7 @@ pub const JOIN_CANDIDATES: usize = 3;
 pub const GOOD_JOIN_SHARE: f32 = 0.15;
 /// A rough guess at the doublings of a cost for each cell that a lemma concedes: for the dearer of
 /// the two, and for the cheaper.
-pub const CONCESSION_DOUBLINGS: [f32; 2] = [0.08, 0.035];
+pub const CONCESSION_DOUBLINGS: [f32; 2] = [0.075, 0.035];
 
 // The two-sided search.
 
@@ -96,7 +98,7 @@ pub const SOLO_NODES: u64 = 300;
 
 /// Those that depend on the capture, or that the tests change.
 ///
-/// Most values come from regressions of the nodes on random changes to all of them at once, on
+/// Most values come from regressions of the time on random changes to all of them at once, on
 /// boards with seeds under 1,000,020.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
@@ -122,6 +124,8 @@ pub(super) struct Tuning {
     pub handover_sigmas: f32,
     /// From this many open cells, the prover looks ahead before it chooses.
     pub shallow_search_cells: i32,
+    /// It does not look into a reply that seems this far from mattering.
+    pub shallow_margin: i32,
     /// From this many open cells, a question gets an outline.
     pub outline_cells: i32,
     /// An outline leaves a lemma to the depth-first search if it has fewer cells or costs less.
@@ -138,21 +142,22 @@ pub(super) struct Tuning {
 }
 
 const ADJACENT: Tuning = Tuning {
-    sigma: [0.094, 0.056],
+    sigma: [0.103, 0.058],
     height: [0.45, 0.058],
     relief: 0.82,
     whole_game_share: 0.85,
     risk: 4.8,
     risk_reach: 0.5,
-    move_patience: 4.0,
+    move_patience: 6.0,
     merge_patience: 10.0,
     side_patience: 5.0,
     handover_sigmas: 1.5,
-    shallow_search_cells: 140,
+    shallow_search_cells: 132,
+    shallow_margin: 5 * CELL,
     outline_cells: 100,
     leaf_cells: 55,
-    leaf_cost: 64.0,
-    safe_sigmas: 2.9,
+    leaf_cost: 100.0,
+    safe_sigmas: 3.35,
     merge_toll: 1.16,
     join_cost: 10.0,
     join_share: 0.67,
@@ -165,11 +170,11 @@ const CONNECTED: Tuning = Tuning {
     whole_game_share: 0.5,
     risk: 3.5,
     risk_reach: 0.6,
-    move_patience: 6.0,
     merge_patience: 13.0,
     handover_sigmas: 1.1,
     side_patience: 6.0,
     shallow_search_cells: 330,
+    shallow_margin: 12 * CELL,
     safe_sigmas: 2.0,
     ..ADJACENT
 };

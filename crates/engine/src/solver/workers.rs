@@ -111,7 +111,8 @@ impl<'a> Crew<'a> {
         writer: StrategyWriter<'a>,
         clock: &'a mut Clock<'w>,
     ) -> Searcher<'a, 'w, S> {
-        let estimator = Estimator::new(simd, self.game.grid(simd));
+        let mut estimator = Estimator::new(simd, self.game.grid(simd));
+        estimator.margin = self.tuning.shallow_margin;
         Searcher { estimator, tuning: self.tuning, tables: self.tables, writer, clock }
     }
 

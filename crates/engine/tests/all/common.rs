@@ -68,6 +68,11 @@ pub fn resources(threads: u64) -> Resources {
     Resources::new(threads, 64).unwrap()
 }
 
+/// Resources with which a small game goes to the depth-first search, to outlines, and to their rival.
+pub fn each_search(plain: Resources) -> [Resources; 3] {
+    [plain, plain.outlining_everything(), plain.two_sided_first()]
+}
+
 pub fn solved(game: &Game, margin: bool, limit: Option<Limit>, resources: Resources) -> Solution {
     let aim = Aim::for_margin(margin);
     solve(game, SolveOptions { aim, limit, resources, proof: false }, &mut unwatched).unwrap()

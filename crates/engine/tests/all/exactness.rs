@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use crate::common::{Minimax, random_board, random_rules, resources, small_game, solved};
+use crate::common::{
+    Minimax, each_search, random_board, random_rules, resources, small_game, solved,
+};
 use virants_engine::{Bounds, Engine, GameResult, Limit, ReviewLimit, review, unwatched};
 use virants_virus::{Board, Color, Game, Layout, Player, Random, Rules};
 
@@ -22,6 +24,7 @@ fn the_solver_equals_minimax() {
             (false, None, tiny),
             (true, None, resources(1).outlining_everything()),
             (true, None, resources(1).with_bytes(1 << (13 + seed % 3)).outlining_everything()),
+            (true, None, resources(1).two_sided_first()),
             (true, Some(Limit::Nodes(seed % 300)), resources(1)),
         ] {
             let solution = solved(&game, margin, limit, resources);
@@ -67,14 +70,16 @@ fn turning_the_board_and_swapping_seats_negates_the_value() {
 /// Minimax is too slow where joins are many, so there the depth-first search is the judge: the
 /// first test holds it against minimax, and on boards this small it makes no outline.
 #[test]
-fn outlines_prove_what_the_depth_first_search_does() {
+fn outlines_and_their_rival_prove_what_the_depth_first_search_does() {
     for seed in 0..400 {
         let random = &mut Random::new(seed);
         let (rows, cols) = (5 + random.below(4), 5 + random.below(5));
         let game = Game::new(random_board(random, rows, cols), random_rules(random, 100));
-        let outlined = resources(1 + seed % 2).outlining_everything();
+        let means = resources(1 + seed % 3);
         let plain = solved(&game, true, None, resources(1)).bounds;
-        assert_eq!(solved(&game, true, None, outlined).bounds, plain, "seed {seed}");
+        for forced in [means.outlining_everything(), means.two_sided_first()] {
+            assert_eq!(solved(&game, true, None, forced).bounds, plain, "seed {seed}");
+        }
     }
 }
 
@@ -145,7 +150,7 @@ fn a_kept_proof_delivers_its_lead_against_any_replies() {
         let (rows, cols, limit) = (3 + random.below(5), 4 + random.below(5), 3 + random.below(38));
         let start =
             Game::new(Board::random(seed, rows, cols).unwrap(), random_rules(random, limit));
-        let means = [resources(1), resources(1).outlining_everything()][seed as usize % 2];
+        let means = each_search(resources(1))[seed as usize % 3];
         let mut engine = Engine::new(Limit::Time(Duration::from_millis(20)), means);
         let promised = engine.analyze(&start, &mut unwatched).unwrap().bounds.low;
         if promised < 0 {

@@ -4,6 +4,7 @@ mod common;
 mod each_move;
 mod exactness;
 mod mutations;
+mod patterns;
 mod proofs;
 mod simd_signature;
 mod vectors;

@@ -6,7 +6,9 @@ use virants_engine::{
 };
 use virants_virus::{Board, Color, Game, Player, Random, Rules};
 
-use crate::common::{Minimax, proved, random_board, random_rules, resources, small_game};
+use crate::common::{
+    Minimax, each_search, proved, random_board, random_rules, resources, small_game,
+};
 
 #[test]
 fn proofs_of_every_aim_pass_and_equal_minimax() {
@@ -14,7 +16,7 @@ fn proofs_of_every_aim_pass_and_equal_minimax() {
         let game = small_game(seed);
         let value = Minimax::default().value(&game);
         let plain = resources(1 + u64::from(seed % 8 == 0));
-        for means in [plain, plain.outlining_everything()] {
+        for means in each_search(plain) {
             let bounds = |aim, limit| proved(&game, aim, limit, means).bounds();
             assert_eq!(bounds(Aim::Margin, None), Bounds { low: value, high: value }, "{seed}");
 
@@ -43,6 +45,7 @@ fn proofs_with_joins_threads_and_a_crowded_table_pass() {
         let means = resources(1 + seed % 2).with_bytes(1 << (21 + seed % 3));
         let limit = Some(Limit::Nodes(20_000));
         proved(&middling_game(seed), Aim::Margin, limit, means.outlining_everything());
+        proved(&middling_game(seed), Aim::Margin, limit, means.two_sided_first());
     }
 }
 
@@ -104,7 +107,7 @@ fn a_proof_holds_its_bounds_against_every_line() {
         }
         limits.insert(game.rules().move_limit());
         let aim = [Aim::Margin, Aim::Winner][seed as usize % 2];
-        let means = [resources(1), resources(1).outlining_everything()][seed as usize / 2 % 2];
+        let means = each_search(resources(1))[seed as usize / 2 % 3];
         let proof = proved(&game, aim, None, means);
         let Bounds { low, high } = proof.bounds();
         for (player, floor) in Player::BOTH.into_iter().zip([low, -high]) {

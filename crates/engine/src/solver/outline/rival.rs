@@ -8,7 +8,7 @@ use virants_virus::{Board, Cells, Color};
 
 use super::appraisal::Appraisal;
 use crate::clock::Stopped;
-use crate::solver::search::{Searcher, TwoSided};
+use crate::solver::search::{Searcher, TwoSided, opposing_goal};
 use crate::solver::strategy::Strategy;
 use crate::solver::tuning::{HEAD_START_NODES, RIVAL_SHARE, RIVAL_TURN_NODES};
 
@@ -66,7 +66,7 @@ impl RivalTurn {
     pub fn run<S: Simd>(&self, searcher: &mut Searcher<S>) -> Standing {
         let Self(Appraisal { lemma, advice, .. }) = self;
         let position = lemma.draft(searcher.estimator.simd).position;
-        let goal = if lemma.proving { lemma.goal() } else { 1 - lemma.goal() };
+        let goal = if lemma.proving { lemma.goal() } else { opposing_goal(lemma.goal()) };
         let until = searcher.clock.nodes + RIVAL_TURN_NODES;
         let mut search = TwoSided { searcher, until, stopped_at: None };
         match search.search(&position, goal, advice.favorite) {
@@ -95,4 +95,24 @@ fn overlap(cells: &Cells, (down, right): (usize, i32)) -> u32 {
     let shifted = |row: u32| if right < 0 { row >> -right } else { row << right };
     let pairs = cells.0.iter().zip(&cells.0[down..]);
     pairs.map(|(&upper, &lower)| (shifted(upper) & lower).count_ones()).sum()
+}
+
+#[test]
+fn patterns_are_told_from_random_boards_of_any_number_of_colors() {
+    let board = |color: &dyn Fn(usize, usize) -> usize| {
+        let is_start = |cell| cell == (15, 0) || cell == (0, 19);
+        let digit =
+            |cell: (usize, usize)| if is_start(cell) { 0 } else { 1 + color(cell.0, cell.1) };
+        Board::from_digits(16, 20, |cell| digit(cell) as i64).unwrap()
+    };
+    for colors in 2..=5 {
+        assert!(is_patterned(&board(&|_, col| col % colors)));
+        assert!(is_patterned(&board(&|row, col| (row / 2 + col) % colors)));
+        assert!(is_patterned(&board(&|row, col| (row / 3 + col / 3) % colors)));
+        for seed in 0..50 {
+            let random = &mut virants_virus::Random::new(seed);
+            let drawn: Vec<_> = (0..320).map(|_| random.below(colors)).collect();
+            assert!(!is_patterned(&board(&|row, col| drawn[20 * row + col])));
+        }
+    }
 }

@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 use virants_virus::vector::Simd;
 use virants_virus::{Color, Position};
 
-use super::cost::{Leads, MoveCosts, Target, singles};
+use super::cost::{Leads, MoveCosts, Target, opposing_goal, singles};
 use super::entry::{Attempt, Finding, TableEntry};
 use super::mode::Mode;
 use super::partition::{CostsBySet, Partition, cost_in_halves, subsets};
@@ -186,8 +186,8 @@ impl<S: Simd, M: Mode> AndOr<'_, '_, '_, S, M> {
             && costs.main_line <= node.budget
         {
             let budget = tuning.side_patience * costs.main_line;
-            let other =
-                self.search(&node.position, !proving, 1 - node.goal, budget, Arrival::Handover);
+            let goal = opposing_goal(node.goal);
+            let other = self.search(&node.position, !proving, goal, budget, Arrival::Handover);
             if let Attempt::Found(_) = other? {
                 return Ok(Attempt::Costs(f32::INFINITY));
             }

@@ -40,6 +40,12 @@ pub(in crate::solver) fn singles(leads: Leads) -> [i32; 32] {
     all
 }
 
+/// The goal of the other side, which reaches it just when this one is missed.
+#[inline(always)]
+pub(crate) fn opposing_goal(goal: i32) -> i32 {
+    1i32.saturating_sub(goal)
+}
+
 /// What a settled position asks of the prover.
 #[derive(Clone, Copy)]
 pub(in crate::solver) struct Target {

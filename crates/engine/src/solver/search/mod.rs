@@ -13,8 +13,8 @@ mod table;
 mod two_sided;
 
 pub(super) use and_or::{Advice, AndOr};
-pub(crate) use cost::expected_nodes;
 pub(super) use cost::{MoveCosts, Target, exp2, singles};
+pub(crate) use cost::{expected_nodes, opposing_goal};
 pub(super) use entry::Attempt;
 pub(super) use literal::decide;
 pub(super) use mode::Exact;

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use virants_virus::vector::Simd;
 use virants_virus::{Color, Position};
 
-use super::cost::Target;
+use super::cost::{Target, opposing_goal};
 use super::entry::{Attempt, TableEntry};
 use super::searcher::Searcher;
 use crate::clock::Stopped;
@@ -131,7 +131,7 @@ impl<S: Simd> TwoSided<'_, '_, '_, S> {
             let answer = loop {
                 let grid = &self.searcher.estimator.grid;
                 let next = position.after(grid, position.merged_gain(grid, group));
-                let verdict = self.search(&next, 1 - goal, None);
+                let verdict = self.search(&next, opposing_goal(goal), None);
                 let Verdict { for_mover: is_refuted, strategy } =
                     verdict.inspect_err(|_| self.stopped_at = Some(color))?;
                 if is_refuted {
