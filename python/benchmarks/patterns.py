@@ -14,7 +14,7 @@ _DRAWN_CUTOFF = 2.0
 
 def _listed() -> Iterator[tuple[str, virus.Board]]:
     for row in json.loads(_LISTED.read_text(encoding="utf-8"))["rows"]:
-        yield row["name"], virus.Board("\n".join(row["board"]))
+        yield row["name"], virus.Board.parse("\n".join(row["board"]))
 
 
 def _drawn(options: Options) -> Iterator[tuple[str, virus.Board]]:
@@ -35,7 +35,7 @@ def _drawn(options: Options) -> Iterator[tuple[str, virus.Board]]:
         text = "\n".join("".join(map(str, row)) for row in cells)
         yield (
             f"{rows} x {cols}, {colors} colors in {height} x {width}, slant {slant}",
-            virus.Board(text),
+            virus.Board.parse(text),
         )
 
 

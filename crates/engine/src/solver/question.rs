@@ -85,7 +85,7 @@ impl SearchJob for StateLemmas<'_> {
                 proving,
             };
             let (lemma, fill) = draft.lemma(&searcher.estimator.settle(&draft.position));
-            let advice = Advice { leads: None, favorite: question.favorite.filter(|_| proving) };
+            let advice = Advice { leads: None, favorite: question.favorite };
             roots.push(Appraisal { lemma, fill, cost: f32::INFINITY, is_safe: false, advice });
         }
         Ok(ByPlayer([roots[0], roots[1]]))

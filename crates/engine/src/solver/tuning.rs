@@ -85,6 +85,8 @@ pub const CONCESSION_DOUBLINGS: [f32; 2] = [0.075, 0.035];
 
 /// It merges colors that seem to fall short of the goal by this share of the open cells.
 pub const HOPELESS_SHARE: f32 = 0.1;
+/// From this many open cells, it orders colors by the best reply to each.
+pub const REPLY_CELLS: i32 = 200;
 /// The outlines' nodes before it begins. Most patterns that one side wins take fewer.
 pub const HEAD_START_NODES: i64 = 20_000;
 /// Its nodes for each of the outlines' from then on, and how many it takes at a time.

@@ -21,7 +21,7 @@ pub(in crate::solver) struct OutlineCache {
     capacity: usize,
     outlines: Vec<Outline>,
     pub rival: Option<Rival>,
-    /// If the latest attempt was stopped, the move with which it hoped to prove the mover's root.
+    /// If the latest attempt was stopped, the mover's color that it was working on.
     pub prospect: Option<Color>,
 }
 

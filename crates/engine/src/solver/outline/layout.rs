@@ -47,7 +47,7 @@ impl Outline {
         (self.schedule.has_only_leaves(), self.nodes)
     }
 
-    /// The prover's first move, as far as the outline has come.
+    /// The root's move, if the prover has it and the outline has got that far.
     pub fn first_move(&self) -> Option<Color> {
         match self.graph[ROOT].status() {
             Status::Expanded(branch) => branch.color,

@@ -55,10 +55,10 @@ impl<'a> Turns<'a> {
         }
     }
 
-    /// The move with which the first root may yet be proved. The rival's word is the surer.
+    /// The move with which the mover may yet get its way at the first root. The rival's word is the
+    /// surer, and it has one whichever side is the prover.
     pub fn prospect(&self) -> Option<Color> {
         match self.standing {
-            _ if !self.roots[0].lemma.proving => None,
             Standing::Trying(Some(color)) => Some(color),
             _ => self.outlines[0].first_move(),
         }

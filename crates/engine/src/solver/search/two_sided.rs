@@ -11,10 +11,10 @@ use super::cost::{Target, opposing_goal};
 use super::entry::{Attempt, TableEntry};
 use super::searcher::Searcher;
 use crate::clock::Stopped;
-use crate::estimate::CELL;
+use crate::estimate::{CELL, INFINITY};
 use crate::key::{Key, Topic};
 use crate::solver::strategy::{Groups, Strategy};
-use crate::solver::tuning::HOPELESS_SHARE;
+use crate::solver::tuning::{HOPELESS_SHARE, REPLY_CELLS};
 
 /// Which side reaches its goal, and how.
 #[derive(Clone, Copy)]
@@ -98,6 +98,24 @@ impl<S: Simd> TwoSided<'_, '_, '_, S> {
         filled(verdict.for_mover, verdict.strategy)
     }
 
+    /// The mover's lead after each color; in a very open position, after the best reply to it.
+    #[inline(always)]
+    fn promises(&mut self, position: &Position<S>, target: Target, leads: &[i32; 32]) -> [i32; 5] {
+        let mut promises = Color::ALL.map(|color| leads[1 << color.index()]);
+        if target.cells >= REPLY_CELLS && target.colors.count_ones() > 1 {
+            let Searcher { estimator, clock, .. } = &mut *self.searcher;
+            for color in Color::ALL {
+                let taken = position.gain(&estimator.grid, color);
+                if taken.any() {
+                    let next = position.after(&estimator.grid, taken);
+                    promises[color.index()] = -estimator.alpha_beta(&next, 1, -INFINITY, INFINITY);
+                }
+            }
+            clock.nodes += std::mem::take(&mut estimator.visited);
+        }
+        promises
+    }
+
     /// Tries the mover's colors, best first. Those that look hopeless even together are first
     /// refuted as one merged move.
     #[inline(always)]
@@ -111,8 +129,9 @@ impl<S: Simd> TwoSided<'_, '_, '_, S> {
     ) -> Result<Verdict, Stopped> {
         let line = 2 * target.need - 1 - target.cells;
         let hopeless = line * CELL - (HOPELESS_SHARE * (CELL * target.cells) as f32) as i32;
+        let promises = self.promises(position, target, leads);
         let mut order = Color::ALL;
-        order.sort_by_key(|&color| (Some(color) != favorite, -leads[1 << color.index()]));
+        order.sort_by_key(|&color| (Some(color) != favorite, -promises[color.index()]));
         let mut unanswered = target.colors;
         let mut groups = Groups::default();
         let mut answers = ArrayVec::<_, 5>::new();
