@@ -1,6 +1,6 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::{EngineError, Limit};
@@ -21,14 +21,37 @@ const WATCH_EVERY: Duration = Duration::from_millis(20);
 /// Reading the time costs about as much as a cheap node.
 const NODES_PER_CHECK: u64 = 64;
 
+/// The nodes that some threads may take between them.
+#[derive(Clone)]
+pub(crate) struct Allowance(Arc<AtomicU64>);
+
+impl Allowance {
+    /// Takes some nodes, and tells whether none is left.
+    fn spend(&self, nodes: u64) -> bool {
+        let rest = |left: u64| (nodes > 0).then(|| left.saturating_sub(nodes));
+        let (Ok(left) | Err(left)) = self.0.fetch_update(Relaxed, Relaxed, rest);
+        left <= nodes
+    }
+}
+
+/// Spends all of an allowance when its thread ends, even by a panic.
+struct LastCall<'a>(&'a Allowance);
+
+impl Drop for LastCall<'_> {
+    fn drop(&mut self) {
+        self.0.spend(u64::MAX);
+    }
+}
+
 /// Counts one thread's nodes and tells it when to stop.
 pub(crate) struct Clock<'a> {
     pub nodes: u64,
     pub node_limit: u64,
     /// How many threads the search may use.
     pub threads: usize,
-    /// Set when another thread of its crew has stopped.
-    over: Option<Arc<AtomicBool>>,
+    allowance: Option<Allowance>,
+    /// The nodes that it has taken from that.
+    reported: u64,
     next_check: u64,
     deadline: Option<Instant>,
     halted: bool,
@@ -52,7 +75,8 @@ impl<'a> Clock<'a> {
             nodes: 0,
             node_limit,
             threads,
-            over: None,
+            allowance: None,
+            reported: 0,
             next_check: NODES_PER_CHECK,
             deadline,
             halted: false,
@@ -76,15 +100,16 @@ impl<'a> Clock<'a> {
             self.interrupted = (self.watcher)(self.nodes).is_break();
             self.next_watch = Instant::now() + WATCH_EVERY;
         }
+        let unreported = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
         let stopped = self.halted
             || self.interrupted
             || self.nodes >= self.node_limit
             || self.deadline.is_some_and(|deadline| now >= deadline)
-            || self.over.as_ref().is_some_and(|over| over.load(Relaxed));
+            || self.allowance.as_ref().is_some_and(|allowance| allowance.spend(unreported));
         if stopped { Err(Stopped) } else { Ok(()) }
     }
 
-    pub fn nodes_left(&self) -> u64 {
+    fn nodes_left(&self) -> u64 {
         self.node_limit.saturating_sub(self.nodes)
     }
 
@@ -112,18 +137,18 @@ impl<'a> Clock<'a> {
         result
     }
 
-    /// The same, as one of some threads that all stop when one does, even by a panic.
-    pub fn in_crew(&mut self, nodes: u64, over: Arc<AtomicBool>, work: impl FnOnce(&mut Self)) {
-        struct StopAll(Arc<AtomicBool>);
-        impl Drop for StopAll {
-            fn drop(&mut self) {
-                self.0.store(true, Relaxed);
-            }
-        }
-        let _at_the_end = StopAll(over.clone());
-        self.over = Some(over);
-        self.within(nodes, work);
-        self.over = None;
+    /// Its nodes that are left, for several threads.
+    pub fn allowance(&self) -> Allowance {
+        Allowance(Arc::new(self.nodes_left().into()))
+    }
+
+    /// Runs `work` until the allowance is spent, or another thread has ended its own.
+    pub fn sharing(&mut self, allowance: &Allowance, work: impl FnOnce(&mut Self)) {
+        let _last_call = LastCall(allowance);
+        self.reported = self.nodes;
+        self.allowance = Some(allowance.clone());
+        work(self);
+        self.allowance = None;
     }
 
     /// Runs `work` with a share of the time or nodes that are left.

@@ -1,8 +1,8 @@
 //! Runs searches, on one thread or on several.
 
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
+use std::sync::{Mutex, MutexGuard, TryLockError};
 
 use virants_virus::vector::Simd;
 use virants_virus::{Game, dispatch};
@@ -116,7 +116,7 @@ impl<'a> Crew<'a> {
         Searcher { estimator, tuning: self.tuning, tables: self.tables, writer, clock }
     }
 
-    /// Each thread gets a share of the clock's nodes, and the first to stop ends the stint.
+    /// The first thread to stop ends the stint.
     fn share(
         self,
         desk: &Desk<impl Agenda>,
@@ -124,23 +124,22 @@ impl<'a> Crew<'a> {
         writer: StrategyWriter,
         clock: &mut Clock,
     ) {
-        let share = clock.nodes_left().div_ceil(threads as u64);
-        let over = Arc::new(AtomicBool::new(false));
+        let allowance = clock.allowance();
         std::thread::scope(|scope| {
             let start = |_| {
                 let writer = writer.for_another_thread();
-                let over = over.clone();
+                let allowance = &allowance;
                 let help = move || {
                     let watcher = &mut unwatched;
                     let mut clock = Clock::limited(None, 1, watcher);
-                    clock.in_crew(share, over, |clock| self.work(desk, writer, clock));
+                    clock.sharing(allowance, |clock| self.work(desk, writer, clock));
                     (clock.nodes, clock.is_halted())
                 };
                 // If the system refuses a thread, the others do its share.
                 std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, help).ok()
             };
             let helpers: Vec<_> = (1..threads).filter_map(start).collect();
-            clock.in_crew(share, over, |clock| self.work(desk, writer, clock));
+            clock.sharing(&allowance, |clock| self.work(desk, writer, clock));
             for helper in helpers {
                 let (nodes, is_halted) = helper.join().expect("a search does not panic");
                 clock.nodes += nodes;
