@@ -44,15 +44,19 @@ def main() -> None:
     parser.add_argument("--memory-mb", type=int, default=1024, help="for each core")
     options = parser.parse_args()
     boards = [virus.Board.random(options.seed + index) for index in range(options.boards)]
-    print("| Capture | Layout | First player wins | Draws | Loses | Unproved |")
-    print("|---|---|---|---|---|---|")
+    columns = ["Capture", "Layout", "First player wins", "Draws", "Loses"]
+    if options.nodes is not None:
+        columns.append("Unproved")
+    print("|", " | ".join(columns), "|")
+    print("|---" * len(columns) + "|")
     for capture, layout in itertools.product(("adjacent", "connected"), ("odd-r", "even-r")):
         rules = virus.Rules(capture, layout)
         table = virus.solve_many(
             boards, rules, check=True, nodes=options.nodes, memory_mb=options.memory_mb
         )
         bounds = list(zip(table["low"].tolist(), table["high"].tolist(), strict=True))
-        print("|", " | ".join([f"`{capture}`", f"`{layout}`", *row(bounds)]), "|", flush=True)
+        cells = [f"`{capture}`", f"`{layout}`", *row(bounds)]
+        print("|", " | ".join(cells[: len(columns)]), "|", flush=True)
 
 
 if __name__ == "__main__":

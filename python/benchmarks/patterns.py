@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.baselines import compiled
 from benchmarks.common import VIRANTS, Options, ratio, say
-from benchmarks.workbench import CUTOFF, Solver
+from benchmarks.workbench import CUTOFF, Solver, agreed
 from virants import virus
 
 _LISTED = Path(__file__).parents[2] / "testdata" / "patterned.json"
@@ -32,11 +32,8 @@ def _drawn(options: Options) -> Iterator[tuple[str, virus.Board]]:
             for row in range(rows)
         ]
         cells[0][-1] = cells[-1][0] = 0
-        text = "\n".join("".join(map(str, row)) for row in cells)
-        yield (
-            f"{rows} x {cols}, {colors} colors in {height} x {width}, slant {slant}",
-            virus.Board.parse(text),
-        )
+        name = f"{rows} x {cols}, {colors} colors in {height} x {width}, slant {slant}"
+        yield name, virus.Board.from_array(cells)
 
 
 def _compare(boards: Iterator[tuple[str, virus.Board]], cutoff: float) -> None:
@@ -46,8 +43,7 @@ def _compare(boards: Iterator[tuple[str, virus.Board]], cutoff: float) -> None:
         game = virus.Game(board)
         expected = baseline.solve(game, cutoff, False)
         result = ours.solve(game, 2 * cutoff, False)
-        if len({result, expected} - {"unknown"}) > 1:
-            raise SystemExit(f"the results differ on {name}: {result} and {expected}")
+        agreed([result, expected], name)
         seconds, allowed = ours.searches[-1], 1.25 * baseline.searches[-1] + 0.05
         is_slower = expected != "unknown" and seconds > allowed
         slower += is_slower

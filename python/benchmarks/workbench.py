@@ -49,6 +49,14 @@ class Solver:
         return result
 
 
+def agreed(results: Iterable[str], board: str) -> str:
+    """The one result of the solvers that finished. Two different ones end the run."""
+    known = set(results) - {"unknown"}
+    if len(known) > 1:
+        raise SystemExit(f"the results differ on {board}: {sorted(known)}")
+    return known.pop() if known else "unknown"
+
+
 def compare(
     solvers: dict[str, Solver],
     games: Iterable[tuple[int, virus.Game]],
@@ -59,11 +67,9 @@ def compare(
     for seed, game in games:
         # The order alternates, so that a drift in the machine's speed favors nobody.
         order = list(solvers.values())[:: 1 if seed % 2 else -1]
-        results = {solver.solve(game, cutoff, margin) for solver in order} - {"unknown"}
-        if len(results) > 1:
-            raise SystemExit(f"the results differ on board {seed}: {sorted(results)}")
+        result = agreed((solver.solve(game, cutoff, margin) for solver in order), f"board {seed}")
         shown = ", ".join(f"{name} {solver.walls[-1]:.2f} s" for name, solver in solvers.items())
-        say(f"board {seed}, {results.pop() if results else 'unknown'}: {shown}")
+        say(f"board {seed}, {result}: {shown}")
     for name, solver in solvers.items():
         quick, late = sum(wall <= 0.9 for wall in solver.walls), solver.walls.count(cutoff)
         means = f"{geometric_mean(solver.walls):.3f} s, {geometric_mean(solver.nodes):,.0f} nodes"
