@@ -152,8 +152,11 @@ def test_the_deepest_search_fits_a_small_stack(tmp_path):
         def work():
             # Each move takes one or two cells, so the game is as long as any can be.
             cells = np.arange(2 * 32).reshape(32, 2).T % 5 + 1
-            cells[-1, 0] = cells[0, -1] = 0
-            for board in virus.Board.from_array(cells), virus.Board.random(1, 16, 32):
+            # Stripes bring in the two-sided search.
+            stripes = np.arange(16 * 32).reshape(16, 32) % 2 + 1
+            cells[-1, 0] = cells[0, -1] = stripes[-1, 0] = stripes[0, -1] = 0
+            made = map(virus.Board.from_array, [cells, stripes])
+            for board in *made, virus.Board.random(1, 16, 32):
                 game = virus.Game(board, virus.Rules(move_limit=500))
                 virus.solve(game, margin=True, nodes=100_000)
                 virus.Engine(nodes=50_000)(game)

@@ -147,8 +147,11 @@ impl Engine {
         let hint = Hint { lead: guess.lead, favorite: Some(guess.best) };
         // Running out of time is the usual end, and leaves what was proved in `known`.
         let solver = self.solver(game)?;
-        if solver.climb(game, hint, &mut known, clock).is_err() {
-            // The unfinished proof has looked deeper than the estimate along the lines that matter.
+        let is_stopped = solver.climb(game, hint, &mut known, clock).is_err();
+        let is_lost = known.floors[!mover] > 0;
+        // An unfinished proof has looked deeper than the estimate along the lines that matter. But
+        // in a lost position it is of some loose floor, and its move may give cells away.
+        if is_stopped && !is_lost {
             guess.best = solver.prospect().unwrap_or(guess.best);
         }
         if let Some(plan) = known.plan.clone().filter(|plan| plan.lead > held_lead) {
@@ -201,4 +204,29 @@ fn conclude(game: &Game, guess: Guess, known: &Known, nodes: u64) -> Analysis {
     let values = Color::ALL.map(value);
     let line = guess.lines[best.index()].clone();
     Analysis { best, lead, bounds, values, value_bounds, line, depth: guess.depth, nodes }
+}
+
+#[test]
+fn a_lost_position_gets_the_move_of_the_look_ahead_until_its_lead_is_proved() {
+    use virants_virus::{Board, Rules};
+
+    let limit = Limit::Nodes(15_000);
+    let watcher = &mut crate::unwatched;
+    let mut lost = 0;
+    for seed in 0..100 {
+        let start = Game::new(Board::random(seed, 12, 14).unwrap(), Rules::default());
+        // The second player falls behind by one careless move.
+        let largest = |game: &Game| Color::ALL.into_iter().max_by_key(|c| game.gains()[c.index()]);
+        let advance = |game: Game| game.after(largest(&game).unwrap());
+        let game = advance(advance(start).after(Color::Red));
+        let analysis = Engine::new(limit, Resources::default()).analyze(&game, watcher).unwrap();
+        let (low, high) = analysis.bounds.for_player(game.to_move());
+        if high < 0 && low < high {
+            let clock = &mut Clock::limited(Some(limit), 1, watcher);
+            let guess = estimate(&mut ScoreTable::default(), &game, clock);
+            assert_eq!(analysis.best, guess.best, "seed {seed}");
+            lost += 1;
+        }
+    }
+    assert!(lost >= 20, "{lost}");
 }

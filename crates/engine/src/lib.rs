@@ -46,4 +46,4 @@ pub use solve::{Aim, Solution, SolveOptions, solve};
 /// Node counts of fixed searches, which a test holds the engine to. A refactor must not change
 /// them, and no vector level may. A change that is meant to alter the search sets new counts here,
 /// and so journals know the engine for another.
-pub const NODE_SIGNATURE: [u64; 4] = [428861, 19412, 32848, 32384];
+pub const NODE_SIGNATURE: [u64; 4] = [435597, 19748, 32842, 32384];

@@ -76,6 +76,10 @@ pub struct Solution {
 pub(crate) const GUESS_NODES: u64 = 64;
 /// The share of a limit that goes to the aim. If that is not enough, the rest buys loose bounds.
 const AIM_SHARE: f64 = 15.0 / 16.0;
+/// The share of a limit in which the exact lead is sought before the winner.
+const DIRECT_SHARE: f64 = 0.25;
+/// Strategies on random boards take up to about three plies for each row and column.
+const PLIES_PER_SPAN: usize = 4;
 
 /// Solves a position.
 pub fn solve(
@@ -91,6 +95,12 @@ pub fn solve(
     if !game.is_over() {
         let guess = guess(game, 1.0, GUESS_NODES, &mut clock);
         let hint = Hint::lead(guess.lead);
+        // Under an ample limit, the winner's own proof would be a detour.
+        if options.aim == Aim::Margin && has_moves_to_spare(game) {
+            let _ = clock.within_share(DIRECT_SHARE, |clock| {
+                solver.narrow(game, Aim::Margin, hint, &mut known, clock)
+            });
+        }
         let narrow = |clock: &mut Clock| {
             options.stages().try_for_each(|aim| solver.narrow(game, aim, hint, &mut known, clock))
         };
@@ -112,6 +122,13 @@ pub fn solve(
         time: start.elapsed(),
         proof,
     })
+}
+
+/// Whether even the strategies for the exact lead should fit the move limit. If they did not, the
+/// winner's would be made of their parts in the table, and miss it too.
+fn has_moves_to_spare(game: &Game) -> bool {
+    let span = game.board().rows() + game.board().cols();
+    usize::from(game.plies_left()) >= PLIES_PER_SPAN * span
 }
 
 /// Refuses a search that ended for any cause but its aim or its limit.

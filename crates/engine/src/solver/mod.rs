@@ -68,8 +68,10 @@ impl Solver {
         if resources.forced.is_some() {
             tuning = tuning.outlining_everything();
         }
+        let may_outline = game.healthy().len() as i32 >= tuning.outline_cells;
         let rival = match resources.forced {
             Some(Forced::TwoSided) => Some(Rival::ahead()),
+            _ if !may_outline => None,
             _ => Rival::on(game.board()),
         };
         let store = match keep {

@@ -5,7 +5,7 @@ use virants_virus::vector::{Bits, Simd};
 use virants_virus::{ByPlayer, Color, Game, Player};
 
 use super::outline::{Appraisal, Draft, ProveLemma};
-use super::search::{Advice, Attempt, Searcher, decide, opposing_goal};
+use super::search::{Advice, Attempt, Searcher, decide, need, opposing_goal};
 use super::strategy::Strategy;
 use super::workers::{SearchJob, Workers};
 use crate::clock::Stopped;
@@ -27,7 +27,7 @@ impl Question<'_> {
 
     /// The fewest cells with which a side reaches its goal, whoever gets the others.
     pub fn cells_of(&self, side: Player) -> i32 {
-        (self.game.board().area() as i32 + self.goal_of(side) + 1).div_euclid(2)
+        need(self.goal_of(side), 0, self.game.board().area() as i32)
     }
 
     /// Each side's goal, as a lemma.

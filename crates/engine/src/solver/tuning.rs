@@ -20,7 +20,7 @@ pub const SWEEP_SPARE: f32 = 0.25;
 pub const SWEEP_PATIENCE: f32 = 2.0;
 /// Positions with fewer open cells are many, cheap and soon repeated. They have a table of their
 /// own, small enough to stay in the cache.
-pub const SMALL_CELLS: i32 = 50;
+pub const SMALL_CELLS: i32 = 64;
 /// What fits in a core's own cache.
 pub const SMALL_TABLE_BYTES: usize = 1 << 20;
 /// The large one grows by an entry for this many nodes. More would only miss the cache.
@@ -49,7 +49,7 @@ pub const REVERSALS_PER_CAUTION: u32 = 8;
 /// Each level asks for this many more sigmas to spare.
 pub const CAUTION_SIGMAS: f32 = 1.5;
 /// A position that has turned out this many times dearer than it looks is not granted.
-pub const GRANT_SURPRISE: f32 = 2.2;
+pub const GRANT_SURPRISE: f32 = 2.6;
 /// A correction is kept in the table as if it had taken this much work.
 pub const OVERRULE_NODES: u64 = 1 << 10;
 
@@ -75,6 +75,8 @@ pub const LONGEST_RUN: usize = 768;
 pub const NEAR_CELLS: i32 = 8;
 /// How many joins are estimated for each lemma.
 pub const JOIN_CANDIDATES: usize = 3;
+/// A join is estimated if a rough guess at what it adds is within this many times what it may add.
+pub const JOIN_DOUBT: f32 = 1.8;
 /// A join that adds no more than this share of a lemma's cost ends the search for a better one.
 pub const GOOD_JOIN_SHARE: f32 = 0.15;
 /// A rough guess at the doublings of a cost for each cell that a lemma concedes: for the dearer of
@@ -150,19 +152,19 @@ const ADJACENT: Tuning = Tuning {
     whole_game_share: 0.85,
     risk: 4.8,
     risk_reach: 0.5,
-    move_patience: 6.0,
+    move_patience: 16.0,
     merge_patience: 10.0,
     side_patience: 5.0,
     handover_sigmas: 1.5,
     shallow_search_cells: 132,
-    shallow_margin: 5 * CELL,
+    shallow_margin: 6 * CELL,
     outline_cells: 100,
     leaf_cells: 55,
-    leaf_cost: 100.0,
+    leaf_cost: 115.0,
     safe_sigmas: 3.35,
     merge_toll: 1.16,
     join_cost: 10.0,
-    join_share: 0.67,
+    join_share: 0.64,
 };
 
 const CONNECTED: Tuning = Tuning {
@@ -172,6 +174,7 @@ const CONNECTED: Tuning = Tuning {
     whole_game_share: 0.5,
     risk: 3.5,
     risk_reach: 0.6,
+    move_patience: 6.0,
     merge_patience: 13.0,
     handover_sigmas: 1.1,
     side_patience: 6.0,

@@ -6,7 +6,7 @@ use crate::common::{
     Minimax, each_search, random_board, random_rules, resources, small_game, solved,
 };
 use virants_engine::{Bounds, Engine, GameResult, Limit, ReviewLimit, review, unwatched};
-use virants_virus::{Board, Color, Game, Layout, Player, Random, Rules};
+use virants_virus::{Board, Capture, Color, Game, Layout, Player, Random, Rules};
 
 fn floor(bounds: Bounds, player: Player) -> i32 {
     if player == Player::First { bounds.low } else { -bounds.high }
@@ -145,7 +145,7 @@ fn one_timed_engine_across_boards_and_rules_proves_only_the_truth() {
 #[test]
 fn a_kept_proof_delivers_its_lead_against_any_replies() {
     let mut proved = 0;
-    for seed in 0..700 {
+    for seed in 0..1050 {
         let random = &mut Random::new(seed);
         let (rows, cols, limit) = (3 + random.below(5), 4 + random.below(5), 3 + random.below(38));
         let start =
@@ -248,5 +248,16 @@ fn a_plan_that_the_game_has_left_does_not_hold_the_retired_store() {
         let game = start.clone().with_moves(&[first, Color::Red]).unwrap();
         engine.analyze(&game, &mut unwatched).unwrap();
         assert_eq!(engine.needs_retired_store(), kept);
+    }
+}
+
+#[test]
+fn an_exact_lead_that_does_not_fit_the_move_limit_still_leaves_the_winner() {
+    let cases = [(0, (8, 10), 28, GameResult::Second), (12, (10, 12), 30, GameResult::First)];
+    for (seed, (rows, cols), moves, winner) in cases {
+        let rules = Rules::new(Capture::Adjacent, Layout::OddR, moves).unwrap();
+        let game = Game::new(Board::random(seed, rows, cols).unwrap(), rules);
+        let bounds = solved(&game, true, Some(Limit::Nodes(50_000)), resources(1)).bounds;
+        assert_eq!(bounds.result(), winner, "seed {seed}");
     }
 }

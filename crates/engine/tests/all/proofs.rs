@@ -99,7 +99,7 @@ fn worst_lead(game: &Game, side: &ProofPlayer, player: Player) -> i32 {
 #[test]
 fn a_proof_holds_its_bounds_against_every_line() {
     let mut limits = HashSet::default();
-    for seed in 0..1500 {
+    for seed in 0..2250 {
         let game = small_game(40_000 + seed);
         // Each move that is left may multiply the lines by five.
         if game.plies_left() > 12 && game.healthy().len() > 8 {

@@ -6,9 +6,9 @@ use virants_virus::vector::Simd;
 
 use super::appraisal::{Appraisal, appraise};
 use super::lemma::Lemma;
-use crate::clock::Stopped;
+use crate::clock::{Sighting, Stopped};
 use crate::key::Key;
-use crate::solver::search::{AndOr, Attempt, Caution, Searcher, Sketch, Target};
+use crate::solver::search::{AndOr, Attempt, Caution, Searcher, Sketch, Suggestion, Target};
 use crate::solver::workers::SearchJob;
 
 pub(super) struct Expansion {
@@ -41,6 +41,47 @@ pub(super) struct ExpandLemma {
     pub retraction: Option<Retraction>,
 }
 
+impl ExpandLemma {
+    /// Corrects the sketches by what was retracted, and asks one.
+    #[inline(always)]
+    fn ask<S: Simd>(
+        &self,
+        searcher: &mut Searcher<S>,
+        sketch: &mut Sketch,
+    ) -> Result<Attempt<Suggestion>, Stopped> {
+        let Appraisal { lemma, advice, .. } = &self.appraisal;
+        if let Some(Retraction { color, failures }) = &self.retraction {
+            overrule(searcher, sketch, lemma, None);
+            let (waiting, _) = play(searcher, lemma, *color);
+            overrule(searcher, sketch, &waiting, None);
+            for (failure, cost) in failures {
+                overrule(searcher, sketch, failure, Some(*cost));
+            }
+        }
+        let position = lemma.draft(searcher.estimator.simd).position;
+        let search = AndOr { searcher, mode: sketch };
+        search.start(&position, lemma.proving, lemma.goal(), self.budget, *advice)
+    }
+}
+
+/// Help with an expansion that another thread is making: the same sketch from the other end. All
+/// that it yields is in the table.
+pub(super) struct Assist {
+    pub job: ExpandLemma,
+    pub task: Sighting,
+}
+
+impl Assist {
+    #[inline(always)]
+    pub fn run<S: Simd>(&self, searcher: &mut Searcher<S>) {
+        let mut sketch = Sketch::new(self.job.caution);
+        sketch.is_backward = true;
+        searcher.clock.assisting = Some(self.task.clone());
+        let _ = self.job.ask(searcher, &mut sketch);
+        searcher.clock.assisting = None;
+    }
+}
+
 impl SearchJob for ExpandLemma {
     type Output = Attempt<Expansion>;
 
@@ -48,23 +89,12 @@ impl SearchJob for ExpandLemma {
     fn run<S: Simd>(&self, searcher: &mut Searcher<S>) -> Result<Self::Output, Stopped> {
         let simd = searcher.estimator.simd;
         let grid = searcher.estimator.grid;
-        let Appraisal { lemma, advice, .. } = &self.appraisal;
+        let lemma = &self.appraisal.lemma;
         let mut sketch = Sketch::new(self.caution);
-        if let Some(Retraction { color, failures }) = &self.retraction {
-            overrule(searcher, &sketch, lemma, None);
-            let (waiting, _) = play(searcher, lemma, *color);
-            overrule(searcher, &sketch, &waiting, None);
-            for (failure, cost) in failures {
-                overrule(searcher, &sketch, failure, Some(*cost));
-            }
-        }
-        let position = lemma.draft(simd).position;
-        let search = AndOr { searcher, mode: &mut sketch };
-        let suggestion =
-            match search.start(&position, lemma.proving, lemma.goal(), self.budget, *advice)? {
-                Attempt::Found(suggestion) => suggestion,
-                Attempt::Costs(cost) => return Ok(Attempt::Costs(cost)),
-            };
+        let suggestion = match self.ask(searcher, &mut sketch)? {
+            Attempt::Found(suggestion) => suggestion,
+            Attempt::Costs(cost) => return Ok(Attempt::Costs(cost)),
+        };
 
         let (waiting, fill) = play(searcher, lemma, suggestion.color);
         let mut replies = Vec::new();

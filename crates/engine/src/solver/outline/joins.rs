@@ -9,7 +9,7 @@ use super::graph::Id;
 use crate::clock::Stopped;
 use crate::solver::search::{Caution, Searcher, exp2};
 use crate::solver::tuning::{
-    CONCESSION_DOUBLINGS, GOOD_JOIN_SHARE, JOIN_CANDIDATES, LONGEST_RUN, NEAR_CELLS,
+    CONCESSION_DOUBLINGS, GOOD_JOIN_SHARE, JOIN_CANDIDATES, JOIN_DOUBT, LONGEST_RUN, NEAR_CELLS,
 };
 use crate::solver::workers::SearchJob;
 
@@ -79,7 +79,7 @@ impl SearchJob for JoinLemmas {
             searcher.clock.check()?;
             let mut least = searcher.tuning.join_share * one.cost;
             let mut best = None;
-            for (_, at) in candidates(simd, &families, &silhouettes, one, 2.0 * least) {
+            for (_, at) in candidates(simd, &families, &silhouettes, one, JOIN_DOUBT * least) {
                 let cover = &families[at].cover;
                 let draft = cover.lemma.join(simd, &grid, &one.lemma);
                 let mut joined = appraise(searcher, &draft, self.caution, None);

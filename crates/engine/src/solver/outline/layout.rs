@@ -5,11 +5,12 @@ use virants_virus::Color;
 
 use super::appraisal::{Appraisal, ProveLemma};
 use super::assemble::assemble;
-use super::expand::{ExpandLemma, Expansion, MergedReply, Retraction};
+use super::expand::{Assist, ExpandLemma, Expansion, MergedReply, Retraction};
 use super::graph::{Branch, Graph, Id, ROOT, Status};
 use super::joins::{Family, JoinLemmas};
 use super::schedule::{Batch, Means, Schedule};
 use super::task::{Report, Task, Work};
+use crate::clock::{Sighting, Underway};
 use crate::key::Key;
 use crate::solver::search::{Attempt, Caution};
 use crate::solver::strategy::{Strategy, StrategyWriter};
@@ -22,6 +23,8 @@ pub(super) struct Outline {
     ids: FxHashMap<(Key, u16), Id>,
     schedule: Schedule,
     caution: Caution,
+    /// The last lemma of each expanding task that nobody assists yet.
+    unassisted: Vec<(Id, Sighting)>,
     /// The work that has gone into it.
     nodes: u64,
 }
@@ -31,7 +34,14 @@ impl Outline {
         let mut graph = Graph::new(root);
         let mut schedule = Schedule::default();
         schedule.admit(&mut graph);
-        Self { graph, ids: FxHashMap::default(), schedule, caution, nodes: 0 }
+        Self {
+            graph,
+            ids: FxHashMap::default(),
+            schedule,
+            caution,
+            unassisted: Vec::new(),
+            nodes: 0,
+        }
     }
 
     pub fn is_for(&self, root: &Appraisal, caution: Caution) -> bool {
@@ -90,7 +100,17 @@ impl Outline {
                 (None, Work::Prove(ids.iter().map(job).collect()), ids)
             }
         };
-        Some(Task { depth, ids, work })
+        let task = Task { depth, ids, work, underway: Underway::default() };
+        if let (Work::Expand(_), Some(&last)) = (&task.work, task.ids.last()) {
+            self.unassisted.push((last, task.underway.sighting()));
+        }
+        Some(task)
+    }
+
+    /// Something to do for a thread that would have to wait.
+    pub fn assist(&mut self) -> Option<Assist> {
+        let (id, task) = self.unassisted.pop()?;
+        Some(Assist { job: self.expansion_job(id), task })
     }
 
     fn expansion_job(&self, id: Id) -> ExpandLemma {
@@ -120,6 +140,7 @@ impl Outline {
     ) -> Option<()> {
         self.nodes += nodes;
         let entered = report.map_or(Some(()), |report| self.enter(&task.ids, report, writer));
+        self.unassisted.retain(|(id, _)| task.ids.last() != Some(id));
         task.ids.into_iter().for_each(|id| self.graph.give_back(id));
         self.schedule.finish(task.depth);
         self.schedule.admit(&mut self.graph);

@@ -6,7 +6,7 @@ use super::appraisal::ProveLemma;
 use super::expand::{ExpandLemma, Expansion};
 use super::graph::Id;
 use super::joins::{Family, JoinLemmas};
-use crate::clock::Stopped;
+use crate::clock::{Stopped, Underway};
 use crate::solver::search::{Attempt, Searcher};
 use crate::solver::strategy::Strategy;
 use crate::solver::workers::SearchJob;
@@ -17,6 +17,7 @@ pub(super) struct Task {
     pub depth: Option<u16>,
     pub ids: Vec<Id>,
     pub work: Work,
+    pub underway: Underway,
 }
 
 pub(super) enum Work {

@@ -4,6 +4,7 @@ use virants_virus::Color;
 use virants_virus::vector::Simd;
 
 use super::appraisal::Appraisal;
+use super::expand::Assist;
 use super::layout::Outline;
 use super::rival::{Rival, RivalTurn, Standing};
 use super::schedule::Means;
@@ -20,7 +21,7 @@ pub(super) struct Turns<'a> {
     rival: Option<&'a mut Rival>,
     /// The rival's, with the first root.
     pub standing: Standing,
-    /// Its room is for all the outlines together.
+    /// What there is while the outlines are empty.
     means: Means<'a>,
 }
 
@@ -28,11 +29,13 @@ pub(super) enum Turn {
     /// The place of an outline, and a task of it.
     Outline(usize, Task),
     Rival(Box<RivalTurn>),
+    Assist(Box<Assist>),
 }
 
 pub(super) enum TurnReport {
     Outline(Report),
     Rival(Standing),
+    Assisted,
 }
 
 impl<'a> Turns<'a> {
@@ -90,7 +93,11 @@ impl Agenda for Turns<'_> {
         let count = self.roots.len();
         let behind = (0..count).min_by_key(|&at| self.outlines[at].progress())?;
         let mut order = (behind..count).chain(0..behind);
-        order.find_map(|at| Some(Turn::Outline(at, self.outlines[at].take(means)?)))
+        let task = order.find_map(|at| Some(Turn::Outline(at, self.outlines[at].take(means)?)));
+        task.or_else(|| {
+            let assist = self.outlines[..count].iter_mut().find_map(Outline::assist)?;
+            Some(Turn::Assist(Box::new(assist)))
+        })
     }
 
     fn is_done(&self) -> bool {
@@ -104,24 +111,30 @@ impl Agenda for Turns<'_> {
         nodes: u64,
         writer: &mut StrategyWriter,
     ) -> Option<()> {
-        if let Some(rival) = &mut self.rival {
-            match turn {
-                Turn::Outline(..) => rival.note_outline_work(nodes),
-                Turn::Rival(_) => rival.hand_in(nodes),
-            }
-        }
-        let report = match report {
-            Some(TurnReport::Outline(report)) => Some(report),
-            // A turn that the clock cut short at once tells less than the one before.
-            Some(TurnReport::Rival(Standing::Trying(None))) | None => None,
-            Some(TurnReport::Rival(standing)) => {
-                self.standing = standing;
-                None
-            }
-        };
         match turn {
-            Turn::Outline(at, task) => self.outlines[at].hand_in(task, report, nodes, writer),
-            Turn::Rival(_) => Some(()),
+            Turn::Outline(at, task) => {
+                if let Some(rival) = &mut self.rival {
+                    rival.note_outline_work(nodes);
+                }
+                let report = match report {
+                    Some(TurnReport::Outline(report)) => Some(report),
+                    _ => None,
+                };
+                self.outlines[at].hand_in(task, report, nodes, writer)
+            }
+            Turn::Rival(_) => {
+                if let Some(rival) = &mut self.rival {
+                    rival.hand_in(nodes);
+                }
+                // A turn that the clock cut short at once tells less than the one before.
+                if let Some(TurnReport::Rival(standing)) = report
+                    && !matches!(standing, Standing::Trying(None))
+                {
+                    self.standing = standing;
+                }
+                Some(())
+            }
+            Turn::Assist(_) => Some(()),
         }
     }
 }
@@ -134,6 +147,10 @@ impl SearchJob for Turn {
         Ok(match self {
             Self::Outline(_, task) => TurnReport::Outline(task.run(searcher)?),
             Self::Rival(turn) => TurnReport::Rival(turn.run(searcher)),
+            Self::Assist(assist) => {
+                assist.run(searcher);
+                TurnReport::Assisted
+            }
         })
     }
 }

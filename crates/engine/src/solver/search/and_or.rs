@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 use virants_virus::vector::Simd;
 use virants_virus::{Color, Position};
 
-use super::cost::{Leads, MoveCosts, Target, opposing_goal, singles};
+use super::cost::{Leads, MoveCosts, Target, need, opposing_goal, singles};
 use super::entry::{Attempt, Finding, TableEntry};
 use super::mode::Mode;
 use super::partition::{CostsBySet, Partition, cost_in_halves, subsets};
@@ -94,8 +94,7 @@ impl<S: Simd, M: Mode> AndOr<'_, '_, '_, S, M> {
         let settled = self.searcher.estimator.settle(position);
         let cells = settled.cells();
         let lead = if proving { settled.position.lead } else { -settled.position.lead };
-        // The open cells that the prover must get; the opponent gets the rest.
-        let need = (goal - lead + cells + 1).div_euclid(2);
+        let need = need(goal, lead, cells);
         if need > cells {
             return Ok(Attempt::Costs(f32::INFINITY));
         }
@@ -272,7 +271,7 @@ impl<S: Simd, M: Mode> AndOr<'_, '_, '_, S, M> {
                 *answered = groups;
                 return Ok(Attempt::Costs(partition.cost));
             }
-            let group = next_group(&partition, costs);
+            let group = next_group(&partition, costs, self.mode.is_backward());
             let cost = costs[usize::from(group)];
             let budget_left = node.budget - (partition.cost - cost);
             let patience = self.searcher.tuning.merge_patience * cost_in_halves(costs, group);
@@ -311,12 +310,12 @@ fn with_leeway(cost: f32, budget: f32) -> f32 {
 }
 
 /// A group already answered, since it is free; else the hardest, since a failure there saves the
-/// work on the others.
+/// work on the others. Backward, it is the easiest.
 #[inline(always)]
-fn next_group(partition: &Partition, costs: &CostsBySet) -> u8 {
+fn next_group(partition: &Partition, costs: &CostsBySet, is_backward: bool) -> u8 {
     let rank = |&group: &u8| {
         let cost = costs[usize::from(group)];
-        (cost == 0.0, cost.to_bits())
+        (cost == 0.0, if is_backward { !cost.to_bits() } else { cost.to_bits() })
     };
     partition.groups().iter().copied().max_by_key(rank).expect("some color is left")
 }

@@ -46,6 +46,12 @@ pub(crate) fn opposing_goal(goal: i32) -> i32 {
     1i32.saturating_sub(goal)
 }
 
+/// How many of the open cells a side must get to reach its goal, if the other gets the rest.
+#[inline(always)]
+pub(in crate::solver) fn need(goal: i32, lead: i32, open_cells: i32) -> i32 {
+    (goal - lead + open_cells + 1).div_euclid(2)
+}
+
 /// What a settled position asks of the prover.
 #[derive(Clone, Copy)]
 pub(in crate::solver) struct Target {
@@ -63,6 +69,13 @@ impl Target {
     #[inline(always)]
     pub fn opposing_need(self) -> i32 {
         self.cells - self.need + 1
+    }
+
+    /// The lead in the open cells that parts success from failure, in the estimate's units. It lies
+    /// halfway between getting `need` cells and one fewer.
+    #[inline(always)]
+    pub fn line(self) -> i32 {
+        (2 * self.need - 1 - self.cells) * CELL
     }
 
     /// The moves to weigh: the prover's single colors, or every merge of the opponent's.
@@ -105,8 +118,7 @@ pub(crate) fn expected_nodes(game: &Game, lead: f64) -> f32 {
 impl MoveCosts {
     #[inline(always)]
     pub fn new(leads: &[i32; 32], target: Target, tuning: &Tuning) -> Self {
-        // Getting `need` cells or one fewer is the difference, so the line lies halfway.
-        let line = (2 * target.need - 1 - target.cells) * CELL;
+        let line = target.line();
         let sign = if target.proving { 1 } else { -1 };
         let sigma = tuning.sigma[0] + tuning.sigma[1] * (target.cells as f32).sqrt();
         let (height, scale) = shape(target.cells as f32, tuning);

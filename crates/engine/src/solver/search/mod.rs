@@ -13,13 +13,13 @@ mod table;
 mod two_sided;
 
 pub(super) use and_or::{Advice, AndOr};
-pub(super) use cost::{MoveCosts, Target, exp2, singles};
+pub(super) use cost::{MoveCosts, Target, exp2, need, singles};
 pub(crate) use cost::{expected_nodes, opposing_goal};
 pub(super) use entry::Attempt;
 pub(super) use literal::decide;
 pub(super) use mode::Exact;
 pub(super) use searcher::{Searcher, Tables};
 pub(crate) use sketch::Caution;
-pub(super) use sketch::Sketch;
+pub(super) use sketch::{Sketch, Suggestion};
 pub(super) use table::TranspositionTable;
 pub(super) use two_sided::TwoSided;

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use virants_virus::vector::Simd;
 use virants_virus::{Color, Position};
 
-use super::cost::{Target, opposing_goal};
+use super::cost::{Target, need, opposing_goal};
 use super::entry::{Attempt, TableEntry};
 use super::searcher::Searcher;
 use crate::clock::Stopped;
@@ -61,7 +61,7 @@ impl<S: Simd> TwoSided<'_, '_, '_, S> {
         let settled = self.searcher.estimator.settle(position);
         let position = settled.position;
         let cells = settled.cells();
-        let need = (goal - position.lead + cells + 1).div_euclid(2);
+        let need = need(goal, position.lead, cells);
         let fills = [settled.moves_to_fill(false), settled.moves_to_fill(true)];
         let filled = |for_mover: bool, strategy: Strategy| {
             Ok(Verdict { for_mover, strategy: strategy.filling(fills[usize::from(for_mover)]) })
@@ -127,8 +127,7 @@ impl<S: Simd> TwoSided<'_, '_, '_, S> {
         leads: &[i32; 32],
         favorite: Option<Color>,
     ) -> Result<Verdict, Stopped> {
-        let line = 2 * target.need - 1 - target.cells;
-        let hopeless = line * CELL - (HOPELESS_SHARE * (CELL * target.cells) as f32) as i32;
+        let hopeless = target.line() - (HOPELESS_SHARE * (CELL * target.cells) as f32) as i32;
         let promises = self.promises(position, target, leads);
         let mut order = Color::ALL;
         order.sort_by_key(|&color| (Some(color) != favorite, -promises[color.index()]));
