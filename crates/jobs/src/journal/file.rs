@@ -3,19 +3,16 @@
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
+use super::syncer::Syncer;
 use crate::JobError;
 use crate::fork::Uninherited;
 
-/// A power cut loses at most the results of this long.
-const SYNC_EVERY: Duration = Duration::from_secs(1);
-
 pub(super) struct LockedFile {
-    file: Uninherited<File>,
+    file: Arc<Uninherited<File>>,
     path: PathBuf,
-    synced: Instant,
-    is_synced: bool,
+    syncer: Syncer,
 }
 
 type Locking = Result<Uninherited<File>, TryLockError>;
@@ -50,7 +47,9 @@ impl LockedFile {
         options.read(true).write(true).create(true).truncate(false);
         match open_alone(&mut options, path).map_err(JobError::io(path))? {
             Ok(file) => {
-                Ok(Self { file, path: path.into(), synced: Instant::now(), is_synced: true })
+                let file = Arc::new(file);
+                let syncer = Syncer::new(Arc::clone(&file));
+                Ok(Self { file, path: path.into(), syncer })
             }
             Err(TryLockError::WouldBlock) => {
                 Err(JobError::file(path, "another run is writing to it"))
@@ -69,13 +68,13 @@ impl LockedFile {
     /// Drops all that follows an offset, and goes on from there.
     pub fn keep(&mut self, length: u64) -> Result<(), JobError> {
         use io::Seek;
-        let cut = |file: &mut File| {
+        let cut = |mut file: &File| {
             if file.metadata()?.len() != length {
                 file.set_len(length)?;
             }
             file.seek(io::SeekFrom::End(0))
         };
-        cut(&mut self.file).map_err(JobError::io(&self.path))?;
+        cut(&self.file).map_err(JobError::io(&self.path))?;
         if length == 0 {
             // A new file's name is part of its folder. Not every system can sync one.
             let folder = std::path::absolute(&self.path).map(|path| path.with_file_name(""));
@@ -85,18 +84,13 @@ impl LockedFile {
     }
 
     pub fn append(&mut self, bytes: &[u8]) -> Result<(), JobError> {
-        self.is_synced &= bytes.is_empty();
-        self.file.write_all(bytes).map_err(JobError::io(&self.path))?;
-        if self.synced.elapsed() >= SYNC_EVERY { self.sync() } else { Ok(()) }
+        let mut file: &File = &self.file;
+        file.write_all(bytes).map_err(JobError::io(&self.path))?;
+        self.syncer.wrote(bytes.len()).map_err(JobError::io(&self.path))
     }
 
     pub fn sync(&mut self) -> Result<(), JobError> {
-        if !self.is_synced {
-            self.file.sync_data().map_err(JobError::io(&self.path))?;
-            self.synced = Instant::now();
-            self.is_synced = true;
-        }
-        Ok(())
+        self.syncer.finish().map_err(JobError::io(&self.path))
     }
 }
 

@@ -6,6 +6,7 @@ mod header;
 mod logbook;
 mod resume;
 mod seal;
+mod syncer;
 mod witness;
 
 use std::fs::File;
