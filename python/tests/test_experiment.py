@@ -6,6 +6,7 @@ from multiprocessing import get_context
 import numpy as np
 import pytest
 from helpers import SAMPLES, assert_stops_on_ctrl_c, wait_until
+from stored_bots import ODD, odd
 
 from virants import ants, plots
 from virants.errors import ArgumentError, FileError, JournalWarning
@@ -35,14 +36,6 @@ def test_each_row_replays_and_workers_change_nothing():
         assert table == ants.experiment(contest, GRID, 3, 1, executor=pool)
     assert table == ants.experiment(contest, GRID, 3, 1, workers=2)
     assert len(plots.sweep(table, "population", by="size").containers) == 2
-
-
-def odd(seed, value):
-    return {"odd": value[0]} | ({"name": "x", "flag": True} if value[0] == 0.1 else {})
-
-
-odd.journal_id = "odd"
-ODD = {"value": [(0.1,), (math.inf,), (math.nan,), (None,)]}
 
 
 def test_a_journal_keeps_every_value_and_a_torn_one_resumes(tmp_path):

@@ -22,6 +22,7 @@ from helpers import (
     run_json,
     write_program,
 )
+from stored_bots import LOGGING_BOT, RELAY, counting
 
 from virants import ants, virus
 from virants.errors import ArgumentError, FileError, JournalWarning
@@ -252,23 +253,13 @@ def test_an_impossible_result_in_version_1_is_refused(journal):
 
 def test_the_stored_journal_of_version_2_resumes(tmp_path):
     journal = shutil.copy(SAMPLES / "tournament-2.jsonl", tmp_path)
-    (tmp_path / "bot.sh").write_text(f'echo game >>"$1"\n{SHELL_BOT}\n', newline="\n")
+    (tmp_path / "bot.sh").write_text(LOGGING_BOT, newline="\n")
     (tmp_path / "log").write_text("anything")
     program = virus.Program([sys.executable, "-c", RELAY, "bot.sh", "log"], cwd=tmp_path)
     bots = {"program": program, "function": counting, "engine": virus.Engine(nodes=50)}
     with warnings.catch_warnings(action="ignore", category=JournalWarning):
         result = virus.tournament(bots, 1, time_limit=30, out=journal, **SMALL)
     assert (result.played, len(result.records)) == (0, 6)
-
-
-RELAY = "import os, sys; os.execvp('sh', ['sh', *sys.argv[1:]])"
-CALLS = []
-
-
-def counting(game, pick=min):
-    """The stored journal has a digest of this function, so it cannot change."""
-    CALLS.append(game.ply)
-    return pick(game.gains())
 
 
 FAILING_SYSTEM = """

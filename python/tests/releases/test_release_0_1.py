@@ -1,4 +1,4 @@
-"""The promises of release 0.1. Its samples in `testdata` are never made again."""
+"""What release 0.1 stored. Its samples in `testdata` are never made again."""
 
 import dataclasses
 import json
@@ -6,44 +6,15 @@ import pickle
 import shutil
 import sys
 
+import promises
 import pytest
 import released
-from helpers import ROOT, SAMPLES, needs_unix, run_json
+from helpers import ROOT, SAMPLES, SMALL, needs_unix, run_json
 
 from virants import ants, virus
 from virants.errors import FileError, JournalWarning
 
 RELEASE = ROOT / "testdata" / "release-0.1"
-
-
-def stored(name):
-    return json.loads((RELEASE / f"{name}.json").read_text("utf-8"))
-
-
-def test_every_name_keeps_its_parameters_and_new_ones_are_optional():
-    now = released.public_names()
-    for name, before in stored("names").items():
-        assert name in now
-        if before is not None:
-            by_name = [one for one in before if one[1] in ("KEYWORD_ONLY", "VAR_KEYWORD")]
-            in_order = before[: len(before) - len(by_name)]
-            assert now[name][: len(in_order)] == in_order, name
-            assert all(one in now[name] for one in by_name), name
-            assert all(one in before or one[2] is not None for one in now[name]), name
-
-
-def test_every_command_keeps_its_flags():
-    now = released.flags()
-    assert all(set(flags) <= set(now[command]) for command, flags in stored("flags").items())
-
-
-def test_every_table_keeps_its_columns_first():
-    now, before = released.columns(), stored("columns")
-    assert {name: now[name][: len(columns)] for name, columns in before.items()} == before
-
-
-def test_seeds_give_the_same_boards_games_and_hills():
-    assert json.loads(json.dumps(released.seeded_results())) == stored("seeds")
 
 
 def test_results_stay_plain_dataclasses():
@@ -64,7 +35,7 @@ def test_results_stay_plain_dataclasses():
 
 @needs_unix
 def test_pickles_open():
-    before, now = pickle.loads((RELEASE / "objects.pickle").read_bytes()), released.objects()
+    before, now = pickle.loads((RELEASE / "objects.pickle").read_bytes()), promises.objects()
     assert repr(before.pop("engine")) == repr(now.pop("engine"))
     for objects in before, now:
         objects["batch"].step([0, 1, 2])
@@ -81,7 +52,7 @@ def test_a_board_opens():
 
 def test_a_checkpoint_of_scripted_ants_opens_and_goes_on():
     hill = ants.Anthill.load(SAMPLES / "anthill-1-scripted.bin", allow_pickle=True)
-    again = released.scripted_hill()
+    again = promises.scripted_hill()
     assert list(map(repr, hill.ants.values())) == list(map(repr, again.ants.values()))
     hill.run(200)
     again.run(200)
@@ -105,10 +76,10 @@ def test_a_journal_of_a_match_resumes_and_extends(tmp_path, sample, bot):
     journal = tmp_path / sample
     shutil.copy(SAMPLES / sample, journal)
     with pytest.warns(JournalWarning, match="version 1 cannot see edits"):
-        result = virus.match(bot, "random", 3, out=journal, **released.SMALL)
+        result = virus.match(bot, "random", 3, out=journal, **SMALL)
     assert result.played == 2
     assert b"crc" not in journal.read_bytes()
-    assert result == virus.match(bot, "random", 3, **released.SMALL)
+    assert result == virus.match(bot, "random", 3, **SMALL)
     assert journal.read_bytes().startswith((SAMPLES / sample).read_bytes())
 
 
@@ -121,7 +92,7 @@ def test_a_journal_of_a_function_in_a_file_resumes_and_extends(tmp_path):
     (tmp_path / "bot.py").write_text(released.FILE_BOT)
     command = "match bot.py:move random --pairs 3 --rows 4 --cols 5 --out games.jsonl"
     result = run_json(*command.split(), cwd=tmp_path)
-    whole = virus.match(lambda game: min(game.gains()), "random", 3, **released.SMALL)
+    whole = virus.match(lambda game: min(game.gains()), "random", 3, **SMALL)
     assert (result["wins"], result["lead"]["value"]) == (whole.wins, whole.lead)
     assert (tmp_path / "games.jsonl").read_text("utf-8").startswith(text)
 
@@ -133,7 +104,7 @@ def test_a_journal_of_engines_resumes_and_extends(tmp_path):
     with pytest.raises(
         FileError, match=r"engine was Engine\(nodes=1000, memory_mb=8\), and is now"
     ):
-        virus.tournament([virus.Engine(nodes=1000), *bots[1:]], 2, out=journal, **released.SMALL)
+        virus.tournament([virus.Engine(nodes=1000), *bots[1:]], 2, out=journal, **SMALL)
     with pytest.warns(JournalWarning, match="engine are from another release"):
-        result = virus.tournament(bots, 2, out=journal, **released.SMALL)
+        result = virus.tournament(bots, 2, out=journal, **SMALL)
     assert (len(result.records), result.records[:6]) == (12, list(virus.Records.load(sample)))

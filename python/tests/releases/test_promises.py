@@ -1,0 +1,43 @@
+"""Each release's names, flags, columns and seeded results, which are never made again."""
+
+import json
+
+import promises
+import pytest
+from helpers import ROOT
+
+SEEDED_RESULTS = {"0.1": promises.seeded_results_of_0_1, "0.2": promises.seeded_results_of_0_2}
+pytestmark = pytest.mark.parametrize("release", SEEDED_RESULTS)
+
+
+def stored(release, name):
+    path = ROOT / "testdata" / f"release-{release}" / f"{name}.json"
+    return json.loads(path.read_text("utf-8"))
+
+
+def test_every_name_keeps_its_parameters_and_new_ones_are_optional(release):
+    now = promises.public_names()
+    for name, before in stored(release, "names").items():
+        assert name in now
+        if before is not None:
+            by_name = [one for one in before if one[1] in ("KEYWORD_ONLY", "VAR_KEYWORD")]
+            in_order = before[: len(before) - len(by_name)]
+            assert now[name][: len(in_order)] == in_order, name
+            assert all(one in now[name] for one in by_name), name
+            assert all(one in before or one[2] is not None for one in now[name]), name
+
+
+def test_every_command_keeps_its_flags(release):
+    now = promises.flags()
+    assert all(
+        set(flags) <= set(now[command]) for command, flags in stored(release, "flags").items()
+    )
+
+
+def test_every_table_keeps_its_columns_first(release):
+    now, before = promises.columns(), stored(release, "columns")
+    assert {name: now[name][: len(columns)] for name, columns in before.items()} == before
+
+
+def test_seeds_give_the_same_boards_games_and_hills(release):
+    assert json.loads(json.dumps(SEEDED_RESULTS[release]())) == stored(release, "seeds")

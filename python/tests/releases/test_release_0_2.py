@@ -1,0 +1,83 @@
+"""What release 0.2 stored. Its samples in `testdata` are never made again."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import ROOT, needs_unix
+from samples_0_2 import GAMES, READERS, TABLES, as_json, of_contest, of_record, of_table
+
+from virants import virus
+
+RELEASE = ROOT / "testdata" / "release-0.2"
+CONTENTS = json.loads((RELEASE / "contents.json").read_text("utf-8"))
+WITH_A_SHELL = {"program", "roster"}
+
+pytestmark = pytest.mark.filterwarnings("ignore::virants.errors.ForfeitWarning")
+
+
+@pytest.fixture(autouse=True)
+def in_a_copy(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(RELEASE / "files", tmp_path / "files"))
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_a_file_opens_whole(name):
+    assert as_json(READERS[name](name)) == CONTENTS[name]
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[needs_unix] * (name in WITH_A_SHELL)) for name in GAMES]
+)
+def test_a_journal_of_games_opens_whole_and_extends(name):
+    journal = Path(f"{name}.jsonl")
+    stored = journal.read_bytes()
+    games = CONTENTS[journal.name]
+    assert as_json(list(map(of_record, virus.Records.load(journal)))) == games
+
+    longer = GAMES[name](journal, 3)
+    assert journal.read_bytes().startswith(stored)
+    assert as_json(list(map(of_record, longer.records[: len(games)]))) == games
+    assert longer.records == GAMES[name]("fresh.jsonl", 3).records
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_another_journal_opens_whole_and_goes_on_from_its_middle(name):
+    journal = Path(f"{name}.jsonl")
+    stored = journal.read_bytes()
+    table = CONTENTS[journal.name]
+    assert of_table(TABLES[name](journal), table) == table
+    assert journal.read_bytes() == stored
+
+    lines = stored.splitlines(keepends=True)
+    journal.write_bytes(beginning := b"".join(lines[:2]))
+    assert of_table(TABLES[name](journal), table) == table
+    assert journal.read_bytes().startswith(beginning)
+    assert journal.read_bytes().count(b"\n") == len(lines)
+
+
+def test_a_contests_journal_opens_whole():
+    result = virus.TournamentResult.load("contest/games.jsonl")
+    assert as_json(of_contest(result)) == CONTENTS["contest"]
+
+
+@needs_unix
+def test_a_contests_folder_keeps_its_games_and_reviews_and_extends():
+    journal = Path("contest/games.jsonl")
+    stored = journal.read_bytes()
+    again = virus.contest("contest", review=30)
+    assert again.played == 0
+    assert as_json(of_contest(again)) == CONTENTS["contest"]
+    assert journal.read_bytes() == stored
+
+    longer = virus.contest("contest", pairs=2)
+    assert longer.played == len(again.records)
+    assert longer.records[: longer.played] == list(again.records)
+    assert journal.read_bytes().startswith(stored)
+
+
+def test_every_sample_is_opened():
+    inputs = {"bot.py", "bot.sh", "served.py", "weights.txt", "roster.txt", "positions.txt"}
+    journals = {f"{name}.jsonl" for name in GAMES | TABLES}
+    assert {path.name for path in Path().iterdir()} == {*READERS, *journals, *inputs, "contest"}

@@ -1,0 +1,2 @@
+def move(game):
+    return min(game.gains())

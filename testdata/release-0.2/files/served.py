@@ -1,0 +1,3 @@
+from virants import virus
+
+virus.serve(lambda game: max(game.gains()))
