@@ -26,7 +26,7 @@ MODULES = ["virus", "virus.bots", "ants", "plots", "widgets", "rl", "errors"]
 RETURNED = [
     "_table.Table",
     "_table.Row",
-    "_pictures.Picture",
+    "_core.Picture",
     "virus._review.Review",
     "ants._duels.Throws",
 ]

@@ -3,7 +3,7 @@
 from importlib import import_module
 from types import ModuleType
 
-from virants import errors as errors  # it lends its classes to the native module
+from virants import errors as errors
 from virants._core import VERSION as __version__
 from virants._core import vector_level
 

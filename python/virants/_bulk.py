@@ -12,13 +12,16 @@ from concurrent.futures import Executor, Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
-from virants._core import Bulk, Chunk, message, natural, wind_down
+from virants._core import Bulk, Chunk, natural, wind_down
 from virants._progress import Progress
+from virants._text import message
 from virants.errors import ArgumentError, JournalWarning
 
 atexit.register(wind_down)
+
+_Report = TypeVar("_Report")
 
 # A chunk this long hides a scheduler's overhead, and little is lost with it in a crash.
 _CHUNK_SECONDS = 0.2
@@ -37,14 +40,14 @@ _errand = _ThreadsErrand()
 
 
 def run_job(
-    open_job: Callable[[], Bulk],
+    open_job: Callable[[], Bulk[_Report]],
     *,
     unit: str,
     workers: int | None,
     executor: Executor | None,
     progress: bool | None,
     stacklevel: int = 2,
-) -> Any:
+) -> _Report:
     """Returns the job's report. `stacklevel` places warnings, counting from the caller as 1."""
     if workers is not None and (workers := natural(workers)) == 0:
         raise ArgumentError("workers must be at least 1")
@@ -118,7 +121,7 @@ def _call_off(stop: Path) -> None:
         stop.touch()
 
 
-def _distribute(job: Bulk, executor: Executor, width: int, bar: Progress) -> None:
+def _distribute(job: Bulk[_Report], executor: Executor, width: int, bar: Progress) -> None:
     stop = Path(tempfile.gettempdir(), f"virants-stop-{_token()}")
     pending: deque[Future[_Delivery]] = deque()
     sent = job.done

@@ -15,6 +15,9 @@ from virants._extras import needs_extra
 if TYPE_CHECKING:
     import pandas
 
+Columns = Mapping[str, NDArray[Any] | list[str]]
+"""As the native module gives them."""
+
 _ROWS_SHOWN = 60
 _ROWS_AT_EACH_END = 5
 
@@ -105,7 +108,7 @@ class Table:
         return html_table(self.columns, self._cells(), f"{len(self)} rows")
 
 
-def arrays_of(columns: Mapping[str, Any], text: type = object) -> dict[str, NDArray[Any]]:
+def arrays_of(columns: Columns, text: type = object) -> dict[str, NDArray[Any]]:
     """Native columns are arrays, or lists of strings, which become arrays of `text`."""
     return {
         name: np.array(values, text) if isinstance(values, list) else values
@@ -113,7 +116,7 @@ def arrays_of(columns: Mapping[str, Any], text: type = object) -> dict[str, NDAr
     }
 
 
-def table_of(columns: Mapping[str, Any], text: type = object) -> Table:
+def table_of(columns: Columns, text: type = object) -> Table:
     return Table(arrays_of(columns, text))
 
 

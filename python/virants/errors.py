@@ -1,7 +1,6 @@
 """What bad values raise. The call that raises one of these has changed nothing."""
 
-from virants._core import message as _message
-from virants._core import register as _register
+from virants._text import message as _message
 
 __all__ = [
     "ArgumentError",
@@ -59,6 +58,3 @@ class ForfeitWarning(UserWarning):
 
 class JournalWarning(UserWarning):
     """A journal was read, but its results may not be all that they seem."""
-
-
-_register(ArgumentError, BoardError, FileError, HillError, MoveError, ProofError, RulesError)

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from virants import _core, ants, virus
 from virants._checks import expect
-from virants._core import write_atomically
+from virants._core import Picture, write_atomically
 from virants._extras import needs_extra
 from virants._files import StrPath
-from virants._pictures import Overlay, Picture
+from virants._pictures import Overlay
 from virants._table import Table
+from virants._text import message
 from virants.ants._grid import objects
 from virants.ants._playback import film
 from virants.errors import ArgumentError
@@ -87,9 +88,7 @@ def ratings(result: virus.TournamentResult, ax: Axes | None = None) -> Axes:
         for end, marker, sign in (row.low, "<", -1), (row.high, ">", 1):
             ax.plot(row.elo + sign * reach, place, marker if np.isinf(end) else "|", color=_BLUE)
     ax.plot(table["elo"], range(len(table)), "o", color=_BLUE)
-    ax.set_yticks(
-        range(len(table)), [_core.message(name) for name in table["bot"]], parse_math=False
-    )
+    ax.set_yticks(range(len(table)), [message(name) for name in table["bot"]], parse_math=False)
     ax.set(xlabel="Elo", ylim=(-0.5, len(table) - 0.5))
     return ax
 
@@ -120,7 +119,7 @@ def population(hill: ants.Anthill | ants.Ecosystem, ax: Axes | None = None) -> A
 
 
 def _legend(ax: Axes, lines: Sequence[Any], names: Sequence[str]) -> None:
-    for text in ax.legend(lines, [_core.message(name) for name in names]).get_texts():
+    for text in ax.legend(lines, [message(name) for name in names]).get_texts():
         text.set_parse_math(False)
 
 
@@ -145,7 +144,7 @@ def sweep(
         xs = _distinct(group[x])
         samples = [group[y][_equals(group[x], value)] for value in xs]
         errors = [2 * sample.std() / max(len(sample) - 1, 1) ** 0.5 for sample in samples]
-        places = xs if isinstance(xs[0], np.generic) else [_core.message(str(it)) for it in xs]
+        places = xs if isinstance(xs[0], np.generic) else [message(str(it)) for it in xs]
         style = "o-" if places is xs else "o"
         means = [*map(np.mean, samples)]
         lines.append(ax.errorbar(places, means, errors, fmt=style, capsize=3, label=label))

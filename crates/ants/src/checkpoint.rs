@@ -4,8 +4,8 @@ use std::io::Read;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use virants_jobs::memory::{self, OutOfMemory};
-use virants_jobs::{Cancel, Input, JobError};
+use virants_base::memory::{self, OutOfMemory};
+use virants_base::{Cancel, Error, Input, read_up_to};
 
 const MAX_BYTES: u64 = 4 << 30;
 
@@ -82,27 +82,25 @@ impl Format {
         path: &Path,
         cancel: &Cancel,
         read: impl FnOnce(&[u8]) -> Result<T, CheckpointError>,
-    ) -> Result<T, JobError> {
+    ) -> Result<T, Error> {
         let refuse = |error| match error {
             CheckpointError::Memory(error) => error.into(),
-            other => JobError::file(path, other),
+            other => Error::file(path, other),
         };
         let mut input = Input::open(path, cancel)?;
+        // A foreign or an overlong file is refused unread.
+        let header = read_up_to(self.header_bytes(), &mut input, path)?;
+        self.version_of(&header).map_err(refuse)?;
         let length = input.length().unwrap_or(0);
-        let mut bytes = Vec::new();
-        let mut piece = self.header_bytes();
-        loop {
-            memory::reserve(&mut bytes, piece, "this checkpoint")?;
-            let got = (&mut input).take(piece as u64).read_to_end(&mut bytes);
-            let got = got.map_err(JobError::io(path))?;
-            self.version_of(&bytes).map_err(refuse)?;
-            if length.max(bytes.len() as u64) > MAX_BYTES {
-                return Err(refuse(CheckpointError::TooLarge));
-            } else if got < piece {
-                return read(&bytes).map_err(refuse);
-            }
-            piece = (length as usize).saturating_sub(bytes.len()) + (1 << 20);
+        if length > MAX_BYTES {
+            return Err(refuse(CheckpointError::TooLarge));
         }
+        memory::claim(2 * length as usize, "this checkpoint")?;
+        let bytes = read_up_to(MAX_BYTES as usize, header.as_slice().chain(input), path)?;
+        if bytes.len() as u64 > MAX_BYTES {
+            return Err(refuse(CheckpointError::TooLarge));
+        }
+        read(&bytes).map_err(refuse)
     }
 
     /// Tells from its first bytes whether a file is worth reading.

@@ -1,13 +1,14 @@
-//! Where a contest's games start.
+//! Where the games of a round robin start.
 
-use virants_jobs::{JobError, Stream, digest};
+use virants_base::Error;
+use virants_jobs::{Stream, digest};
 use virants_virus::{Board, FAIR_SEEDS, Game, Rules};
 
 /// Where the boards come from.
 #[derive(Clone, Debug)]
 #[allow(missing_docs)]
 pub enum Boards {
-    /// A fresh one for each round, from the contest's seed.
+    /// A fresh one for each round, from the round robin's seed.
     Random { rows: usize, cols: usize },
     /// The proved draws, in an order that the seed gives, and none twice.
     Fair,
@@ -17,20 +18,22 @@ pub enum Boards {
 
 impl Boards {
     /// The fair boards, if they have this size.
-    pub fn fair(rows: usize, cols: usize) -> Result<Self, JobError> {
-        let (fair_rows, fair_cols) = Board::CONTEST_SIZE;
-        let problem = format!("the fair boards are {fair_rows} x {fair_cols}, not {rows} x {cols}");
-        ((rows, cols) == Board::CONTEST_SIZE)
-            .then_some(Self::Fair)
-            .ok_or(JobError::Invalid(problem))
+    pub fn fair(rows: usize, cols: usize) -> Result<Self, Error> {
+        let (fair_rows, fair_cols) = Board::STANDARD_SIZE;
+        if (rows, cols) != Board::STANDARD_SIZE {
+            let problem =
+                format!("the fair boards are {fair_rows} x {fair_cols}, not {rows} x {cols}");
+            return Err(Error::Invalid(problem));
+        }
+        Ok(Self::Fair)
     }
 
     /// The number of rounds: those that were asked for, or else one for each given board, or else
     /// the usual number.
-    pub fn rounds(&self, asked: Option<u64>, usual: u64) -> Result<u64, JobError> {
+    pub fn rounds(&self, asked: Option<u64>, usual: u64) -> Result<u64, Error> {
         let fair = FAIR_SEEDS.len() as u64;
         match (self, asked) {
-            (Self::Fair, Some(asked)) if asked > fair => Err(JobError::invalid(format!(
+            (Self::Fair, Some(asked)) if asked > fair => Err(Error::invalid(format!(
                 "there are {fair} fair boards, so pairs is at most that, not {asked}"
             ))),
             (_, Some(asked)) => Ok(asked),
@@ -41,7 +44,7 @@ impl Boards {
     }
 
     /// Refuses boards that cannot be played under these rules.
-    pub fn check(&self, rules: Rules) -> Result<(), JobError> {
+    pub fn check(&self, rules: Rules) -> Result<(), Error> {
         let problem = match self {
             &Self::Random { rows, cols } => {
                 Board::size(rows as i64, cols as i64).err().map(|error| error.to_string())
@@ -54,7 +57,7 @@ impl Boards {
                 format!("position {at} has the rules ({}), not ({rules})", games[at].rules())
             }),
         };
-        problem.map_or(Ok(()), |problem| Err(JobError::Invalid(problem)))
+        problem.map_or(Ok(()), |problem| Err(Error::Invalid(problem)))
     }
 
     /// Where the games of a round start.

@@ -3,13 +3,15 @@
 use std::time::Duration;
 
 use serde::Serialize;
-use virants_jobs::{Cancel, JobError, Stream};
-use virants_virus::text::printable;
+use virants_base::text::printable;
+use virants_base::{Cancel, Error};
+use virants_jobs::Stream;
 use virants_virus::{Board, Game, Overtime, Player, Rules};
 
 use crate::fixture::check_start;
+use crate::program::bot::ProgramBot;
 use crate::program::mistakes::{fits, other_rules};
-use crate::{Builtin, Entrant, Forfeit, Kind, Program, Referee, Venue, protocol};
+use crate::{BotKind, Builtin, Entrant, Forfeit, Program, Referee, Venue, protocol};
 
 /// A program that seems to follow other rules gets up to this many more games to show it.
 const MORE_GAMES: u64 = 20;
@@ -41,13 +43,13 @@ pub fn check(
     start: &Game,
     time_limit: Duration,
     cancel: &Cancel,
-) -> Result<Vec<Checkup>, JobError> {
+) -> Result<Vec<Checkup>, Error> {
     check_start(start, [entrant])?;
     let mut examiner = Examiner { entrant, time_limit, venue: Venue::default(), cancel };
     let both = Player::BOTH.into_iter().map(|player| examiner.play(start.clone(), player, true));
     let mut games = both.collect::<Result<Vec<_>, _>>()?;
-    let is_judged =
-        matches!(entrant.kind, Kind::Program(_)) && games.iter().all(|game| game.fault.is_none());
+    let is_judged = matches!(entrant.kind, BotKind::Program(_))
+        && games.iter().all(|game| game.fault.is_none());
     let Some(other) = is_judged.then(|| rules_followed(&games, start.rules())).flatten() else {
         return Ok(games);
     };
@@ -73,18 +75,15 @@ struct Examiner<'a> {
 }
 
 impl Examiner<'_> {
-    fn play(
-        &mut self,
-        start: Game,
-        player: Player,
-        inquisitive: bool,
-    ) -> Result<Checkup, JobError> {
+    fn play(&mut self, start: Game, player: Player, inquisitive: bool) -> Result<Checkup, Error> {
         let Self { entrant, time_limit, ref mut venue, cancel } = *self;
         let seat = player.index();
-        let greedy = Entrant::new(Kind::Builtin(Builtin::Greedy));
+        let greedy = Entrant::new(BotKind::Builtin(Builtin::Greedy));
         let mut seats = [entrant.seat(Some(time_limit), venue)?, greedy.seat(None, venue)?];
-        if let Kind::Program(program) = &entrant.kind {
-            seats[0].bot = Some(program.bot(&entrant.name, inquisitive, venue)?);
+        if let BotKind::Program(program) = &entrant.kind {
+            let bot =
+                ProgramBot::new(program.clone(), &entrant.name, inquisitive, venue.watchdog()?);
+            seats[0].bot = Some(Box::new(bot));
         }
         seats.rotate_left(seat);
         let seed = Stream::new(0).seed_for(seat as u64);

@@ -1,10 +1,11 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use virants_jobs::{Cancel, JobError, Task};
+use virants_base::{Cancel, Error};
+use virants_jobs::Task;
 use virants_virus::Game;
 
-use crate::exclusive::Reservation;
+use crate::bots::Reservation;
 use crate::{Entrant, Record, Referee, Venue};
 
 /// One game that is to be played between two bots.
@@ -34,11 +35,11 @@ pub struct Terms {
 pub(crate) fn check_start<'a>(
     start: &Game,
     entrants: impl IntoIterator<Item = &'a Entrant>,
-) -> Result<(), JobError> {
+) -> Result<(), Error> {
     if start.is_unplayed() {
         return Ok(());
     } else if start.is_over() {
-        return Err(JobError::invalid("a game cannot start from a position in which it is over"));
+        return Err(Error::invalid("a game cannot start from a position in which it is over"));
     }
     entrants.into_iter().try_for_each(Entrant::check_that_it_joins_midway)
 }
@@ -47,7 +48,7 @@ impl Task for Fixture<'_> {
     type Output = Record;
     type Worker = Venue;
 
-    fn run(self, venue: &mut Venue, cancel: &Cancel) -> Result<Record, JobError> {
+    fn run(self, venue: &mut Venue, cancel: &Cancel) -> Result<Record, Error> {
         let Terms { index, start, seed, time_limit, is_strict } = self.terms;
         check_start(&start, self.entrants)?;
         let _reserved = Reservation::wait_for(self.entrants, time_limit.is_some(), cancel)?;

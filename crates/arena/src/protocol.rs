@@ -1,16 +1,17 @@
-//! The contest protocol, from the bot's side.
+//! The protocol, from the bot's side.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::time::Duration;
 
-use virants_jobs::Cancel;
-use virants_virus::text::{Line, Lines, TextError, quoted, read_board_and_seat};
+use virants_base::text::quoted;
+use virants_base::{Cancel, decoded};
+use virants_process::Clock;
+use virants_virus::text::{Line, Lines, TextError, read_board_and_seat};
 use virants_virus::{Color, Game, Overtime, Player, Rules};
 
-use crate::clock::Clock;
 use crate::{Bot, Briefing, Failure, Turn};
 
-/// The contest's time for a move.
+/// The usual time for a move.
 pub const TIME_LIMIT: Duration = Duration::from_secs(1);
 
 /// Why a bot cannot go on with a game.
@@ -54,11 +55,11 @@ pub struct Conditions {
 pub fn serve(
     bot: &mut dyn Bot,
     Conditions { rules, time_limit, seed }: Conditions,
-    input: impl BufRead,
+    input: impl Read,
     mut output: impl Write,
     cancel: &Cancel,
 ) -> Result<(), ProtocolError> {
-    let mut lines = Lines::new(input);
+    let mut lines = Lines::new(decoded(input));
     let (board, seat) = read_board_and_seat(&mut lines)?;
     let mut play = Overtime::new(Game::new(board, rules));
     let clock = Clock::wall();

@@ -1,32 +1,20 @@
 //! One game, a move at a time. Matches, the terminal game and the widget all play through it.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use virants_jobs::{Cancel, JobError, Stream};
+use virants_base::text::shown_name;
+use virants_base::{Cancel, Error};
+use virants_jobs::Stream;
+use virants_process::Clock;
 use virants_virus::{Color, Game, GameError, Player, Start};
 
-use crate::clock::Clock;
-use crate::record::Version;
-use crate::{
-    Bot, Briefing, Failure, Farewell, Fault, FaultKind, Forfeit, Record, Turn, Venue, Verdict,
-    shown_name,
-};
+use crate::records::RecordVersion;
+use crate::{Bot, Briefing, Failure, Farewell, Fault, Forfeit, Record, Seat, Turn, Venue, Verdict};
 
-/// Who plays one side. [`Entrant::seat`](crate::Entrant::seat) makes one for a bot.
-pub struct Seat {
-    pub(crate) name: Arc<str>,
-    /// `None` for a person.
-    pub(crate) bot: Option<Box<dyn Bot>>,
-    pub(crate) time_limit: Option<Duration>,
-}
-
-impl Seat {
-    /// Someone whose moves come through [`Referee::play`].
-    pub fn person() -> Self {
-        Self { name: "you".into(), bot: None, time_limit: None }
-    }
-}
+/// A bot forfeited a game that was to be played strictly.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Forfeited(pub(crate) String);
 
 /// A game under way. A bot that breaks the protocol or the time limit forfeits. Any other trouble
 /// is an error, after which the game does not count. Dropping the referee ends its programs.
@@ -52,7 +40,7 @@ impl Referee {
         is_strict: bool,
         venue: &mut Venue,
         cancel: &Cancel,
-    ) -> Result<Self, JobError> {
+    ) -> Result<Self, Error> {
         let is_timed = seats.iter().any(|seat| seat.time_limit.is_some());
         let clock = if is_timed { venue.clock()? } else { Clock::wall() };
         let mut times = Vec::with_capacity(96);
@@ -69,7 +57,7 @@ impl Referee {
         Ok(referee)
     }
 
-    fn brief(&mut self, player: Player, cancel: &Cancel) -> Result<(), JobError> {
+    fn brief(&mut self, player: Player, cancel: &Cancel) -> Result<(), Error> {
         let Seat { bot: Some(bot), time_limit, .. } = &mut self.seats[player.index()] else {
             return Ok(());
         };
@@ -120,7 +108,7 @@ impl Referee {
 
     /// Has the bot that is to move do so. Returns its move, or `None` if it forfeited or no bot
     /// is to move.
-    pub fn step(&mut self, cancel: &Cancel) -> Result<Option<Color>, JobError> {
+    pub fn step(&mut self, cancel: &Cancel) -> Result<Option<Color>, Error> {
         let plies = self.game.moves().len();
         if !self.is_over() && !self.awaits_person() {
             self.ask(self.clock.now(), cancel)?;
@@ -129,7 +117,7 @@ impl Referee {
     }
 
     /// Steps for as long as a bot is to move.
-    pub fn play_out(&mut self, cancel: &Cancel) -> Result<(), JobError> {
+    pub fn play_out(&mut self, cancel: &Cancel) -> Result<(), Error> {
         // A quick bot's move costs little more than reading the clock, so one reading serves as
         // the end of a move and the start of the next.
         let mut began = self.clock.now();
@@ -137,7 +125,7 @@ impl Referee {
             let ended = self.ask(began, cancel)?;
             let was_slow = ended - began > Duration::from_micros(20);
             if was_slow && cancel.is_set() {
-                return Err(JobError::Cancelled);
+                return Err(Error::Cancelled);
             }
             began = if was_slow { self.clock.now() } else { ended };
         }
@@ -146,7 +134,7 @@ impl Referee {
 
     /// Returns the time at which the bot answered.
     #[inline(always)]
-    fn ask(&mut self, began: Duration, cancel: &Cancel) -> Result<Duration, JobError> {
+    fn ask(&mut self, began: Duration, cancel: &Cancel) -> Result<Duration, Error> {
         let player = self.game.to_move();
         let Seat { bot, time_limit, .. } = &mut self.seats[player.index()];
         let bot = bot.as_deref_mut().expect("a bot is to move");
@@ -179,7 +167,7 @@ impl Referee {
         self.farewells = self.seats.each_mut().map(dismiss).map(Option::unwrap_or_default);
     }
 
-    fn blame(&mut self, player: Player, failure: Failure) -> Result<(), JobError> {
+    fn blame(&mut self, player: Player, failure: Failure) -> Result<(), Error> {
         let fault = match failure {
             Failure::Fault(fault) => fault,
             Failure::Referee(error) => return Err(*error),
@@ -191,10 +179,8 @@ impl Referee {
         if self.is_strict {
             let name = shown_name(&self.seats[player.index()].name);
             let ply = self.game.moves().len();
-            return Err(JobError::Forfeited(format!(
-                "at ply {ply}, {name} {}",
-                forfeit.account(None)
-            )));
+            let account = format!("at ply {ply}, {name} {}", forfeit.account(None));
+            return Err(Error::other(Forfeited(account)));
         }
         Ok(())
     }
@@ -207,7 +193,7 @@ impl Referee {
         let peak_kb = peaks.iter().any(Option::is_some).then(|| Box::new(peaks));
         let is_plain = start.is_none() && self.opening == 0 && peak_kb.is_none();
         Record {
-            version: if is_plain { Version::One } else { Version::Two },
+            version: if is_plain { RecordVersion::One } else { RecordVersion::Two },
             index,
             board: self.game.board().clone(),
             rules: self.game.rules(),
@@ -241,16 +227,4 @@ fn ask_in_time(
         return (Err(Fault::late(time, limit, allowance).into()), ended);
     }
     (answer, ended)
-}
-
-impl Fault {
-    pub(crate) fn late(time: Duration, limit: Duration, allowance: Duration) -> Self {
-        let time = time.as_secs_f64();
-        let limit = limit.as_secs_f64();
-        let mut detail = format!("answered after {time:.3} s, over the limit of {limit} s");
-        if !allowance.is_zero() {
-            detail += &format!(" and the {} s for starting", allowance.as_secs_f64());
-        }
-        Self::new(FaultKind::Time, detail)
-    }
 }

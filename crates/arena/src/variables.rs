@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::str::FromStr;
 use std::time::Duration;
 
-use virants_virus::text::quoted;
+use virants_base::text::quoted;
 use virants_virus::{Rules, RulesError};
 
 /// What a move takes.

@@ -5,18 +5,19 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
-use virants_jobs::{Cancel, Finished, Job, JobError, Session};
+use virants_base::{Cancel, Error};
+use virants_jobs::{Finished, Job, Session};
 
-use crate::bots::Entrant;
 use crate::chunk::Chunk;
 use crate::convert::{Natural, Positive};
 use crate::errors::{ArgumentError, OrRaise};
 use crate::signals::{interruptible, lock, with_progress};
+use crate::virus::bots::PyEntrant;
 
 /// A job that Python can send elsewhere, and whose results it can use.
 pub trait PythonJob: Job + Send + Sized + 'static {
     /// `entrants` are the job's bots, if it has any.
-    fn chunk(&self, py: Python, tasks: Range<u64>, entrants: &[Py<Entrant>]) -> PyResult<Chunk>;
+    fn chunk(&self, py: Python, tasks: Range<u64>, entrants: &[Py<PyEntrant>]) -> PyResult<Chunk>;
     fn report(finished: Finished<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>>;
 }
 
@@ -27,9 +28,9 @@ trait AnySession: Send {
         workers: Option<usize>,
         cancel: &Cancel,
         progress: &(dyn Fn(u64) + Sync),
-    ) -> Result<(), JobError>;
-    fn chunk(&self, py: Python, tasks: Range<u64>, entrants: &[Py<Entrant>]) -> PyResult<Chunk>;
-    fn accept(&mut self, lines: Vec<u8>) -> Result<(), JobError>;
+    ) -> Result<(), Error>;
+    fn chunk(&self, py: Python, tasks: Range<u64>, entrants: &[Py<PyEntrant>]) -> PyResult<Chunk>;
+    fn accept(&mut self, lines: Vec<u8>) -> Result<(), Error>;
     fn report(self: Box<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>>;
 }
 
@@ -43,15 +44,15 @@ impl<J: PythonJob> AnySession for Session<J> {
         workers: Option<usize>,
         cancel: &Cancel,
         progress: &(dyn Fn(u64) + Sync),
-    ) -> Result<(), JobError> {
+    ) -> Result<(), Error> {
         self.run(workers, cancel, progress)
     }
 
-    fn chunk(&self, py: Python, tasks: Range<u64>, entrants: &[Py<Entrant>]) -> PyResult<Chunk> {
+    fn chunk(&self, py: Python, tasks: Range<u64>, entrants: &[Py<PyEntrant>]) -> PyResult<Chunk> {
         self.job().chunk(py, tasks, entrants)
     }
 
-    fn accept(&mut self, lines: Vec<u8>) -> Result<(), JobError> {
+    fn accept(&mut self, lines: Vec<u8>) -> Result<(), Error> {
         self.accept(lines)
     }
 
@@ -60,10 +61,10 @@ impl<J: PythonJob> AnySession for Session<J> {
     }
 }
 
-#[pyclass(module = "virants._core", frozen)]
+#[pyclass(module = "virants._core", frozen, generic)]
 pub struct Bulk {
     session: Mutex<Option<Box<dyn AnySession>>>,
-    entrants: Vec<Py<Entrant>>,
+    entrants: Vec<Py<PyEntrant>>,
     /// What the user should know of the results that were resumed.
     #[pyo3(get)]
     warnings: Vec<String>,
@@ -74,7 +75,7 @@ fn closed() -> PyErr {
 }
 
 impl Bulk {
-    pub fn of(session: Session<impl PythonJob>, entrants: Vec<Py<Entrant>>) -> Self {
+    pub fn of(session: Session<impl PythonJob>, entrants: Vec<Py<PyEntrant>>) -> Self {
         let warnings = session.warnings().to_vec();
         Self { session: Mutex::new(Some(Box::new(session))), entrants, warnings }
     }

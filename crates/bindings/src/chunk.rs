@@ -6,15 +6,17 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
 use serde::{Deserialize, Serialize};
+use virants_analysis::SolveOne;
+use virants_analysis::review::ReviewOne;
 use virants_ants::Run;
-use virants_arena::review::ReviewOne;
-use virants_arena::{Fixture, SolveOne, Terms};
-use virants_jobs::{Cancel, JobError, run_for_another};
+use virants_arena::{Fixture, Terms};
+use virants_base::{Cancel, Error};
+use virants_jobs::run_for_another;
 
-use crate::ants::experiment::{Ticket, Trial};
-use crate::bots::Entrant;
+use crate::ants::trial::{Ticket, Trial};
 use crate::errors::{ArgumentError, OrRaise};
 use crate::signals::interruptible_with;
+use crate::virus::bots::PyEntrant;
 
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
@@ -33,13 +35,13 @@ pub enum Tasks {
 pub struct Chunk {
     /// [`Tasks`], serialized.
     tasks: Vec<u8>,
-    entrants: Vec<Py<Entrant>>,
+    entrants: Vec<Py<PyEntrant>>,
     /// An experiment's model, and the parameters of these trials.
     design: Option<Py<PyAny>>,
 }
 
 impl Chunk {
-    pub fn of(tasks: &Tasks, entrants: Vec<Py<Entrant>>) -> Self {
+    pub fn of(tasks: &Tasks, entrants: Vec<Py<PyEntrant>>) -> Self {
         Self {
             tasks: serde_json::to_vec(tasks).expect("tasks are plain data"),
             entrants,
@@ -51,12 +53,12 @@ impl Chunk {
         Self { design: Some(design), ..self }
     }
 
-    fn run_tasks(&self, cancel: &Cancel) -> Result<Vec<u8>, JobError> {
+    fn run_tasks(&self, cancel: &Cancel) -> Result<Vec<u8>, Error> {
         let fixture = |(seats, terms): ([usize; 2], Terms)| Fixture {
             entrants: seats.map(|at| &self.entrants[at].get().native),
             terms,
         };
-        match serde_json::from_slice(&self.tasks).map_err(JobError::invalid)? {
+        match serde_json::from_slice(&self.tasks).map_err(Error::invalid)? {
             Tasks::Games(games) => {
                 run_for_another(games.into_iter().map(fixture).collect(), cancel)
             }
@@ -78,7 +80,7 @@ impl Chunk {
     fn new(
         release: &str,
         tasks: &[u8],
-        entrants: Vec<Py<Entrant>>,
+        entrants: Vec<Py<PyEntrant>>,
         design: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
         let other = || format!("this worker has virants {RELEASE}, and its caller {release}");
@@ -96,7 +98,7 @@ impl Chunk {
             false => Ok(ControlFlow::Continue(())),
         };
         match interruptible_with(py, look, |cancel| self.run_tasks(cancel))? {
-            Err(JobError::Cancelled) => Ok(None),
+            Err(Error::Cancelled) => Ok(None),
             results => Ok(Some(PyBytes::new(py, &results.or_raise()?))),
         }
     }

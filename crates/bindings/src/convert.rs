@@ -3,12 +3,10 @@
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyBytes, PyString};
-use virants_virus::{Color, ColorError, Player, text};
+use virants_virus::{Color, ColorError, Player};
 
 use crate::errors::{ArgumentError, OrRaise};
-use crate::registry::registered;
 
 /// A short `repr`, for a message.
 pub fn shown(value: &Bound<PyAny>) -> String {
@@ -110,21 +108,6 @@ pub fn moves(value: &Bound<PyAny>) -> PyResult<Vec<Color>> {
     items.take(most).map(|item| Ok(item?.extract::<Move>()?.0)).collect()
 }
 
-/// The members of `virus.Color`, by index.
-pub fn colors(py: Python<'_>) -> PyResult<&[Py<PyAny>]> {
-    static MEMBERS: PyOnceLock<Vec<Py<PyAny>>> = PyOnceLock::new();
-    let load = || registered(py, "Color")?.try_iter()?.map(|member| Ok(member?.unbind())).collect();
-    MEMBERS.get_or_try_init::<_, PyErr>(py, load).map(Vec::as_slice)
-}
-
-pub fn color(py: Python<'_>, color: Color) -> PyResult<&Py<PyAny>> {
-    Ok(&colors(py)?[color.index()])
-}
-
-pub fn color_list<'py>(py: Python<'py>, list: &[Color]) -> PyResult<Vec<&'py Py<PyAny>>> {
-    list.iter().map(|&one| color(py, one)).collect()
-}
-
 /// Checks a count for the Python half of the package, so that both halves accept the same.
 #[pyfunction]
 pub fn natural(value: Natural) -> u64 {
@@ -134,11 +117,5 @@ pub fn natural(value: Natural) -> u64 {
 /// The text, with no character that a terminal would obey.
 #[pyfunction]
 pub fn printable(value: &Bound<PyString>) -> String {
-    text::printable(&value.to_string_lossy())
-}
-
-/// An error or a warning as it is shown: on one line, and short.
-#[pyfunction]
-pub fn message(value: &Bound<PyString>) -> String {
-    text::message(&value.to_string_lossy())
+    virants_base::text::printable(&value.to_string_lossy())
 }

@@ -4,47 +4,27 @@ use std::io;
 use std::path::Path;
 
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError};
+use pyo3::import_exception;
 use pyo3::prelude::*;
+use virants_analysis::Unproved;
 use virants_ants::CheckpointError;
 use virants_ants::ecosystem::EcosystemError;
+use virants_arena::Forfeited;
 use virants_arena::variables::VariableError;
+use virants_base::Error;
+use virants_base::memory::OutOfMemory;
+use virants_base::text::message;
 use virants_engine::EngineError;
-use virants_jobs::JobError;
-use virants_jobs::memory::OutOfMemory;
 use virants_virus as virus;
-use virants_virus::text::message;
+use virants_virus::text::BoardFileError;
 
-use crate::registry::registered;
-
-macro_rules! registered_errors {
-    ($($class:ident),*) => {$(
-        pub struct $class;
-
-        impl $class {
-            pub fn new_err(problem: impl Into<String>) -> PyErr {
-                new_error(stringify!($class), problem.into())
-            }
-        }
-    )*};
-}
-
-registered_errors!(
-    ArgumentError,
-    BoardError,
-    FileError,
-    HillError,
-    MoveError,
-    ProofError,
-    RulesError
-);
-
-fn new_error(class: &str, problem: String) -> PyErr {
-    let make = |py: Python| match registered(py, class).and_then(|class| class.call1((problem,))) {
-        Ok(error) => PyErr::from_value(error),
-        Err(failure) => failure,
-    };
-    Python::try_attach(make).unwrap_or_else(|| JobError::Cancelled.exception())
-}
+import_exception!(virants.errors, ArgumentError);
+import_exception!(virants.errors, BoardError);
+import_exception!(virants.errors, FileError);
+import_exception!(virants.errors, HillError);
+import_exception!(virants.errors, MoveError);
+import_exception!(virants.errors, ProofError);
+import_exception!(virants.errors, RulesError);
 
 pub trait Exception {
     fn exception(self) -> PyErr;
@@ -134,21 +114,23 @@ impl Exception for EngineError {
     }
 }
 
-impl Exception for JobError {
+impl Exception for Error {
     fn exception(self) -> PyErr {
         match self {
             Self::Cancelled => PyKeyboardInterrupt::new_err(()),
             Self::Invalid(problem) => ArgumentError::new_err(problem),
-            Self::Unproved(problem) => ProofError::new_err(problem),
-            Self::Forfeited(problem) => MoveError::new_err(problem),
-            Self::Board { .. } => BoardError::new_err(self.to_string()),
             Self::File { .. } => FileError::new_err(self.to_string()),
             Self::Io { path, error } => os_error(error, &path),
             Self::System { ref error, .. } => {
                 system_error(error.raw_os_error(), message(&self.to_string()), None)
             }
             Self::Memory(error) => error.exception(),
-            Self::Host(error) => *error.downcast().expect("the host is Python"),
+            Self::Other(error) if error.is::<BoardFileError>() => {
+                BoardError::new_err(error.to_string())
+            }
+            Self::Other(error) if error.is::<Unproved>() => ProofError::new_err(error.to_string()),
+            Self::Other(error) if error.is::<Forfeited>() => MoveError::new_err(error.to_string()),
+            Self::Other(error) => *error.downcast().expect("the host is Python"),
         }
     }
 }

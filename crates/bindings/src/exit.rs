@@ -3,15 +3,16 @@
 //! An exiting interpreter ends a daemon thread wherever it stands, and if that is under native
 //! frames, the process aborts. So such calls are wound down before it gets that far.
 
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 
 use pyo3::exceptions::PySystemExit;
 use pyo3::prelude::*;
-use virants_jobs::fork::PerProcess;
-use virants_jobs::{JobError, POLL_EVERY};
+use virants_base::fork::PerProcess;
+use virants_base::{Error, POLL_EVERY};
 
 use crate::signals::lock;
 
@@ -40,12 +41,12 @@ fn enlist(py: Python) -> Arc<Caller> {
 }
 
 /// Carries an exception through native code.
-pub fn from_host(error: PyErr) -> JobError {
-    JobError::Host(Box::new(error))
+pub fn from_host(error: PyErr) -> Error {
+    Error::other(error)
 }
 
 /// Calls code of the user's. At the interpreter's exit, that ends the job without a word.
-pub fn attached<T, E: From<JobError>>(call: impl FnOnce(Python) -> Result<T, E>) -> Result<T, E> {
+pub fn attached<T, E: From<Error>>(call: impl FnOnce(Python) -> Result<T, E>) -> Result<T, E> {
     thread_local!(static CALLER: OnceLock<Arc<Caller>> = const { OnceLock::new() });
     let must_stop = || EXITING.get().is_some_and(|&main| main != std::thread::current().id());
     let result = Python::try_attach(|py| {
@@ -57,7 +58,7 @@ pub fn attached<T, E: From<JobError>>(call: impl FnOnce(Python) -> Result<T, E>)
             result
         })
     });
-    let stopped = || Err(JobError::Host(Box::new(PySystemExit::new_err(()))).into());
+    let stopped = || Err(from_host(PySystemExit::new_err(())).into());
     result.flatten().filter(|_| !must_stop()).unwrap_or_else(stopped)
 }
 

@@ -15,5 +15,5 @@ pub fn write_atomically(py: Python, path: PathBuf, content: &[u8]) -> PyResult<(
         let path = path.into_pyobject(py)?;
         return path.call_method1("write_bytes", (PyBytes::new(py, content),)).map(drop);
     }
-    py.detach(|| virants_jobs::write_atomically(&path, content)).or_raise()
+    py.detach(|| virants_base::write_atomically(&path, content)).or_raise()
 }

@@ -1,77 +1,69 @@
 //! `virants._core`: thin wrappers that the Python package re-exports or builds on.
 //!
-//! It imports nothing of that package, which [registers](registry) the classes that are needed
-//! here. Results cross as dicts of named fields, from which Python makes what users see.
+//! Values cross with named fields, which `_core.pyi` or a dataclass of the package types. This module
+//! takes nothing from that package but what [`errors`] and [`values`] import.
 
 mod ants;
 mod arrays;
-mod batch;
-mod board;
-mod bots;
 mod bulk;
 mod chunk;
-mod class;
-mod contest;
 mod convert;
-mod engine;
 mod errors;
-mod estimate;
 mod exit;
+mod fields;
 mod files;
-mod game;
-mod pictures;
-mod program;
+mod picture;
 mod programs;
-mod proof;
-mod records;
-mod referee;
-mod registry;
-mod results;
-mod review;
-mod rules;
-mod sample;
-mod scripted;
-mod serve;
+mod scenes;
 mod signals;
-mod solver;
+mod values;
+mod virus;
 
 #[pyo3::pymodule]
 mod _core {
     #[pymodule_export]
-    use crate::{
-        ants::ecosystem::{Habitat, HabitatGoal},
-        ants::experiment::open_experiment,
-        ants::hill::Hill,
-        ants::kind::Kind,
-        ants::sweep::open_sweep,
-        ants::tables::HillTables,
-        ants::work::{Interlude, Work},
+    use crate::ants::{
+        ecosystem::{Habitat, HabitatGoal},
+        experiment::open_experiment,
+        hill::Hill,
+        kind::PyKind,
+        sweep::open_sweep,
+        tables::HillTables,
+        work::{Interlude, PyWork},
+    };
+    #[pymodule_export]
+    use crate::virus::{
         batch::{GameBatch, ending_for},
-        board::Board,
-        bots::{Entrant, NativeBot, read_roster},
-        bulk::{Bulk, seed_for_journal},
-        chunk::Chunk,
-        class::run_contest,
-        contest::{Schedule, open_match, open_tournament},
-        convert::{message, natural, printable},
-        engine::Engine,
+        board::PyBoard,
+        bots::{NativeBot, PyEntrant, read_roster},
+        budget::Budget,
+        contest::run_contest,
+        engine::PyEngine,
         estimate::estimate,
-        exit::wind_down,
-        files::write_atomically,
-        game::{Game, perft},
-        pictures::{Animation, Scene, kind_colors, swatches, targets},
-        program::Program,
-        programs::{run_virants, run_virus_bot, vector_level},
-        proof::{ProofData, ProofPlayer},
+        game::{PyGame, perft},
+        program::PyProgram,
+        proof::{ProofData, PyProofPlayer},
         records::{RecordData, RecordList},
-        referee::{Referee, play},
-        registry::register,
-        results::{Particulars, load_results},
+        referee::{PyReferee, play},
+        results::{PyParticulars, Report, load_results},
         review::{open_review, review},
-        rules::Rules,
+        round_robin::{PySchedule, open_match, open_tournament},
+        rules::PyRules,
         sample::sample,
         serve::serve,
-        solver::{Budget, open_solve_many, perfect_game, solve, solve_moves},
+        solver::{open_solve_many, perfect_game, solve, solve_moves},
+    };
+    #[pymodule_export]
+    use crate::{
+        arrays::whole_numbers,
+        bulk::{Bulk, seed_for_journal},
+        chunk::Chunk,
+        convert::{natural, printable},
+        exit::wind_down,
+        files::write_atomically,
+        picture::{Picture, PyScene},
+        programs::{run_virants, run_virus_bot, vector_level},
+        scenes::{PyAnimation, kind_colors, swatches, targets},
     };
 
     #[pymodule_export]

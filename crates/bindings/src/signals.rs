@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use pyo3::prelude::*;
-use virants_jobs::Cancel;
+use virants_base::Cancel;
 
 /// Runs `work` detached. Now and then it runs Python's signal handlers and `report`, and the work
 /// is cancelled if `report` breaks or either raises. Such an exception is then returned.
@@ -58,7 +58,7 @@ pub fn wait_for<'a, T>(mutex: &'a Mutex<T>, cancel: &Cancel) -> Option<MutexGuar
             Ok(guard) => return Some(guard),
             Err(TryLockError::Poisoned(poisoned)) => return Some(poisoned.into_inner()),
             Err(_) if cancel.is_set() => return None,
-            Err(_) => std::thread::sleep(virants_jobs::POLL_EVERY / 10),
+            Err(_) => std::thread::sleep(virants_base::POLL_EVERY / 10),
         }
     }
 }

@@ -1,17 +1,17 @@
 //! Flags that several commands share.
 
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use virants_arena::{Entrant, load_opening, text_error, variables};
+use virants_arena::{Entrant, variables};
+use virants_base::{Cancel, Error, Input};
 use virants_engine::Resources;
-use virants_jobs::{Cancel, Input, JobError, fresh_seed};
-use virants_virus::text::read_board;
+use virants_jobs::fresh_seed;
+use virants_virus::text::{load_opening, read_board, text_error};
 use virants_virus::{Board, Capture, Game, Layout, Rules};
 
-use crate::Result;
+use crate::outcome::Result;
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
@@ -33,12 +33,12 @@ impl RuleFlags {
     }
 
     /// The flags that were given, and for the others, a saved game's rules or the default ones.
-    pub fn rules_over(&self, saved: Option<Rules>) -> std::result::Result<Rules, JobError> {
+    pub fn rules_over(&self, saved: Option<Rules>) -> std::result::Result<Rules, Error> {
         let base = saved.unwrap_or_default();
         let capture = self.capture.unwrap_or(base.capture);
         let layout = self.layout.unwrap_or(base.layout);
         let move_limit = self.move_limit.unwrap_or(base.move_limit().into());
-        Rules::new(capture, layout, move_limit).map_err(JobError::invalid)
+        Rules::new(capture, layout, move_limit).map_err(Error::invalid)
     }
 
     /// The board or position in a file, under these rules.
@@ -131,7 +131,7 @@ pub fn is_stdin(path: &Path) -> bool {
 
 pub fn load_board(path: &Path) -> Result<Board> {
     let cancel = Cancel::default();
-    let input = BufReader::new(Input::open_or_stdin(path, &cancel)?);
+    let input = Input::open_or_stdin(path, &cancel)?;
     Ok(read_board(input).map_err(text_error(path))?)
 }
 

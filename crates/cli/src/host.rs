@@ -6,12 +6,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use virants_arena::{Entrant, Kind, shown_name, variables};
-use virants_contest::BuiltSource;
-use virants_jobs::Cancel;
-use virants_virus::text::printable;
+use virants_arena::{BotKind, Entrant, variables};
+use virants_base::Cancel;
+use virants_base::text::{printable, shown_name};
+use virants_contest::{BuiltSource, parse_bot};
 
-use crate::Result;
+use crate::outcome::Result;
 use crate::screen::explain;
 
 pub struct Host {
@@ -32,10 +32,10 @@ impl Host {
     /// A BOT of the command line. A source file or a folder is built first.
     pub fn entrant(&self, bot: &str) -> Result<Entrant> {
         let path = Path::new(bot);
-        let parsed = Entrant::parse(bot, None, &self.python);
+        let parsed = parse_bot(bot, None, &self.python);
         // On a memory stick every file is executable, so that alone does not make a program.
         let is_ready = |entrant: &Entrant| {
-            !matches!(entrant.kind, Kind::Program(_)) || path.is_dir() || is_script(path)
+            !matches!(entrant.kind, BotKind::Program(_)) || path.is_dir() || is_script(path)
         };
         if !BuiltSource::fits(path) || parsed.as_ref().is_ok_and(is_ready) {
             return Ok(parsed?);

@@ -2,32 +2,33 @@
 //! binaries and the wheel's entry points both call these.
 
 mod commands;
-mod contest;
 mod flags;
 mod host;
 mod interrupt;
+mod outcome;
 mod screen;
+mod virus_bot;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::time::Duration;
 
 use clap::Parser;
-use host::Host;
-use virants_jobs::JobError;
-use virants_virus::text::message;
+use virants_base::Error;
+use virants_base::text::message;
 
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+use host::Host;
+use outcome::Result;
 
 /// Runs `virants`. `python` runs bots given as `file.py:function`.
 pub fn virants(args: Vec<OsString>, python: OsString) -> u8 {
     let host = Host::new(python);
-    run(args, |command: commands::Command| command.run(&host))
+    run(args, |command: commands::Virants| command.run(&host))
 }
 
 /// Runs `virus-bot`, which has already spent `start_up` of its first move.
 pub fn virus_bot(args: Vec<OsString>, start_up: Duration) -> u8 {
-    run(args, |entry: contest::Entry| entry.run(start_up))
+    run(args, |bot: virus_bot::VirusBot| bot.run(start_up))
 }
 
 fn run<P: Parser>(args: Vec<OsString>, work: impl FnOnce(P) -> Result) -> u8 {
@@ -52,5 +53,5 @@ fn run<P: Parser>(args: Vec<OsString>, work: impl FnOnce(P) -> Result) -> u8 {
         let _ =
             writeln!(io::stderr(), "{}: {}", P::command().get_name(), message(&error.to_string()));
     }
-    if matches!(error.downcast_ref(), Some(JobError::Cancelled)) { 130 } else { 1 }
+    if matches!(error.downcast_ref(), Some(Error::Cancelled)) { 130 } else { 1 }
 }

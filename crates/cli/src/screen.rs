@@ -3,11 +3,12 @@
 use std::io::{self, IsTerminal, Write};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use virants_base::Cancel;
+use virants_base::text::message;
 use virants_draw::terminal::Paint;
-use virants_jobs::{Cancel, Finished, Job, Session};
-use virants_virus::text::message;
+use virants_jobs::{Finished, Job, Session};
 
-use crate::Result;
+use crate::outcome::Result;
 
 /// Colors on a terminal, unless `NO_COLOR` is set; `CLICOLOR_FORCE` turns them on anywhere.
 pub fn paint() -> Paint {

@@ -5,12 +5,13 @@ use std::ffi::OsStr;
 use std::path::{MAIN_SEPARATOR, Path};
 
 use tempfile::TempDir;
-use virants_arena::{Entrant, Kind, Place, Program, Sandbox, Venue};
-use virants_jobs::{Cancel, JobError};
+use virants_arena::{BotKind, Entrant, Program, java};
+use virants_base::{Cancel, Error};
+use virants_process::{Command, Sandbox, Workplace, run_to_the_end};
 use walkdir::WalkDir;
 
-use crate::language::Command;
-use crate::settings::{FILE, Settings};
+use crate::language::Recipe;
+use crate::settings::{ContestSettings, FILE};
 use crate::source::{Refusal, Source, by_blame};
 use crate::starters::starter;
 
@@ -21,7 +22,7 @@ const BUILD_DISK_MB: u64 = 1024;
 const FILE_COST: u64 = 1 << 16;
 
 pub struct Builder<'a> {
-    pub settings: &'a Settings,
+    pub settings: &'a ContestSettings,
     pub python: &'a OsStr,
     /// What every entry may read, if there is a sandbox.
     pub sandbox: Option<Sandbox>,
@@ -45,11 +46,9 @@ impl Builder<'_> {
                 let problem = format!(
                     "not even the starter in {name} builds, which is the organizer's problem"
                 );
-                return Err(JobError::invalid(format!(
-                    "{problem}: {}",
-                    failure.replace('\n', " ")
-                ))
-                .into());
+                return Err(
+                    Error::invalid(format!("{problem}: {}", failure.replace('\n', " "))).into()
+                );
             }
         }
         Err(format!("it does not build: {failure}").into())
@@ -62,8 +61,8 @@ impl Builder<'_> {
         cancel: &Cancel,
     ) -> Result<Option<String>, Refusal> {
         source.write_to(folder)?;
-        let Some(command) = &source.language.build else { return Ok(None) };
-        let mut compiler = self.program(source, command, folder)?;
+        let Some(recipe) = &source.language.build else { return Ok(None) };
+        let mut compiler = self.command(source, recipe, folder)?;
         compiler.memory_limit_mb = Some(BUILD_MEMORY_MB);
         let is_too_big = || {
             let files = WalkDir::new(folder).into_iter().flatten();
@@ -72,15 +71,12 @@ impl Builder<'_> {
                 .sum();
             (size > BUILD_DISK_MB << 20).then(|| format!("wrote over {BUILD_DISK_MB} MiB"))
         };
-        let failure = compiler.build(
-            self.settings.build_time_limit,
-            is_too_big,
-            &mut Venue::default(),
-            cancel,
-        )?;
+        let variables = Vec::from_iter(java::heap_option(&compiler));
+        let limit = self.settings.build_time_limit;
+        let failure = run_to_the_end(&compiler, &variables, limit, &is_too_big, cancel)?;
         Ok(failure.map(|failure| {
-            let tool = Path::new(&compiler.command[0]).file_name().unwrap_or_default().display();
-            let printed = without_folder(&failure.printed, folder);
+            let tool = Path::new(&compiler.words[0]).file_name().unwrap_or_default().display();
+            let printed = without_folder(&java::without_notice(&failure.printed), folder);
             format!("{tool} {}{}\n{printed}", failure.detail, source.encoding_hint())
                 .trim_end()
                 .to_owned()
@@ -89,28 +85,23 @@ impl Builder<'_> {
 
     /// What plays, once it has been built in a folder.
     pub fn player(&self, source: &Source, folder: &Path) -> Result<Program, Refusal> {
-        let mut program = self.program(source, &source.language.run, folder)?;
-        program.memory_limit_mb = Some(self.settings.memory_limit_mb);
-        match &mut program.place {
-            Place::Sandbox(sandbox) => sandbox.show(&program.folder),
-            place => *place = Place::EmptyFolder,
+        let mut command = self.command(source, &source.language.run, folder)?;
+        command.memory_limit_mb = Some(self.settings.memory_limit_mb);
+        match &mut command.workplace {
+            Workplace::Sandbox(sandbox) => sandbox.show(&command.folder),
+            workplace => *workplace = Workplace::EmptyFolder,
         }
-        Ok(program)
+        Ok(command.into())
     }
 
-    fn program(
-        &self,
-        source: &Source,
-        command: &Command,
-        folder: &Path,
-    ) -> Result<Program, Refusal> {
-        let words = command.words(&source.parts, self.python)?;
+    fn command(&self, source: &Source, recipe: &Recipe, folder: &Path) -> Result<Command, Refusal> {
+        let words = recipe.words(&source.placeholders, self.python)?;
         let name = words[0].clone();
         // The teacher's locale must not decide how a compiler reads a source or a file's name.
         let environment =
             vec![("LC_ALL".into(), "C.UTF-8".into()), ("PYTHONUTF8".into(), "1".into())];
-        let missing = |_| match (command.tool(), &source.language_name) {
-            (Some(_), Some(language)) => Refusal::Organizer(JobError::invalid(format!(
+        let missing = |_| match (recipe.tool(), &source.language_name) {
+            (Some(_), Some(language)) => Refusal::Organizer(Error::invalid(format!(
                 "{name:?} is not installed, which is the organizer's problem and not an entrant's: \
                  install it, or change [languages.{language}] in {FILE}"
             ))),
@@ -119,19 +110,19 @@ impl Builder<'_> {
             }
             (None, _) => format!("there is no {name:?} to run").into(),
         };
-        let mut program = Program::new(words, Some(folder.into()), environment).map_err(missing)?;
-        let Some(mut sandbox) = self.sandbox.clone() else { return Ok(program) };
+        let mut command = Command::new(words, Some(folder.into()), environment).map_err(missing)?;
+        let Some(mut sandbox) = self.sandbox.clone() else { return Ok(command) };
         // By a path of its own choice, an entry could have any folder shown.
         let is_trusted = |tool: &str| source.language_name.is_some() || !tool.contains('/');
-        if command.tool().is_some_and(is_trusted) {
-            sandbox.show_tool(program.executable());
+        if recipe.tool().is_some_and(is_trusted) {
+            sandbox.show_tool(command.executable());
         }
         if sandbox.shows(self.secret) {
             let problem = "entries could read this folder even in the sandbox: move it";
-            return Err(JobError::file(self.secret, problem).into());
+            return Err(Error::file(self.secret, problem).into());
         }
-        program.place = Place::Sandbox(sandbox);
-        Ok(program)
+        command.workplace = Workplace::Sandbox(sandbox);
+        Ok(command)
     }
 }
 
@@ -140,9 +131,8 @@ pub fn without_folder(text: &str, folder: &Path) -> String {
     text.replace(&format!("{}{MAIN_SEPARATOR}", folder.display()), "")
 }
 
-fn scratch_folder() -> Result<TempDir, JobError> {
-    TempDir::with_prefix("virants-")
-        .map_err(JobError::system("no folder could be made for a build"))
+fn scratch_folder() -> Result<TempDir, Error> {
+    TempDir::with_prefix("virants-").map_err(Error::system("no folder could be made for a build"))
 }
 
 /// A bot that was built outside any contest. Dropping it removes the build.
@@ -156,7 +146,7 @@ impl BuiltSource {
     /// Whether a path is a folder, or has the ending of a known language.
     pub fn fits(path: &Path) -> bool {
         let is_known =
-            || Settings::default().languages.values().any(|language| language.claims(path));
+            || ContestSettings::default().languages.values().any(|language| language.claims(path));
         path.is_dir() || path.is_file() && is_known()
     }
 
@@ -165,11 +155,11 @@ impl BuiltSource {
         path: &Path,
         python: &OsStr,
         cancel: &Cancel,
-    ) -> Result<Result<Self, String>, JobError> {
-        let settings = Settings::default();
+    ) -> Result<Result<Self, String>, Error> {
+        let settings = ContestSettings::default();
         let builder = Builder { settings: &settings, python, sandbox: None, secret: path };
         let folder = scratch_folder()?;
-        let real_path = path.canonicalize().map_err(JobError::io(path))?;
+        let real_path = path.canonicalize().map_err(Error::io(path))?;
         let program = Source::read(&real_path, &settings.languages, cancel).and_then(|source| {
             builder.build(&source, folder.path(), cancel)?;
             let mut program = builder.player(&source, folder.path())?;
@@ -178,7 +168,7 @@ impl BuiltSource {
         });
         let name = real_path.file_name().unwrap_or_default().to_string_lossy().into();
         let built = |program| Self {
-            entrant: Entrant { name, kind: Kind::Program(program) },
+            entrant: Entrant { name, kind: BotKind::Program(program) },
             _folder: folder,
         };
         Ok(by_blame(program)?.map(built))

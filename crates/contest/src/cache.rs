@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use virants_arena::{Checkup, Entrant, Kind, Program, check};
-use virants_jobs::{Cancel, JobError, digest, write_atomically};
+use virants_arena::{BotKind, Checkup, Entrant, Program, check};
+use virants_base::{Cancel, Error, write_atomically};
+use virants_jobs::digest;
 use virants_virus::{Game, Player};
 
 use crate::builder::{Builder, without_folder};
@@ -57,7 +58,7 @@ impl Cache<'_> {
             Some(stamp) => stamp,
             None => {
                 remove(&stamp_file).and(remove(&folder))?;
-                fs::create_dir_all(&folder).map_err(JobError::io(&folder))?;
+                fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
                 let failure = by_blame(self.builder.build(source, &folder, cancel))?.err();
                 let stamp = Stamp { failure, check: None };
                 save(&stamp).map(|()| stamp)?
@@ -68,7 +69,7 @@ impl Cache<'_> {
         }
         let program = self.builder.player(source, &folder)?;
         if stamp.check.as_ref().is_none_or(|(terms, _)| terms != self.terms) {
-            let entrant = Entrant::new(Kind::Program(program.clone()));
+            let entrant = Entrant::new(BotKind::Program(program.clone()));
             let games = check(&entrant, &self.start, self.builder.settings.time_limit, cancel)?;
             let reason = failure_in(&games, source).map(|reason| without_folder(&reason, &folder));
             stamp.check = Some((self.terms.clone(), reason));
@@ -91,9 +92,9 @@ impl Cache<'_> {
     }
 }
 
-fn remove(path: &Path) -> Result<(), JobError> {
+fn remove(path: &Path) -> Result<(), Error> {
     let removed = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
-    removed.or_else(|error| if path.exists() { Err(JobError::io(path)(error)) } else { Ok(()) })
+    removed.or_else(|error| if path.exists() { Err(Error::io(path)(error)) } else { Ok(()) })
 }
 
 fn failure_in(games: &[Checkup], source: &Source) -> Option<String> {

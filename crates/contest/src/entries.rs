@@ -5,10 +5,10 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
-use virants_arena::Contest;
-use virants_jobs::JobError;
+use virants_arena::MAX_ENTRANTS;
+use virants_base::Error;
 
-use crate::settings::{FILE, Settings};
+use crate::settings::{ContestSettings, FILE};
 
 /// What systems, archivers and editors leave about.
 pub fn is_litter(name: &OsStr) -> bool {
@@ -28,12 +28,12 @@ pub fn normalized(name: &OsStr) -> String {
 /// Each name, with its file or folder, or with why it cannot take part.
 pub fn find(
     folder: &Path,
-    settings: &Settings,
-) -> Result<BTreeMap<String, Result<PathBuf, String>>, JobError> {
+    settings: &ContestSettings,
+) -> Result<BTreeMap<String, Result<PathBuf, String>>, Error> {
     let mut claims = BTreeMap::<String, Vec<PathBuf>>::new();
     let mut entries = BTreeMap::new();
-    for found in std::fs::read_dir(folder).map_err(JobError::io(folder))? {
-        let found = found.map_err(JobError::io(folder))?;
+    for found in std::fs::read_dir(folder).map_err(Error::io(folder))? {
+        let found = found.map_err(Error::io(folder))?;
         let path = found.path();
         let whole_name = normalized(&found.file_name());
         if is_litter(&found.file_name()) {
@@ -48,11 +48,8 @@ pub fn find(
                 Err(format!("{FILE} has no language for a file with its ending")),
             );
         }
-        if claims.len() + entries.len() > Contest::MAX_ENTRANTS {
-            return Err(JobError::file(
-                folder,
-                format!("it has over {} entries", Contest::MAX_ENTRANTS),
-            ));
+        if claims.len() + entries.len() > MAX_ENTRANTS {
+            return Err(Error::file(folder, format!("it has over {} entries", MAX_ENTRANTS)));
         }
     }
     for (name, mut paths) in claims {

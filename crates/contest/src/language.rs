@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 pub struct Language {
     #[serde(default)]
     endings: Vec<String>,
-    pub build: Option<Command>,
-    pub run: Command,
+    pub build: Option<Recipe>,
+    pub run: Recipe,
 }
 
 impl Language {
@@ -27,9 +27,9 @@ impl Language {
 /// Words, which may hold placeholders.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "Vec<String>")]
-pub struct Command(Vec<String>);
+pub struct Recipe(Vec<String>);
 
-impl TryFrom<Vec<String>> for Command {
+impl TryFrom<Vec<String>> for Recipe {
     type Error = &'static str;
     fn try_from(words: Vec<String>) -> Result<Self, Self::Error> {
         let is_whole = words.first().is_some_and(|word| !word.is_empty() && word != "{sources}");
@@ -40,14 +40,14 @@ impl TryFrom<Vec<String>> for Command {
 
 /// What the placeholders stand for.
 #[derive(Clone, Debug, Default)]
-pub struct Parts {
+pub struct Placeholders {
     /// Each begins with `./`, so that none can be taken for a flag.
     pub sources: Vec<String>,
     pub main_source: Option<String>,
     pub class: Option<String>,
 }
 
-impl Command {
+impl Recipe {
     /// Its first word, if that is something of the organizer's, and not of the entry.
     pub fn tool(&self) -> Option<&str> {
         let word = self.0[0].as_str();
@@ -56,14 +56,14 @@ impl Command {
     }
 
     /// The error is the entrant's.
-    pub fn words(&self, parts: &Parts, python: &OsStr) -> Result<Vec<OsString>, String> {
+    pub fn words(&self, values: &Placeholders, python: &OsStr) -> Result<Vec<OsString>, String> {
         let program = format!("./bot{}", std::env::consts::EXE_SUFFIX);
         let placeholders = [
             ("{program}", Some(&program), ""),
-            ("{class}", parts.class.as_ref(), "it has no class with a main method"),
+            ("{class}", values.class.as_ref(), "it has no class with a main method"),
             (
                 "{source}",
-                parts.main_source.as_ref(),
+                values.main_source.as_ref(),
                 "it has several source files, and none is called main",
             ),
         ];
@@ -71,7 +71,7 @@ impl Command {
         for word in &self.0 {
             match word.as_str() {
                 "{python}" => words.push(python.to_owned()),
-                "{sources}" => words.extend(parts.sources.iter().map(Into::into)),
+                "{sources}" => words.extend(values.sources.iter().map(Into::into)),
                 _ => match placeholders.iter().find(|(key, ..)| word.contains(key)) {
                     Some(&(key, value, lack)) => {
                         words.push(word.replace(key, value.ok_or(lack)?).into())

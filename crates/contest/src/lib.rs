@@ -1,17 +1,25 @@
-//! A class's contest: a folder of source files is built, qualified and played, into a journal and
-//! a report.
+//! A contest: a folder of entries is built, qualified and played, into a journal and a report.
+//!
+//! The parser of a BOT is here too, since a BOT may be a source that has to be built.
 
+mod bot_parser;
 mod builder;
 mod cache;
 mod entries;
 mod java;
+mod journal;
 mod language;
+mod results;
+mod roster;
 mod run;
 mod settings;
 mod source;
 mod starters;
 
+pub use bot_parser::parse_bot;
 pub use builder::BuiltSource;
+pub use results::{JudgedResults, load_results};
+pub use roster::read_roster;
 pub use run::{Options, Progress, REPORT, run};
 pub use settings::Overrides;
 pub use starters::{LANGUAGES, write_starter};

@@ -7,20 +7,22 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use serde_json::json;
-use virants_arena::results::{CLASS, ClassJournal, ClassNote, Lineup, Results, Slot};
-use virants_arena::review::Judgement;
+use virants_analysis::review::Judgement;
 use virants_arena::{
-    Boards, Entrant, Fixture, Kind, Program, Record, Sandbox, Terms, Venue, variables,
+    Boards, BotKind, CONTEST_JOURNAL, Entrant, Fixture, Item, Program, Record, Terms, Venue,
+    variables,
 };
-use virants_jobs::{
-    Cancel, JobError, Logbook, Task, digest, for_each, fresh_seed, write_atomically,
-};
-use virants_virus::text::quoted;
+use virants_base::text::quoted;
+use virants_base::{Cancel, Error, write_atomically};
+use virants_jobs::{JournalLine, Logbook, Task, digest, for_each, fresh_seed};
+use virants_process::Sandbox;
 
+use crate::JudgedResults;
 use crate::builder::{Builder, without_folder};
 use crate::cache::Cache;
 use crate::entries::{self, normalized};
-use crate::settings::{Overrides, Settings};
+use crate::journal::{ContestJournal, ContestNote, Lineup, Slot};
+use crate::settings::{ContestSettings, Overrides};
 use crate::source::{Refusal, Source, by_blame};
 
 /// The page, in a contest's folder.
@@ -61,27 +63,26 @@ pub fn run(
     options: &Options,
     cancel: &Cancel,
     progress: &(dyn Fn(Progress) + Sync),
-) -> Result<(Results, u64), JobError> {
+) -> Result<(JudgedResults, u64), Error> {
     options.overrides.check()?;
     let entries = folder.join("entries");
     if !entries.is_dir() {
         return Err(match folder.ends_with("entries") && folder.is_dir() {
-            true => JobError::file(folder, "these are the entries: name the folder above them"),
-            false => JobError::file(
-                &entries,
-                "there is no such folder: make it, and put the entries in it",
-            ),
+            true => Error::file(folder, "these are the entries: name the folder above them"),
+            false => {
+                Error::file(&entries, "there is no such folder: make it, and put the entries in it")
+            }
         });
     }
-    let settings = Settings::load(folder, options.overrides, cancel)?;
+    let settings = ContestSettings::load(folder, options.overrides, cancel)?;
     let boards = settings.boards(folder, cancel)?;
     let sandbox = settings.sandbox.then(Sandbox::new).transpose()?;
     let run = Run { folder, options, settings, boards, cancel, progress };
 
-    let mut journal = ClassJournal::default();
-    let mut logbook = Logbook::open(&folder.join("games.jsonl"), CLASS, |entry, lines| {
-        if cancel.is_set() { Err(JobError::Cancelled) } else { journal.read(entry, lines) }
-    })?;
+    let mut journal = ContestJournal::default();
+    let mut read = |entry, line: &JournalLine| journal.read(Item::of(entry, line)?);
+    let mut logbook =
+        Logbook::open(&folder.join("games.jsonl"), CONTEST_JOURNAL, cancel, &mut read)?;
     let earlier = journal.lineup().cloned();
     let seed = run
         .settings
@@ -92,14 +93,14 @@ pub fn run(
     let redos = earlier.as_ref().map(|lineup| lineup.redos.clone()).unwrap_or_default();
     let (lineup, entrants) = run.qualify(seed, redos, sandbox)?;
     if earlier.as_ref() != Some(&lineup) {
-        let note = ClassNote::Lineup(lineup);
+        let note = ContestNote::Lineup(lineup);
         logbook.note(&note)?;
         journal.note(note);
     }
 
     let played = run.play(seed, &entrants, &mut journal, &mut logbook);
     let played = logbook.sync().and(played)?;
-    let mut results = journal.into_results();
+    let mut results = JudgedResults::of(journal);
     run.report(&results)?;
     if let Some(time) = options.review {
         // An interrupted review shows what it has done.
@@ -112,7 +113,7 @@ pub fn run(
 struct Run<'a> {
     folder: &'a Path,
     options: &'a Options,
-    settings: Settings,
+    settings: ContestSettings,
     boards: Boards,
     cancel: &'a Cancel<'a>,
     progress: &'a (dyn Fn(Progress) + Sync),
@@ -138,13 +139,13 @@ impl Run<'_> {
         seed: u64,
         mut redos: BTreeMap<Arc<str>, u32>,
         mut sandbox: Option<Sandbox>,
-    ) -> Result<(Lineup, Vec<Entrant>), JobError> {
+    ) -> Result<(Lineup, Vec<Entrant>), Error> {
         let Self { settings, options, .. } = self;
         let entries = entries::find(&self.folder.join("entries"), settings)?;
         let known = |name: &String, role: &str| {
             let name = normalized(name.as_ref());
             let stranger =
-                JobError::invalid(format!("{role}: there is no entry called {}", quoted(&name)));
+                Error::invalid(format!("{role}: there is no entry called {}", quoted(&name)));
             entries.contains_key(&name).then(|| Arc::<str>::from(name)).ok_or(stranger)
         };
         for name in &options.redo {
@@ -155,11 +156,11 @@ impl Run<'_> {
             "boards": self.boards.description(), "rules": settings.rules(), "sandbox": settings.sandbox,
             "time_limit": settings.time_limit.as_secs_f64(), "memory_limit_mb": settings.memory_limit_mb,
         });
-        let real_folder = self.folder.canonicalize().map_err(JobError::io(self.folder))?;
+        let real_folder = self.folder.canonicalize().map_err(Error::io(self.folder))?;
         if let Some(sandbox) = &mut sandbox {
             for path in &settings.readable {
                 let path = real_folder.join(path);
-                sandbox.show(&path.canonicalize().map_err(JobError::io(&path))?);
+                sandbox.show(&path.canonicalize().map_err(Error::io(&path))?);
             }
         }
         let python = variables::python(&options.python);
@@ -207,7 +208,7 @@ impl Run<'_> {
                 Ok((mut program, source_digest)) => {
                     program.shows_stderr = options.shows_stderr;
                     lineup.entrants.insert(name.as_str().into(), source_digest);
-                    entrants.push(Entrant { name: name.into(), kind: Kind::Program(program) });
+                    entrants.push(Entrant { name: name.into(), kind: BotKind::Program(program) });
                 }
                 Err(reason) => drop(lineup.unqualified.insert(name, reason)),
             }
@@ -219,13 +220,11 @@ impl Run<'_> {
         &self,
         seed: u64,
         entrants: &[Entrant],
-        journal: &mut ClassJournal,
+        journal: &mut ContestJournal,
         logbook: &mut Logbook,
-    ) -> Result<u64, JobError> {
-        let mut missing = Vec::new();
-        for slot in journal.schedule().flatten().filter(|&slot| journal.game(slot).is_none()) {
-            virants_jobs::memory::push(&mut missing, slot, "so many games")?;
-        }
+    ) -> Result<u64, Error> {
+        let slots = journal.schedule().flatten();
+        let missing: Vec<_> = slots.filter(|&slot| journal.game(slot).is_none()).collect();
         let Self { boards, settings, .. } = self;
         let play = |at: usize, venue: &mut Venue, cancel: &Cancel| {
             let Slot { round, seats } = missing[at];
@@ -240,9 +239,9 @@ impl Run<'_> {
             let mut record = Fixture { entrants, terms }.run(venue, cancel)?;
             record.set_round(round);
             if let Some(forfeit) = &mut record.fault
-                && let Kind::Program(program) = &entrants[forfeit.player].kind
+                && let BotKind::Program(program) = &entrants[forfeit.player].kind
             {
-                forfeit.stderr = without_folder(&forfeit.stderr, &program.folder);
+                forfeit.stderr = without_folder(&forfeit.stderr, &program.command.folder);
             }
             Ok(record)
         };
@@ -266,10 +265,9 @@ impl Run<'_> {
     fn review(
         &self,
         time: Duration,
-        results: &mut Results,
+        JudgedResults { results, judgements }: &mut JudgedResults,
         logbook: &mut Logbook,
-    ) -> Result<(), JobError> {
-        let judgements = &mut results.particulars.judgements;
+    ) -> Result<(), Error> {
         let is_done = |old: &Judgement| old.exact_from == 0 || old.seconds >= time.as_secs_f64();
         let mut seen = HashSet::new();
         let mut due: Vec<_> =
@@ -282,7 +280,7 @@ impl Run<'_> {
         };
         let keep = |(game, judgement): (String, Judgement)| {
             judgements.insert(game.clone(), judgement.clone());
-            logbook.note(&ClassNote::Review { game, judgement })
+            logbook.note(&ContestNote::Review { game, judgement })
         };
         for_each(
             due.len(),
@@ -294,9 +292,8 @@ impl Run<'_> {
         )
     }
 
-    fn report(&self, results: &Results) -> Result<(), JobError> {
-        let page = virants_report::contest_page(&results.particulars, &results.records)?;
-        write_atomically(&self.folder.join(REPORT), page.as_bytes())
+    fn report(&self, results: &JudgedResults) -> Result<(), Error> {
+        write_atomically(&self.folder.join(REPORT), results.page()?.as_bytes())
     }
 }
 

@@ -1,20 +1,20 @@
 //! `contest.toml`.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::de::{DeserializeOwned, Error};
+use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
+use virants_arena::Boards;
 use virants_arena::protocol::TIME_LIMIT;
-use virants_arena::results::ClassJournal;
-use virants_arena::{Boards, Program, load_games};
-use virants_jobs::{Cancel, Input, JobError, write_atomically};
-use virants_virus::text::MAX_BYTES;
+use virants_base::{Cancel, Error, Input, decoded, read_up_to, write_atomically};
+use virants_process::Command;
+use virants_virus::text::{MAX_BYTES, load_games};
 use virants_virus::{Board, Capture, Game, Layout, Rules};
 
+use crate::journal::ContestJournal;
 use crate::language::Language;
 
 pub const FILE: &str = "contest.toml";
@@ -37,7 +37,7 @@ pub struct Overrides {
 /// A key that is left out has the value that the first run writes when it is told nothing.
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Settings {
+pub struct ContestSettings {
     pub title: String,
     seed: Option<u64>,
     boards: Spanned<PathBuf>,
@@ -48,7 +48,7 @@ pub struct Settings {
     rows: u64,
     #[serde(deserialize_with = "within::<2, { Board::MAX_COLS as u64 }, _>")]
     cols: u64,
-    #[serde(deserialize_with = "within::<1, { ClassJournal::MAX_PAIRS as u64 }, _>")]
+    #[serde(deserialize_with = "within::<1, { ContestJournal::MAX_PAIRS as u64 }, _>")]
     pairs: u64,
     capture: Capture,
     layout: Layout,
@@ -58,14 +58,14 @@ pub struct Settings {
     pub time_limit: Duration,
     #[serde(deserialize_with = "seconds")]
     pub build_time_limit: Duration,
-    #[serde(deserialize_with = "within::<1, { Program::MAX_MEMORY_MB }, _>")]
+    #[serde(deserialize_with = "within::<1, { Command::MAX_MEMORY_MB }, _>")]
     pub memory_limit_mb: u64,
     pub sandbox: bool,
     pub readable: Vec<PathBuf>,
     pub languages: BTreeMap<String, Language>,
 }
 
-impl Default for Settings {
+impl Default for ContestSettings {
     fn default() -> Self {
         #[derive(Deserialize)]
         struct Table {
@@ -78,8 +78,8 @@ impl Default for Settings {
             seed: None,
             boards: Spanned::new(0..0, "random".into()),
             boards_line: 1,
-            rows: Board::CONTEST_SIZE.0 as u64,
-            cols: Board::CONTEST_SIZE.1 as u64,
+            rows: Board::STANDARD_SIZE.0 as u64,
+            cols: Board::STANDARD_SIZE.1 as u64,
             pairs: PAIRS,
             capture: rules.capture,
             layout: rules.layout,
@@ -125,18 +125,18 @@ pub fn parse_toml<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
 }
 
 impl Overrides {
-    pub(crate) fn check(&self) -> Result<(), JobError> {
-        let most = ClassJournal::MAX_PAIRS.into();
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let most = ContestJournal::MAX_PAIRS.into();
         if let Some(pairs) = self.pairs.filter(|pairs| !(1..=most).contains(pairs)) {
-            return Err(JobError::invalid(format!("pairs must be from 1 to {most}, not {pairs}")));
+            return Err(Error::invalid(format!("pairs must be from 1 to {most}, not {pairs}")));
         }
-        self.memory_limit_mb.map_or(Ok(()), Program::check_memory_limit)
+        self.memory_limit_mb.map_or(Ok(()), Command::check_memory_limit)
     }
 }
 
-impl Settings {
+impl ContestSettings {
     /// Those of a folder, which need not have the file yet.
-    pub fn load(folder: &Path, overrides: Overrides, cancel: &Cancel) -> Result<Self, JobError> {
+    pub fn load(folder: &Path, overrides: Overrides, cancel: &Cancel) -> Result<Self, Error> {
         let path = folder.join(FILE);
         let mut settings = if path.exists() { Self::read(&path, cancel)? } else { Self::default() };
         settings.seed = overrides.seed.or(settings.seed);
@@ -147,19 +147,17 @@ impl Settings {
         Ok(settings)
     }
 
-    fn read(path: &Path, cancel: &Cancel) -> Result<Self, JobError> {
-        let mut bytes = Vec::new();
-        let mut text = Input::open(path, cancel)?.text().take(MAX_BYTES as u64 + 1);
-        text.read_to_end(&mut bytes).map_err(JobError::io(path))?;
+    fn read(path: &Path, cancel: &Cancel) -> Result<Self, Error> {
+        let bytes = read_up_to(MAX_BYTES, decoded(Input::open(path, cancel)?), path)?;
         if bytes.len() > MAX_BYTES {
-            return Err(JobError::file(path, "it is over 1 MiB"));
+            return Err(Error::file(path, "it is over 1 MiB"));
         }
-        let settings: Self = parse_toml(&bytes).map_err(|problem| JobError::file(path, problem))?;
+        let settings: Self = parse_toml(&bytes).map_err(|problem| Error::file(path, problem))?;
         Ok(Self { boards_line: line_at(&bytes, settings.boards.span().start), ..settings })
     }
 
     /// Writes the file, if there is none.
-    pub fn save_first(&self, folder: &Path, seed: u64) -> Result<(), JobError> {
+    pub fn save_first(&self, folder: &Path, seed: u64) -> Result<(), Error> {
         let path = folder.join(FILE);
         let text = TEMPLATE
             .replace("{seed}", &seed.to_string())
@@ -183,12 +181,12 @@ impl Settings {
             .expect("the limit was checked")
     }
 
-    pub fn boards(&self, folder: &Path, cancel: &Cancel) -> Result<Boards, JobError> {
+    pub fn boards(&self, folder: &Path, cancel: &Cancel) -> Result<Boards, Error> {
         let rows = self.rows as usize;
         let cols = self.cols as usize;
         let refuse = |problem: &dyn ToString| {
             let problem = format!("line {}: boards: {}", self.boards_line, problem.to_string());
-            JobError::file(&folder.join(FILE), problem)
+            Error::file(&folder.join(FILE), problem)
         };
         let name = self.boards.get_ref();
         let boards = match name.to_str() {

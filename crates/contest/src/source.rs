@@ -2,32 +2,33 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 
 use serde_json::json;
-use virants_jobs::{Cancel, Input, JobError, digest};
+use virants_base::{Cancel, Error, Input, decoded, read_up_to};
+use virants_jobs::digest;
 use walkdir::WalkDir;
 
 use crate::entries::{is_litter, normalized};
 use crate::java::Classes;
-use crate::language::{Language, Parts};
+use crate::language::{Language, Placeholders};
 use crate::settings::{FILE, parse_toml};
 
 const OWN_COMMANDS: &str = "entry.toml";
 const MAX_FILES: usize = 1000;
-const MAX_MB: u64 = 16;
+const MAX_MB: usize = 16;
 
 /// Why an entry does not play.
 pub enum Refusal {
     /// It is to blame, for this reason.
     Entry(String),
     /// It is not, and the contest stops.
-    Organizer(JobError),
+    Organizer(Error),
 }
 
 /// Parts the two kinds of refusal. The inner error is the entry's.
-pub fn by_blame<T>(result: Result<T, Refusal>) -> Result<Result<T, String>, JobError> {
+pub fn by_blame<T>(result: Result<T, Refusal>) -> Result<Result<T, String>, Error> {
     match result {
         Ok(value) => Ok(Ok(value)),
         Err(Refusal::Entry(reason)) => Ok(Err(reason)),
@@ -35,8 +36,8 @@ pub fn by_blame<T>(result: Result<T, Refusal>) -> Result<Result<T, String>, JobE
     }
 }
 
-impl From<JobError> for Refusal {
-    fn from(error: JobError) -> Self {
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
         Self::Organizer(error)
     }
 }
@@ -53,7 +54,7 @@ pub struct Source {
     /// The row of the table, or `None` if the entry brings its own commands.
     pub language_name: Option<String>,
     pub language: Language,
-    pub parts: Parts,
+    pub placeholders: Placeholders,
 }
 
 impl Source {
@@ -73,7 +74,7 @@ impl Source {
             .filter_entry(|found| found.depth() == 0 || !is_litter(found.file_name()))
             .enumerate()
         {
-            let found = found.map_err(|error| JobError::io(path)(error.into()))?;
+            let found = found.map_err(|error| Error::io(path)(error.into()))?;
             let file = found.path();
             if count > MAX_FILES {
                 return Err(format!("it has over {MAX_FILES} files").into());
@@ -88,12 +89,11 @@ impl Source {
                 .into());
             }
             let input = Input::open(file, cancel)?;
-            let reader: Box<dyn Read> =
-                if is_text(file) { Box::new(input.text()) } else { Box::new(input) };
-            let mut content = Vec::new();
-            reader.take(room + 1).read_to_end(&mut content).map_err(JobError::io(file))?;
-            room =
-                room.checked_sub(content.len() as u64).ok_or(format!("it is over {MAX_MB} MiB"))?;
+            let content = match is_text(file) {
+                true => read_up_to(room, decoded(input), file)?,
+                false => read_up_to(room, input, file)?,
+            };
+            room = room.checked_sub(content.len()).ok_or(format!("it is over {MAX_MB} MiB"))?;
             let name = match found.depth() {
                 0 => format!("main.{}", file.extension().unwrap_or_default().display()),
                 depth => file
@@ -115,20 +115,20 @@ impl Source {
         if let Some(text) = files.get(OWN_COMMANDS) {
             let language =
                 parse_toml(text).map_err(|problem| format!("{OWN_COMMANDS}: {problem}"))?;
-            let parts = find_parts(&mut files, &language)?;
-            return Ok(Self { files, language_name: None, language, parts });
+            let placeholders = find_placeholders(&mut files, &language)?;
+            return Ok(Self { files, language_name: None, language, placeholders });
         }
         let is_used = |(_, language): &(&String, &Language)| {
             files.keys().any(|file| language.claims(Path::new(file)))
         };
         match table.iter().filter(is_used).collect::<Vec<_>>()[..] {
             [(name, language)] => {
-                let parts = find_parts(&mut files, language)?;
+                let placeholders = find_placeholders(&mut files, language)?;
                 Ok(Self {
                     files,
                     language_name: Some(name.clone()),
                     language: language.clone(),
-                    parts,
+                    placeholders,
                 })
             }
             [] => Err(format!("it has no file in a language of {FILE}, and no {OWN_COMMANDS}")),
@@ -156,7 +156,7 @@ impl Source {
         }
     }
 
-    pub fn write_to(&self, folder: &Path) -> Result<(), JobError> {
+    pub fn write_to(&self, folder: &Path) -> Result<(), Error> {
         for (name, content) in &self.files {
             let path = folder.join(name);
             let mut options = File::options();
@@ -167,15 +167,18 @@ impl Source {
                 .and_then(|()| {
                     options.write(true).create(true).truncate(true).open(&path)?.write_all(content)
                 })
-                .map_err(JobError::io(&path))?;
+                .map_err(Error::io(&path))?;
         }
         Ok(())
     }
 }
 
 /// Also gives the sources the names that compilers expect.
-fn find_parts(files: &mut BTreeMap<String, Vec<u8>>, language: &Language) -> Result<Parts, String> {
-    let mut parts = Parts::default();
+fn find_placeholders(
+    files: &mut BTreeMap<String, Vec<u8>>,
+    language: &Language,
+) -> Result<Placeholders, String> {
+    let mut placeholders = Placeholders::default();
     let sources: Vec<String> =
         files.keys().filter(|name| language.claims(Path::new(name))).cloned().collect();
     for name in &sources {
@@ -186,15 +189,15 @@ fn find_parts(files: &mut BTreeMap<String, Vec<u8>>, language: &Language) -> Res
         let classes = if ending == "java" { Classes::of(&content) } else { Classes::default() };
         let proper = format!("{folder}{}.{ending}", classes.public.as_deref().unwrap_or(stem));
         if sources.len() == 1 || stem.eq_ignore_ascii_case("main") {
-            parts.main_source = Some(format!("./{proper}"));
+            placeholders.main_source = Some(format!("./{proper}"));
         }
-        parts.class = parts.class.or(classes.main);
-        parts.sources.push(format!("./{proper}"));
+        placeholders.class = placeholders.class.or(classes.main);
+        placeholders.sources.push(format!("./{proper}"));
         if proper.len() > 250 {
             return Err("it has a file or a class with too long a name".into());
         } else if files.insert(proper.clone(), content).is_some() {
             return Err(format!("two of its files would be {proper}"));
         }
     }
-    Ok(parts)
+    Ok(placeholders)
 }

@@ -4,8 +4,8 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use virants_jobs::JobError;
-use virants_virus::text::quoted;
+use virants_base::Error;
+use virants_base::text::quoted;
 
 /// The languages that have a starter.
 pub const LANGUAGES: [&str; 6] = ["python", "c", "cpp", "java", "pascal", "rust"];
@@ -25,13 +25,13 @@ pub(crate) fn starter(language: &str) -> Option<(&'static str, &'static str)> {
 }
 
 /// Writes one into a folder, and replaces nothing. Returns its path.
-pub fn write_starter(folder: &Path, language: &str) -> Result<PathBuf, JobError> {
-    let unknown = || JobError::invalid(format!("there is no starter in {}", quoted(language)));
+pub fn write_starter(folder: &Path, language: &str) -> Result<PathBuf, Error> {
+    let unknown = || Error::invalid(format!("there is no starter in {}", quoted(language)));
     let (name, text) = starter(language).ok_or_else(unknown)?;
     let path = folder.join(name);
-    fs::create_dir_all(folder).map_err(JobError::io(folder))?;
+    fs::create_dir_all(folder).map_err(Error::io(folder))?;
     fs::File::create_new(&path)
         .and_then(|mut file| file.write_all(text.as_bytes()))
-        .map_err(JobError::io(&path))?;
+        .map_err(Error::io(&path))?;
     Ok(path)
 }

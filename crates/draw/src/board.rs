@@ -1,4 +1,4 @@
-use virants_virus::text::shortened;
+use virants_base::text::shortened;
 use virants_virus::{Cell, Game, Layout, Player};
 
 use crate::Scene;

@@ -1,7 +1,7 @@
 //! The words under a picture of a hill or an ecosystem.
 
 use virants_ants::{Ecosystem, Snapshot};
-use virants_virus::text::shortened;
+use virants_base::text::shortened;
 
 /// The most characters of a kind's name.
 const NAME: usize = 24;

@@ -1,4 +1,4 @@
-use virants_virus::text::is_obeyed;
+use virants_base::text::is_obeyed;
 
 use crate::palette::Rgb;
 

@@ -1,4 +1,4 @@
-use crate::Resources;
+use virants_base::Error;
 
 /// Why there is no answer.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -12,14 +12,23 @@ pub enum EngineError {
     LimitRanOut(usize),
     #[error("a time must be above 0 and under a billion seconds, not {0}")]
     Seconds(f64),
-    #[error("threads must be from 1 to {max}, not {0}", max = Resources::MAX_THREADS)]
-    Threads(u64),
-    #[error("the memory cap must be from 1 to {max} MiB, not {0}", max = Resources::MAX_MEMORY_MB)]
-    Memory(u64),
+    #[error("threads must be from 1 to {most}, not {given}")]
+    Threads { given: u64, most: u64 },
+    #[error("the memory cap must be from 1 to {most} MiB, not {given}")]
+    Memory { given: u64, most: u64 },
     #[error("the system refused {0} MiB of memory: set a lower cap")]
     NoMemory(usize),
     #[error("the proof has outgrown its share of {0} MiB: raise the memory cap")]
     ProofOutgrewMemory(usize),
     #[error("the proof takes {0} MiB, and a proof file has at most 64")]
     ProofTooLarge(usize),
+}
+
+impl From<EngineError> for Error {
+    fn from(error: EngineError) -> Self {
+        match error {
+            EngineError::Interrupted => Self::Cancelled,
+            other => Self::invalid(other),
+        }
+    }
 }

@@ -10,6 +10,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod aim;
 mod analysis;
 mod belief;
 mod clock;
@@ -28,6 +29,7 @@ mod review;
 mod solve;
 mod solver;
 
+pub use aim::Aim;
 pub use analysis::{Analysis, Bounds, GameResult};
 pub use clock::{Watcher, unwatched};
 pub use each_move::{MoveSolutions, solve_moves};
@@ -41,7 +43,7 @@ pub use perfect_game::perfect_game;
 pub use proof::{Proof, ProofError};
 pub use proof_player::{ProofPlayer, Strayed};
 pub use review::{ReviewLimit, ReviewedMove, review};
-pub use solve::{Aim, Solution, SolveOptions, solve};
+pub use solve::{Solution, SolveOptions, solve};
 
 /// Node counts of fixed searches, which a test holds the engine to. A refactor must not change
 /// them, and no vector level may. A change that is meant to alter the search sets new counts here,

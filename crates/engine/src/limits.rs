@@ -16,7 +16,7 @@ pub enum Limit {
 }
 
 impl Limit {
-    /// What the engine takes for a move unless it is told: most of the contest's second.
+    /// What the engine takes for a move unless it is told: most of the usual second.
     pub const DEFAULT: Self = Self::Time(Duration::from_millis(900));
 
     /// The seconds and the nodes, of which just one is set.
@@ -30,8 +30,11 @@ impl Limit {
 
 /// Checks a time that a user gave.
 pub fn duration(seconds: f64) -> Result<Duration, EngineError> {
-    let valid = seconds > 0.0 && seconds < 1e9;
-    valid.then(|| Duration::from_secs_f64(seconds)).ok_or(EngineError::Seconds(seconds))
+    let is_valid = seconds > 0.0 && seconds < 1e9;
+    if !is_valid {
+        return Err(EngineError::Seconds(seconds));
+    }
+    Ok(Duration::from_secs_f64(seconds))
 }
 
 /// The threads and memory of a search.
@@ -60,11 +63,12 @@ impl Resources {
     /// Checks what a user gave.
     pub fn new(threads: u64, memory_mb: u64) -> Result<Self, EngineError> {
         if !(1..=Self::MAX_THREADS).contains(&threads) {
-            return Err(EngineError::Threads(threads));
+            return Err(EngineError::Threads { given: threads, most: Self::MAX_THREADS });
         }
         let bytes = Some(memory_mb).filter(|mb| (1..=Self::MAX_MEMORY_MB).contains(mb));
         let bytes = bytes.and_then(|mb| usize::try_from(mb << 20).ok());
-        let bytes = bytes.ok_or(EngineError::Memory(memory_mb))?;
+        let bytes =
+            bytes.ok_or(EngineError::Memory { given: memory_mb, most: Self::MAX_MEMORY_MB })?;
         Ok(Self { threads: threads as usize, bytes, ..Self::default() })
     }
 

@@ -7,7 +7,7 @@ use virants_virus::{Board, Capture, Color, Game, Layout, Player, Rules};
 
 use crate::{Bounds, EngineError};
 
-pub use checker::Error as ProofError;
+pub use checker::ProofError;
 
 /// A proof of bounds on a game's final lead.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,7 +66,7 @@ impl Proof {
     }
 }
 
-fn game_of(proof: &checker::Proof) -> Option<Game> {
+fn game_of(proof: &checker::ProofFile) -> Option<Game> {
     let cell = |(row, col)| proof.cells[row * proof.cols + col];
     let board = Board::from_digits(proof.rows, proof.cols, |at| cell(at).0.into()).ok()?;
     let capture = if proof.connected { Capture::Connected } else { Capture::Adjacent };

@@ -8,32 +8,8 @@ use virants_virus::{Color, Game, Player};
 use crate::belief::Hint;
 use crate::clock::Clock;
 use crate::lookahead::guess;
-use crate::solver::{Keep, Known, Solver, opposing_goal};
-use crate::{Bounds, EngineError, Limit, Proof, Resources, Watcher};
-
-/// How much a caller wants to know.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Aim {
-    /// Who wins.
-    #[default]
-    Winner,
-    /// The exact final lead.
-    Margin,
-    /// Only whether the first player's lead is this or more.
-    AtLeast(i32),
-}
-
-impl Aim {
-    /// The exact lead, or else only the winner.
-    pub fn for_margin(margin: bool) -> Self {
-        if margin { Self::Margin } else { Self::Winner }
-    }
-
-    /// Whether a player can force a lead of `goal`.
-    pub(crate) fn floor(player: Player, goal: i32) -> Self {
-        Self::AtLeast(if player == Player::First { goal } else { opposing_goal(goal) })
-    }
-}
+use crate::solver::{Keep, Known, Solver};
+use crate::{Aim, Bounds, EngineError, Limit, Proof, Resources, Watcher};
 
 /// What to solve for, and with what.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

@@ -5,11 +5,12 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use virants_base::{Cancel, Error};
 
-use crate::{Cancel, Job, JobError, Session, Task};
+use crate::{Job, Session, Task};
 
-type Work<'a, W, T> = &'a (dyn Fn(usize, &mut W, &Cancel) -> Result<T, JobError> + Sync);
-type Take<'a, T> = &'a mut (dyn FnMut(T) -> Result<(), JobError> + Send);
+type Work<'a, W, T> = &'a (dyn Fn(usize, &mut W, &Cancel) -> Result<T, Error> + Sync);
+type Take<'a, T> = &'a mut (dyn FnMut(T) -> Result<(), Error> + Send);
 
 /// Does `work` for each number below `count`, and passes the results to `take` in order. Each
 /// worker keeps a `W` from one to the next.
@@ -18,9 +19,9 @@ pub fn for_each<W: Default, T: Serialize + DeserializeOwned + Send + 'static>(
     workers: Option<usize>,
     cancel: &Cancel,
     progress: &(dyn Fn(u64) + Sync),
-    work: impl Fn(usize, &mut W, &Cancel) -> Result<T, JobError> + Sync,
-    mut take: impl FnMut(T) -> Result<(), JobError> + Send,
-) -> Result<(), JobError> {
+    work: impl Fn(usize, &mut W, &Cancel) -> Result<T, Error> + Sync,
+    mut take: impl FnMut(T) -> Result<(), Error> + Send,
+) -> Result<(), Error> {
     let job = Each { count, work: &work, take: Mutex::new(&mut take) };
     Session::open(job, None, cancel)?.run(workers, cancel, progress)
 }
@@ -37,7 +38,7 @@ impl<W: Default, T: Serialize + DeserializeOwned + Send> Task for One<'_, W, T> 
     type Output = T;
     type Worker = W;
 
-    fn run(self, worker: &mut W, cancel: &Cancel) -> Result<T, JobError> {
+    fn run(self, worker: &mut W, cancel: &Cancel) -> Result<T, Error> {
         self.1(self.0, worker, cancel)
     }
 }
@@ -69,7 +70,7 @@ impl<W: Default, T: Serialize + DeserializeOwned + Send + 'static> Job for Each<
 
     fn empty_tally(&self, _: bool) {}
 
-    fn count(&self, (): &mut (), output: T) -> Result<ControlFlow<()>, JobError> {
+    fn count(&self, (): &mut (), output: T) -> Result<ControlFlow<()>, Error> {
         self.take.lock().unwrap_or_else(PoisonError::into_inner)(output).map(ControlFlow::Continue)
     }
 }

@@ -3,8 +3,9 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use virants_base::{Cancel, Error};
 
-use crate::{Cancel, JobError, Witness};
+use crate::Witness;
 
 /// One piece of a job, with all its inputs and no others, so that it can be sent elsewhere.
 pub trait Task {
@@ -14,7 +15,7 @@ pub trait Task {
     type Worker: Default;
 
     /// Does it.
-    fn run(self, worker: &mut Self::Worker, cancel: &Cancel) -> Result<Self::Output, JobError>;
+    fn run(self, worker: &mut Self::Worker, cancel: &Cancel) -> Result<Self::Output, Error>;
 
     /// Whether it calls the host language, where only the caller's own thread hears Ctrl-C.
     fn calls_host(&self) -> bool {
@@ -45,7 +46,7 @@ pub trait Job: Sync {
     fn settings(&self) -> Value;
 
     /// For a job whose results depend on more than its settings can say.
-    fn witness(&self, _: &Cancel) -> Result<Option<Box<dyn Witness<Self::Output>>>, JobError> {
+    fn witness(&self, _: &Cancel) -> Result<Option<Box<dyn Witness<Self::Output>>>, Error> {
         Ok(None)
     }
 
@@ -70,7 +71,7 @@ pub trait Job: Sync {
         &self,
         tally: &mut Self::Tally,
         output: Self::Output,
-    ) -> Result<ControlFlow<()>, JobError>;
+    ) -> Result<ControlFlow<()>, Error>;
 }
 
 /// The number of cores that this process may use.

@@ -1,6 +1,8 @@
-use crate::batch::Batch;
+use virants_base::Error;
+
+use crate::Job;
 use crate::journal::Journal;
-use crate::{Job, JobError};
+use crate::outputs::Outputs;
 
 /// The results so far: those of the tasks before `done`.
 pub(crate) struct Ledger<J: Job> {
@@ -18,14 +20,14 @@ impl<J: Job> Ledger<J> {
         Self { done: 0, stopped: false, broken: false, journal: None, tally }
     }
 
-    pub fn count(&mut self, job: &J, output: J::Output) -> Result<(), JobError> {
+    pub fn count(&mut self, job: &J, output: J::Output) -> Result<(), Error> {
         self.stopped = job.count(&mut self.tally, output)?.is_break();
         self.done += 1;
         Ok(())
     }
 
     /// Counts and journals the results that come next, up to an early stop.
-    pub fn commit(&mut self, job: &J, batch: Batch<J::Output>) -> Result<(), JobError> {
+    pub fn commit(&mut self, job: &J, batch: Outputs<J::Output>) -> Result<(), Error> {
         let mut lines = batch.lines.split(|&byte| byte == b'\n');
         let counted = batch.outputs.into_iter().try_for_each(|output| {
             if self.stopped {

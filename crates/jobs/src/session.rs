@@ -1,11 +1,13 @@
 use std::ops::Range;
 use std::path::Path;
 
-use crate::batch::Batch;
+use virants_base::{Cancel, Error};
+
 use crate::journal::Journal;
 use crate::ledger::Ledger;
+use crate::outputs::Outputs;
 use crate::workers::work;
-use crate::{Cancel, Job, JobError};
+use crate::{Job, JournalLine};
 
 /// A job under way.
 pub struct Session<J: Job> {
@@ -28,20 +30,23 @@ impl<J: Job> Session<J> {
     pub const MAX_WORKERS: usize = 1024;
 
     /// Starts a job, or with a journal that exists, resumes it.
-    pub fn open(job: J, out: Option<&Path>, cancel: &Cancel) -> Result<Self, JobError> {
+    pub fn open(job: J, out: Option<&Path>, cancel: &Cancel) -> Result<Self, Error> {
         let mut ledger = Ledger::new(job.empty_tally(out.is_some()));
-        let replay = |output| {
-            if ledger.done.is_multiple_of(1024) && cancel.is_set() {
-                return Err(JobError::Cancelled);
-            } else if ledger.stopped || ledger.done == job.tasks() {
-                return Err(JobError::invalid("it holds more results than these settings ask for"));
+        let mut replay = |line: &JournalLine| {
+            let output = line.parse()?;
+            if ledger.stopped || ledger.done == job.tasks() {
+                return Err(Error::invalid("it holds more results than these settings ask for"));
             } else if !job.is_output_of(ledger.done, &output) {
-                return Err(JobError::invalid(format!("result {} should be here", ledger.done)));
+                return Err(Error::invalid(format!("result {} should be here", ledger.done)));
             }
             ledger.count(&job, output)
         };
-        let journal = out.map(|path| Journal::open(path, &job, cancel, replay));
-        ledger.journal = journal.transpose()?;
+        if let Some(path) = out {
+            let witness = job.witness(cancel)?;
+            let journal =
+                Journal::open(path, J::KIND, job.settings(), witness, cancel, &mut replay)?;
+            ledger.journal = Some(journal);
+        }
         Ok(Self { resumed: ledger.done, job, ledger })
     }
 
@@ -66,13 +71,11 @@ impl<J: Job> Session<J> {
         workers: Option<usize>,
         cancel: &Cancel,
         progress: &(dyn Fn(u64) + Sync),
-    ) -> Result<(), JobError> {
+    ) -> Result<(), Error> {
         let most = Self::MAX_WORKERS;
         let workers = workers.unwrap_or_else(|| self.job.default_workers().min(most));
         if !(1..=most).contains(&workers) {
-            return Err(JobError::invalid(format!(
-                "workers must be from 1 to {most}, not {workers}"
-            )));
+            return Err(Error::invalid(format!("workers must be from 1 to {most}, not {workers}")));
         }
         let tasks = self.remaining();
         let workers = (workers as u64).min(tasks.end - tasks.start) as usize;
@@ -81,20 +84,20 @@ impl<J: Job> Session<J> {
 
     /// Takes the lines of the tasks that come next, from
     /// [`run_for_another`](crate::run_for_another).
-    pub fn accept(&mut self, lines: Vec<u8>) -> Result<(), JobError> {
+    pub fn accept(&mut self, lines: Vec<u8>) -> Result<(), Error> {
         let parse = |(index, line)| {
             let output = serde_json::from_slice(line).ok();
             output.filter(|output| self.job.is_output_of(index, output))
         };
         let numbered = (self.ledger.done..).zip(lines.split_inclusive(|&byte| byte == b'\n'));
         let outputs = numbered.map(parse).collect::<Option<_>>();
-        let stray = || JobError::invalid("a worker's result does not fit: is it another release?");
-        let batch = Batch { outputs: outputs.ok_or_else(stray)?, lines };
+        let stray = || Error::invalid("a worker's result does not fit: is it another release?");
+        let batch = Outputs { outputs: outputs.ok_or_else(stray)?, lines };
         self.ledger.commit(&self.job, batch)
     }
 
     /// Closes the journal. Dropping the session does so too, but reports no error.
-    pub fn finish(mut self) -> Result<Finished<J>, JobError> {
+    pub fn finish(mut self) -> Result<Finished<J>, Error> {
         self.ledger.journal.as_mut().map_or(Ok(()), Journal::close)?;
         let fresh = self.ledger.done - self.resumed;
         Ok(Finished { job: self.job, tally: self.ledger.tally, fresh })

@@ -5,10 +5,11 @@ use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use crate::batch::Batch;
-use crate::cancel::STACK_BYTES;
+use virants_base::{Cancel, Error, POLL_EVERY, STACK_BYTES};
+
+use crate::Job;
 use crate::ledger::Ledger;
-use crate::{Cancel, Job, JobError, POLL_EVERY};
+use crate::outputs::Outputs;
 
 /// Quick tasks are taken many at a time, about this long's worth, to share out the locking.
 const BATCH_TIME: Duration = Duration::from_millis(2);
@@ -19,8 +20,8 @@ const BATCHES_AHEAD: usize = 64;
 struct Queue<'a, J: Job> {
     ledger: &'a mut Ledger<J>,
     next: u64,
-    waiting: BTreeMap<u64, Batch<J::Output>>,
-    error: Option<JobError>,
+    waiting: BTreeMap<u64, Outputs<J::Output>>,
+    error: Option<Error>,
 }
 
 struct Crew<'a, J: Job> {
@@ -38,7 +39,7 @@ pub(crate) fn work<J: Job>(
     size: usize,
     cancel: &Cancel,
     progress: &(dyn Fn(u64) + Sync),
-) -> Result<(), JobError> {
+) -> Result<(), Error> {
     let queue =
         Mutex::new(Queue { next: ledger.done, ledger, waiting: BTreeMap::new(), error: None });
     let crew = &Crew { job, queue, moved: Condvar::new(), size, cancel, progress };
@@ -61,9 +62,9 @@ pub(crate) fn work<J: Job>(
     let mut queue = crew.lock();
     match queue.error.take() {
         // An early stop cancels the tasks that were under way.
-        Some(JobError::Cancelled) | None if queue.ledger.stopped => Ok(()),
+        Some(Error::Cancelled) | None if queue.ledger.stopped => Ok(()),
         None if queue.ledger.done == job.tasks() => Ok(()),
-        error => Err(error.unwrap_or(JobError::Cancelled)),
+        error => Err(error.unwrap_or(Error::Cancelled)),
     }
 }
 
@@ -91,7 +92,7 @@ impl<'a, J: Job> Crew<'a, J> {
             let first = numbers.start;
             let started = Instant::now();
             let tasks = numbers.map(|index| self.job.task(index));
-            let (batch, result) = Batch::run(tasks, &mut worker, with_lines, self.cancel);
+            let (batch, result) = Outputs::run(tasks, &mut worker, with_lines, self.cancel);
             size = if started.elapsed() < BATCH_TIME {
                 (2 * size).min(MAX_BATCH)
             } else {
@@ -116,7 +117,7 @@ impl<'a, J: Job> Crew<'a, J> {
         None
     }
 
-    fn hand_in(&self, first: u64, batch: Batch<J::Output>, mut result: Result<(), JobError>) {
+    fn hand_in(&self, first: u64, batch: Outputs<J::Output>, mut result: Result<(), Error>) {
         let queue = &mut *self.lock();
         queue.waiting.insert(first, batch);
         while !queue.ledger.broken
@@ -128,7 +129,7 @@ impl<'a, J: Job> Crew<'a, J> {
         if result.is_err() || queue.ledger.stopped {
             self.cancel.set();
         }
-        if queue.error.as_ref().is_none_or(|error| matches!(error, JobError::Cancelled)) {
+        if queue.error.as_ref().is_none_or(|error| matches!(error, Error::Cancelled)) {
             queue.error = result.err();
         }
         self.moved.notify_all();

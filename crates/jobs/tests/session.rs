@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use virants_jobs::{Cancel, Job, JobError, Session, Task};
+use virants_base::{Cancel, Error};
+use virants_jobs::{Job, Session, Task};
 
 #[derive(Clone, Copy)]
 struct Squares {
@@ -28,10 +29,10 @@ impl Task for Squaring {
     type Output = Square;
     type Worker = ();
 
-    fn run(self, (): &mut (), _: &Cancel) -> Result<Square, JobError> {
+    fn run(self, (): &mut (), _: &Cancel) -> Result<Square, Error> {
         let Self(index, job) = self;
         let square = Square { index, square: index * index };
-        if index == job.fail_at { Err(JobError::invalid("broken")) } else { Ok(square) }
+        if index == job.fail_at { Err(Error::invalid("broken")) } else { Ok(square) }
     }
 }
 
@@ -56,7 +57,7 @@ impl Job for Squares {
     fn empty_tally(&self, _: bool) -> Vec<u64> {
         Vec::new()
     }
-    fn count(&self, tally: &mut Vec<u64>, output: Square) -> Result<ControlFlow<()>, JobError> {
+    fn count(&self, tally: &mut Vec<u64>, output: Square) -> Result<ControlFlow<()>, Error> {
         tally.push(output.square);
         let is_last = output.square > self.stop_above;
         Ok(if is_last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })

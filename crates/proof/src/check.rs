@@ -9,8 +9,9 @@
 //! hurts*, in a game with no move limit. [`Checker::cover`] makes it exact, and
 //! [`Checker::finish_settled`] brings the limit back.
 
+use crate::error::{ProofError, require};
 use crate::rules::{Board, Cells, Position};
-use crate::{Error, MAGIC, Method, Node, Proof, Reply, Step, Strategy, require};
+use crate::{MAGIC, Method, Node, ProofFile, Reply, Step, Strategy};
 
 /// A step changes a number here by at most 1,024, so in 64 bits no file can make one wrap.
 #[derive(Clone, Copy)]
@@ -39,7 +40,7 @@ impl Claim {
     }
 }
 
-pub fn check(proof: &Proof) -> Result<(), Error> {
+pub fn check(proof: &ProofFile) -> Result<(), ProofError> {
     let mut board = Board {
         colored: [Cells::default(); 5],
         shifted: Cells::default(),
@@ -89,7 +90,7 @@ pub fn check(proof: &Proof) -> Result<(), Error> {
 }
 
 /// Each side has a cell, so the two are never both blocked while one is healthy.
-fn check_starts(proof: &Proof) -> Result<(), Error> {
+fn check_starts(proof: &ProofFile) -> Result<(), ProofError> {
     let starts = proof.cells.iter().filter(|&&(color, _)| color == 0).count();
     let has_a_cell = |player| proof.cells.iter().any(|&(_, owner)| owner == Some(player));
     let is_playable = starts == 2 && has_a_cell(0) && has_a_cell(1);
@@ -109,7 +110,7 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    fn require(&self, holds: bool, reason: &'static str) -> Result<(), Error> {
+    fn require(&self, holds: bool, reason: &'static str) -> Result<(), ProofError> {
         require(holds, self.place, reason)
     }
 
@@ -117,7 +118,7 @@ impl Checker<'_> {
         self.strategy.method == Method::Settled
     }
 
-    fn run(mut self, start: Claim) -> Result<(), Error> {
+    fn run(mut self, start: Claim) -> Result<(), ProofError> {
         self.follow(self.settle(start), self.strategy.opening)?;
         for (number, (place, node)) in self.strategy.nodes.iter().enumerate() {
             self.place = *place;
@@ -140,7 +141,7 @@ impl Checker<'_> {
     ///
     /// A settled strategy lets it take them all at once. That position covers the one after any
     /// single color, a pass included. A literal strategy may group only colors that do the same.
-    fn reply(&self, claim: &Claim, colors: u8) -> Result<Claim, Error> {
+    fn reply(&self, claim: &Claim, colors: u8) -> Result<Claim, ProofError> {
         let named = (1..=5).filter(|color| colors >> (color - 1) & 1 == 1);
         let captures = named.map(|color| self.board.capture(&claim.position, claim.mover(), color));
         let taken = captures.fold(Cells::default(), |all, cells| all | cells);
@@ -150,7 +151,7 @@ impl Checker<'_> {
     }
 
     /// The claim that is left once the mover has taken some cells.
-    fn play(&self, claim: &Claim, taken: Cells) -> Result<Claim, Error> {
+    fn play(&self, claim: &Claim, taken: Cells) -> Result<Claim, ProofError> {
         self.require(self.is_settled() || !claim.is_over(), "the game is over before this move")?;
         let need = match (claim.mover() == self.prover, self.is_settled()) {
             (true, _) => claim.need - taken.count(),
@@ -185,7 +186,7 @@ impl Checker<'_> {
         Claim { position, need: claim.need - pockets.count(), fill: claim.fill.max(fill), ..claim }
     }
 
-    fn follow(&mut self, mut claim: Claim, step: Step) -> Result<(), Error> {
+    fn follow(&mut self, mut claim: Claim, step: Step) -> Result<(), ProofError> {
         if let Some(color) = step.color {
             self.require(claim.mover() == self.prover, "the prover moves out of turn")?;
             claim = self.play(&claim, self.board.capture(&claim.position, self.prover, color))?;
@@ -199,7 +200,7 @@ impl Checker<'_> {
 
     /// Makes a node's claim imply one more. The first to arrive fixes the node's position, and
     /// the node must do with the highest need, the longest fill and the fewest moves of them all.
-    fn arrive(&mut self, claim: Claim, number: usize) -> Result<(), Error> {
+    fn arrive(&mut self, claim: Claim, number: usize) -> Result<(), ProofError> {
         let node = &self.strategy.nodes[number].1;
         let is_join = matches!(node, Node::Join { .. });
         let is_provers_turn = claim.mover() == self.prover;
@@ -224,7 +225,7 @@ impl Checker<'_> {
     }
 
     /// A join's position. Any at all will do, as long as it covers those that arrive.
-    fn changed(&self, mut claim: Claim, changes: &[(usize, usize)]) -> Result<Claim, Error> {
+    fn changed(&self, mut claim: Claim, changes: &[(usize, usize)]) -> Result<Claim, ProofError> {
         let Position { healthy, fronts } = &mut claim.position;
         for &(cell, state) in changes {
             let (row, col) = (cell / self.cols, cell % self.cols);
@@ -247,7 +248,7 @@ impl Checker<'_> {
     /// that so. Hence every cell that the prover imagines it takes is a phantom, or really its own
     /// by then. And as they hold for any real position that is better still, the prover may
     /// always take something in place of a move that takes nothing.
-    fn cover(&self, real: &Position, imagined: &Position) -> Result<i64, Error> {
+    fn cover(&self, real: &Position, imagined: &Position) -> Result<i64, ProofError> {
         if real == imagined {
             return Ok(0);
         }
@@ -276,7 +277,7 @@ impl Checker<'_> {
     }
 
     /// At worst, the opponent gets every healthy cell. Only the end of the game does better.
-    fn finish_literal(&self, claim: &Claim) -> Result<(), Error> {
+    fn finish_literal(&self, claim: &Claim) -> Result<(), ProofError> {
         let Position { healthy, fronts } = claim.position;
         let growth = match fronts.map(Cells::is_empty) {
             blocked if blocked[1 - self.prover] => healthy.count(),
@@ -292,7 +293,7 @@ impl Checker<'_> {
     /// opponent is, the prover is handed the rest. That leaves the limit. Either the moves that
     /// remain fill the pockets, or the prover began with a move for each cell that it needed,
     /// and takes at least one with every move.
-    fn finish_settled(&self, claim: &Claim) -> Result<(), Error> {
+    fn finish_settled(&self, claim: &Claim) -> Result<(), ProofError> {
         self.require(claim.need <= 0, "a line ends with too few cells")?;
         let is_in_time = claim.fill <= claim.moves_left(self.prover);
         self.require(is_in_time || self.has_a_move_for_each_cell, "a line outlasts the move limit")

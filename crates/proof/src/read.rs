@@ -1,6 +1,6 @@
 //! The format. Nothing here looks at what a strategy does.
 
-use crate::{Error, require};
+use crate::error::{ProofError, require};
 
 /// How every proof begins.
 pub const MAGIC: &[u8] = b"virants proof\n";
@@ -12,7 +12,7 @@ pub const MAX_BYTES: usize = 64 << 20;
 /// A game, and for each player a strategy that forces some final lead from its last position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
-pub struct Proof {
+pub struct ProofFile {
     pub rows: usize,
     pub cols: usize,
     /// Whether a move takes whole patches.
@@ -89,7 +89,7 @@ pub fn crc32(bytes: &[u8]) -> u32 {
     !bytes.iter().fold(!0, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), shift))
 }
 
-pub fn read(bytes: &[u8]) -> Result<Proof, Error> {
+pub fn read(bytes: &[u8]) -> Result<ProofFile, ProofError> {
     require(bytes.starts_with(MAGIC), 0, "this is not a virants proof")?;
     require(bytes.len() <= MAX_BYTES, MAX_BYTES, "a proof has at most 64 MiB")?;
     let (body, checksum) = bytes.split_at(bytes.len() - 4);
@@ -100,7 +100,7 @@ pub fn read(bytes: &[u8]) -> Result<Proof, Error> {
 
     let rows = input.number(2, 16)?;
     let cols = input.number(2, 32)?;
-    let proof = Proof {
+    let proof = ProofFile {
         rows,
         cols,
         connected: input.number(0, 1)? == 1,
@@ -121,14 +121,14 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn byte(&mut self) -> Result<u8, Error> {
+    fn byte(&mut self) -> Result<u8, ProofError> {
         require(self.place < self.bytes.len(), self.place, "the proof ends too soon")?;
         self.place += 1;
         Ok(self.bytes[self.place - 1])
     }
 
     /// Up to four bytes of seven bits, the lowest first. The high bit says that another follows.
-    fn number(&mut self, least: usize, most: usize) -> Result<usize, Error> {
+    fn number(&mut self, least: usize, most: usize) -> Result<usize, ProofError> {
         let place = self.place;
         let mut number = 0;
         let mut byte = 128;
@@ -145,27 +145,27 @@ impl Reader<'_> {
     fn repeat<T>(
         &mut self,
         count: usize,
-        mut item: impl FnMut(&mut Self, usize) -> Result<T, Error>,
-    ) -> Result<Vec<T>, Error> {
+        mut item: impl FnMut(&mut Self, usize) -> Result<T, ProofError>,
+    ) -> Result<Vec<T>, ProofError> {
         (0..count).map(|index| item(self, index)).collect()
     }
 
     fn list<T>(
         &mut self,
         most: usize,
-        item: impl FnMut(&mut Self, usize) -> Result<T, Error>,
-    ) -> Result<Vec<T>, Error> {
+        item: impl FnMut(&mut Self, usize) -> Result<T, ProofError>,
+    ) -> Result<Vec<T>, ProofError> {
         let count = self.number(0, most)?;
         self.repeat(count, item)
     }
 
     /// A color, plus 6 if the first player owns the cell or 12 if the second does.
-    fn cell(&mut self) -> Result<(u8, Option<usize>), Error> {
+    fn cell(&mut self) -> Result<(u8, Option<usize>), ProofError> {
         let number = self.number(1, 17)?;
         Ok(((number % 6) as u8, (number / 6).checked_sub(1)))
     }
 
-    fn strategy(&mut self, area: usize) -> Result<Strategy, Error> {
+    fn strategy(&mut self, area: usize) -> Result<Strategy, ProofError> {
         let place = self.place;
         let lead = self.number(0, 2 * area)? as i32 - area as i32;
         let method = [Method::Literal, Method::Settled][self.number(0, 1)?];
@@ -177,12 +177,12 @@ impl Reader<'_> {
     }
 
     /// Reads how far on the next node is: 1 for number `following`, or 0 if there is none.
-    fn step(&mut self, color: usize, following: usize, count: usize) -> Result<Step, Error> {
+    fn step(&mut self, color: usize, following: usize, count: usize) -> Result<Step, ProofError> {
         let next = self.number(0, count - following)?.checked_sub(1).map(|skip| following + skip);
         Ok(Step { color: (color > 0).then_some(color as u8), next })
     }
 
-    fn node(&mut self, following: usize, count: usize, area: usize) -> Result<Node, Error> {
+    fn node(&mut self, following: usize, count: usize, area: usize) -> Result<Node, ProofError> {
         let mut replies = Vec::new();
         let mut unanswered = 0b11111;
         while unanswered != 0 {
@@ -203,7 +203,7 @@ impl Reader<'_> {
     }
 
     /// Each is a cell's state, plus 5 for each cell that was skipped since the last.
-    fn changes(&mut self, area: usize) -> Result<Vec<(usize, usize)>, Error> {
+    fn changes(&mut self, area: usize) -> Result<Vec<(usize, usize)>, ProofError> {
         let mut next_cell = 0;
         self.list(area, |input, _| {
             let number = input.number(0, 5 * area)?;

@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, Sub};
 
 /// A set of cells: a word for each row, and in it a bit for each column.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Cells([u32; 16]);
+pub(crate) struct Cells([u32; 16]);
 
 impl BitOr for Cells {
     type Output = Self;
@@ -47,7 +47,7 @@ impl Cells {
 }
 
 /// What never changes in a game.
-pub struct Board {
+pub(crate) struct Board {
     /// The cells of colors 1 to 5.
     pub colored: [Cells; 5],
     /// The rows that sit half a cell to the right.
@@ -57,7 +57,7 @@ pub struct Board {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Position {
+pub(crate) struct Position {
     pub healthy: Cells,
     /// The healthy cells that each player touches.
     pub fronts: [Cells; 2],

@@ -42,7 +42,7 @@ struct Slot {
 
 /// What a step did to one game.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Step {
+pub struct Transition {
     /// How it ended, if it did.
     pub ending: Option<Ending>,
     /// The final lead of the player who acted; 0 if the game goes on.
@@ -53,7 +53,7 @@ pub struct Step {
     pub to_move: u8,
 }
 
-impl Step {
+impl Transition {
     /// The end of a game, as one player sees it.
     #[inline]
     pub fn ending_for(outcome: Outcome, player: Player) -> Self {
@@ -184,9 +184,10 @@ impl<O: Opponent> Batch<O> {
     }
 
     /// How some games stand, with no move made.
-    pub fn look(&self, games: Range<usize>, steps: &mut Vec<Step>) {
+    pub fn look(&self, games: Range<usize>, steps: &mut Vec<Transition>) {
         let rules = self.openings.shape().2;
-        let standing = |slot: &Slot| dispatch!(simd => slot.standing(simd, rules, Step::default()));
+        let standing =
+            |slot: &Slot| dispatch!(simd => slot.standing(simd, rules, Transition::default()));
         steps.extend(self.slots[games].iter().map(standing));
     }
 
@@ -219,7 +220,7 @@ impl<O: Opponent> Batch<O> {
     pub fn step(
         &mut self,
         colors: &[Option<Color>],
-        steps: &mut Vec<Step>,
+        steps: &mut Vec<Transition>,
         mut final_planes: Option<&mut [u8]>,
         mut undo: Option<&mut Undo>,
     ) {
@@ -232,19 +233,19 @@ impl<O: Opponent> Batch<O> {
         dispatch!(simd => for (index, &color) in (first..).zip(colors) {
             let slot = &mut self.slots[index];
             let Some(color) = color else {
-                steps.push(slot.standing(simd, rules, Step::default()));
+                steps.push(slot.standing(simd, rules, Transition::default()));
                 continue;
             };
             let grid = Grid::new(simd, &slot.board, rules);
             let actor = slot.state.to_move();
-            let mut step = Step::default();
+            let mut step = Transition::default();
             slot.play(simd, &grid, color);
             if let Some(opponent) = self.opponents.get(slot.opponent).filter(|_| !slot.state.is_over()) {
                 let reply = opponent.reply(&grid, &slot.state.position(simd), &mut self.random);
                 slot.play(simd, &grid, reply);
             }
             if let Some(outcome) = slot.state.outcome(slot.board.area()) {
-                step = Step::ending_for(outcome, actor);
+                step = Transition::ending_for(outcome, actor);
                 if let Some(planes) = &mut final_planes {
                     slot.observe(actor, self.rotates, index, planes);
                 }
@@ -317,9 +318,9 @@ impl Slot {
     }
 
     #[inline(always)]
-    fn standing<S: Simd>(&self, simd: S, rules: Rules, step: Step) -> Step {
+    fn standing<S: Simd>(&self, simd: S, rules: Rules, step: Transition) -> Transition {
         let colors = Grid::new(simd, &self.board, rules).colors_in(self.state.position(simd).mine);
-        Step { colors, to_move: self.state.to_move() as u8, ..step }
+        Transition { colors, to_move: self.state.to_move() as u8, ..step }
     }
 }
 

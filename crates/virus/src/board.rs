@@ -31,7 +31,7 @@ pub enum BoardError {
 
 impl Board {
     /// The contest's rows and columns.
-    pub const CONTEST_SIZE: (usize, usize) = (16, 20);
+    pub const STANDARD_SIZE: (usize, usize) = (16, 20);
     /// The most rows that fit a cell set.
     pub const MAX_ROWS: usize = 16;
     /// The most columns that fit a cell set.
@@ -89,7 +89,7 @@ impl Board {
     /// One of the boards that are proved draws under the default rules.
     pub fn fair(number: i64) -> Result<Self, BoardError> {
         let seed = usize::try_from(number).ok().and_then(|number| FAIR_SEEDS.get(number));
-        let (rows, cols) = Self::CONTEST_SIZE;
+        let (rows, cols) = Self::STANDARD_SIZE;
         Self::random(*seed.ok_or(BoardError::NotFair(number))?, rows, cols)
     }
 

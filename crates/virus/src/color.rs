@@ -71,7 +71,10 @@ impl FromStr for Color {
         let named = |color: &Self| {
             word.as_bytes() == [b'0' + color.digit()] || word.eq_ignore_ascii_case(color.name())
         };
-        Self::ALL.into_iter().find(named).ok_or_else(|| ColorError(crate::text::quoted(text)))
+        Self::ALL
+            .into_iter()
+            .find(named)
+            .ok_or_else(|| ColorError(virants_base::text::quoted(text)))
     }
 }
 

@@ -27,7 +27,7 @@ pub mod text;
 pub mod vector;
 mod view;
 
-pub use batch::{Batch, Openings, Opponent, PLANES, Step, Undo};
+pub use batch::{Batch, Openings, Opponent, PLANES, Transition, Undo};
 pub use board::{Board, BoardError};
 pub use cells::{Cell, Cells};
 pub use color::{Color, ColorError};

@@ -2,9 +2,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use virants_base::text::quoted;
 
 use crate::Cells;
-use crate::text::quoted;
 
 /// What a move takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -2,8 +2,8 @@
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use virants_base::text::quoted;
 
-use crate::text::quoted;
 use crate::{Board, Color, Game, Player, Rules};
 
 const HEALTHY: char = '.';

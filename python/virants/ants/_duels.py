@@ -107,9 +107,8 @@ def kind_names(hill: Hill, numbers: NDArray[Any]) -> NDArray[np.object_]:
 
 def duels_from(hill: Hill, first_round: int) -> Duels:
     rounds = HillTables(hill).rounds(first_round)
-    if rounds["kinds"] is not None:
-        rounds["kinds"] = kind_names(hill, rounds["kinds"])
-    return Duels(**rounds)
+    kinds = None if rounds["kinds"] is None else kind_names(hill, rounds["kinds"])
+    return Duels(rounds["tick"], rounds["ants"], rounds["throws"], kinds)
 
 
 @dataclass(frozen=True, repr=False)

@@ -3,19 +3,22 @@
 import copy
 import os
 from collections.abc import Sequence
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from virants._arrays import flags, whole_numbers
+from virants._arrays import flags
 from virants._bulk import stop_if_called_off
-from virants._core import Habitat, Scene, natural, write_atomically
+from virants._core import Habitat, Picture, Scene, natural, whole_numbers, write_atomically
 from virants._files import StrPath
-from virants._pictures import Picture, Pictured
+from virants._pictures import Pictured
 from virants._progress import Progress
 from virants._table import Table
 from virants.errors import ArgumentError, HillError
+
+if TYPE_CHECKING:
+    from virants._core import _Rates
 
 Rate = float | Sequence[float] | NDArray[Any] | None
 
@@ -47,15 +50,15 @@ class Ecosystem(Pictured):
         torus: bool = True,
         seed: int | None = None,
     ) -> None:
-        rates = {
+        matrix = None if beats is None else flags(beats, "beats", HillError).astype(int).tolist()
+        partners = neighbors if isinstance(neighbors, str) else str(natural(neighbors))
+        rates: _Rates = {
             "kill": kill,
             "convert": convert,
             "breed": breed,
             "swap": swap,
             "mobility": mobility,
         }
-        matrix = None if beats is None else flags(beats, "beats", HillError).astype(int).tolist()
-        partners = neighbors if isinstance(neighbors, str) else str(natural(neighbors))
         self._core = Habitat(rows, cols, rates, species, matrix, partners, torus, seed)
 
     @classmethod

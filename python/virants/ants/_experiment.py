@@ -17,6 +17,7 @@ from virants._bulk import run_job
 from virants._checks import expect
 from virants._files import StrPath
 from virants._table import Table
+from virants._text import message
 from virants.ants._grid import labels, objects, values_of
 from virants.ants._values import is_kind, population_text
 from virants.errors import ArgumentError
@@ -148,7 +149,7 @@ class Design:
             return self._encoded(self.model(seed=seed, **values))
         except Exception as error:
             call = ", ".join([f"seed={seed}", *(f"{it}={_text(values[it])}" for it in values)])
-            error.add_note(_core.message(f"in the model's run with {call}"))
+            error.add_note(message(f"in the model's run with {call}"))
             raise
 
     def _check_code(self) -> None:

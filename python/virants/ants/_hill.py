@@ -11,11 +11,20 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from virants._arrays import whole_numbers
 from virants._bulk import stop_if_called_off
-from virants._core import Hill, HillTables, Kind, Scene, Work, natural, write_atomically
+from virants._core import (
+    Hill,
+    HillTables,
+    Kind,
+    Picture,
+    Scene,
+    Work,
+    natural,
+    whole_numbers,
+    write_atomically,
+)
 from virants._files import StrPath
-from virants._pictures import Picture, Pictured
+from virants._pictures import Pictured
 from virants._progress import Progress
 from virants._table import Table
 from virants.ants._ant import (
@@ -95,7 +104,7 @@ class Anthill(Pictured):
 
         They are as the constructor takes them.
         """
-        settings = self._core.settings()
+        settings = dict(self._core.settings())
         if settings["max_ties"] == _MAX_TIES:
             del settings["max_ties"]
         return settings | ({"walls": self._tables.walls()} if self._core.has_walls() else {})

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from virants._checks import expect
-from virants._pictures import Picture
+from virants._core import Picture
 from virants.ants._ecosystem import Ecosystem
 from virants.ants._hill import Anthill
 from virants.ants._recording import Recording

@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from virants._arrays import read_only
-from virants._core import Hill, HillTables, Scene
-from virants._pictures import Picture
+from virants._core import Hill, HillTables, Picture, Scene
 from virants._table import Table
 from virants.ants._duels import kind_names
 from virants.errors import ArgumentError, HillError
 
 if TYPE_CHECKING:
     import pandas
+
+    from virants._core import _Frame
 
 _MAX_FRAME_CELLS = 2**29
 _PLACES = ("id", "row", "col")
@@ -57,7 +58,7 @@ class Recording:
         ants = self.tracks[slice(*np.searchsorted(self.tracks["tick"], [tick, tick + 1]))]
         numbers = {name: number for number, name in enumerate(self._kinds)}
         kinds = [numbers[name] for name in ants["kind"]] if numbers else [0] * len(ants)
-        fields = {
+        fields: _Frame = {
             "shape": self.shape,
             "walls": self._walls,
             "kinds": self._kinds,

@@ -38,7 +38,7 @@ def draw_seed(generator: np.random.Generator) -> int:
 def render(game: virus.Game, mode: str | None) -> str | NDArray[np.uint8] | None:
     if mode == "rgb_array":
         # With no caption, every frame has the same size.
-        return _core.Scene.of_game(game, "", None, None, []).pixels()
+        return _core.Scene.of_game(game, None, None, []).pixels()
     return str(game) if mode == "ansi" else None
 
 

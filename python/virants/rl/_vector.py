@@ -12,13 +12,19 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from virants import _core, virus
-from virants._arrays import whole_numbers
+from virants._core import whole_numbers
 from virants.errors import ArgumentError, MoveError
 from virants.rl._gym import METADATA, Opponents, VirusAttackEnv, draw_seed, listed, render
 from virants.rl._policy import Planes, refuse_color
 from virants.virus._entrants import Bot, Scripted
 
 _Flags = NDArray[np.bool_]
+
+
+def _planes(observations: Planes | None) -> Planes:
+    """This core always has them."""
+    assert observations is not None
+    return observations
 
 
 class NativeVectorEnv(VectorEnv[Planes, Any, NDArray[Any]]):
@@ -62,7 +68,7 @@ class NativeVectorEnv(VectorEnv[Planes, Any, NDArray[Any]]):
         self._core = self._new_core(draw_seed(self.np_random))
         self._resting = np.zeros(self.num_envs, bool)
         view = self._core.look()
-        return view["observations"], self._info(view, self._resting)
+        return _planes(view["observations"]), self._info(view, self._resting)
 
     def step(self, actions: Any) -> tuple[Planes, NDArray[Any], _Flags, _Flags, dict[str, Any]]:
         if self._resting is None:
@@ -72,13 +78,14 @@ class NativeVectorEnv(VectorEnv[Planes, Any, NDArray[Any]]):
         view = self._core.step(whole_numbers(actions, "actions", 1, MoveError), self._resting)
         ended = view["terminated"] | view["truncated"]
         self._resting = ended.copy()
-        planes, info = view["observations"], self._info(view, ended)
+        planes = _planes(view["observations"])
+        info = self._info(view, ended)
         if ended.any():
-            planes[ended] = view["final_obs"][ended]
+            planes[ended] = _planes(view["final_obs"])[ended]
             info |= {"final_lead": view["final_lead"].astype(np.int64), "_final_lead": ended.copy()}
         return planes, view["rewards"].astype(float), ended, np.zeros_like(ended), info
 
-    def _info(self, view: dict[str, Any], ended: _Flags) -> dict[str, Any]:
+    def _info(self, view: "_core._BatchView", ended: _Flags) -> dict[str, Any]:
         self._seats = np.where(ended, self._seats, view["to_move"])
         masks = view["action_mask"].view(np.int8)
         masks[ended] = 1

@@ -1,15 +1,13 @@
 """Virus Attack: two viruses race for a board of colored hexagons."""
 
-from virants._arrays import whole_numbers as _whole_numbers
-from virants._core import UNREACHABLE, Board, Engine, Game, NativeBot, Program, Rules, estimate
-from virants._core import register as _register
+from virants._core import UNREACHABLE, Board, Game, NativeBot, Program, Rules, estimate
 from virants._core import vector_level as _vector_level
-from virants._pictures import of_board as _of_board
-from virants._pictures import of_game as _of_game
+from virants._values import Color, Outcome
 from virants.virus import bots
 from virants.virus._arena import match, play, tournament
 from virants.virus._batch import Batch
 from virants.virus._contest import contest
+from virants.virus._engine import Engine
 from virants.virus._proof import Proof
 from virants.virus._records import Fault, Record, Records
 from virants.virus._results import MatchResult, TournamentResult
@@ -17,7 +15,7 @@ from virants.virus._review import review
 from virants.virus._sample import sample
 from virants.virus._serve import serve
 from virants.virus._solver import perfect_game, solve, solve_many, solve_moves
-from virants.virus._values import Analysis, Color, Outcome, Solution
+from virants.virus._values import Analysis, Solution
 
 __all__ = [
     "UNREACHABLE",
@@ -53,6 +51,4 @@ __all__ = [
     "tournament",
 ]
 
-_register(Analysis, Batch, Color, Outcome, Proof, Solution)
-_register(_of_board, _of_game, _whole_numbers)
 _vector_level()  # reports a mistyped VIRANTS_SIMD

@@ -10,12 +10,12 @@ from functools import partial
 from virants import _core
 from virants._bulk import run_job
 from virants._checks import expect
-from virants._core import Board, Game, Rules, Schedule
+from virants._core import Board, Game, Report, Rules, Schedule
 from virants._files import StrPath
 from virants.errors import ForfeitWarning
 from virants.virus._entrants import Bot, entrants
 from virants.virus._records import Record
-from virants.virus._results import MatchResult, Report, TournamentResult
+from virants.virus._results import MatchResult, TournamentResult
 from virants.virus._solver import as_game
 
 Boards = Iterable[Board | Game] | Board | Game | StrPath | None
@@ -122,7 +122,7 @@ def _listed(boards: Boards) -> list[Board | Game] | StrPath | None:
 
 
 def _play_all(
-    open_job: Callable[[], _core.Bulk],
+    open_job: Callable[[], _core.Bulk[Report]],
     workers: int | None,
     out: StrPath | None,
     executor: Executor | None,
@@ -133,6 +133,6 @@ def _play_all(
     report = run_job(
         open_job, unit="game", workers=workers, executor=executor, progress=progress, stacklevel=3
     )
-    for warning in report["warnings"]:
+    for warning in report.forfeit_warnings:
         warnings.warn(warning, ForfeitWarning, stacklevel=3)
     return report, path

@@ -2,18 +2,26 @@
 
 import warnings
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any, Final, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from virants._arrays import whole_numbers
-from virants._core import Game, GameBatch, NativeBot, Rules, natural, seed_for_journal
+from virants._core import (
+    Game,
+    GameBatch,
+    NativeBot,
+    Rules,
+    natural,
+    seed_for_journal,
+    whole_numbers,
+)
+from virants._values import Color
 from virants.errors import ArgumentError, MoveError
-from virants.virus._values import Color
 
 _Planes = NDArray[np.uint8] | None
 _Flags = NDArray[np.bool_]
+_STEP_INFO: Final = ("action_mask", "to_move", "final_lead", "final_obs")
 
 
 def warn_of_color() -> None:
@@ -91,7 +99,10 @@ class Batch:
             self._core.start_over()
         self._stepped = False
         view = self._core.look()
-        return view["observations"], {key: view[key] for key in ("action_mask", "to_move")}
+        return view["observations"], {
+            "action_mask": view["action_mask"],
+            "to_move": view["to_move"],
+        }
 
     def step(
         self, actions: ArrayLike
@@ -107,7 +118,7 @@ class Batch:
             warn_of_color()
         view = self._core.step(whole_numbers(actions, "actions", 1, MoveError))
         self._stepped = True
-        info = {key: view[key] for key in ("action_mask", "to_move", "final_lead", "final_obs")}
+        info = {key: view[key] for key in _STEP_INFO}
         return view["observations"], view["rewards"], view["terminated"], view["truncated"], info
 
     def __len__(self) -> int:

@@ -1,4 +1,4 @@
-"""A class's contest, from a folder of source files."""
+"""A contest, from a folder of source files."""
 
 import sys
 import warnings
@@ -39,6 +39,6 @@ def contest(
         report = _core.run_contest(
             folder, pairs, seed, *limits, names, gauntlet, review, workers, sys.executable, bar
         )
-    for warning in report["warnings"]:
+    for warning in report.forfeit_warnings:
         warnings.warn(warning, ForfeitWarning, stacklevel=2)
     return TournamentResult._of(report)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from types import CodeType, TracebackType
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from virants._core import Engine, Entrant, Game, NativeBot, Program
+from virants._core import Entrant, Game, NativeBot, NativeEngine, Program
 from virants._identity.version_1 import fingerprint
 from virants.errors import ArgumentError
 
@@ -141,7 +141,7 @@ def entrants(named_bots: Iterable[tuple[str | None, Bot]]) -> list[Entrant]:
         if isinstance(given, str):
             parsed = Entrant.parse(given, sys.executable)
             natural, bot = parsed.name, parsed.bot
-        elif isinstance(given, Engine | NativeBot | Program):
+        elif isinstance(given, NativeEngine | NativeBot | Program):
             natural, bot = getattr(given, "name", "engine"), given
         elif callable(given) and not isinstance(given, type):
             natural, bot = _name(given), Scripted(given)

@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Callable
 from typing import Any, Self
 
-from virants._core import Game, ProofData, ProofPlayer, write_atomically
+from virants._core import Game, Picture, ProofData, ProofPlayer, write_atomically
 from virants._files import StrPath
-from virants._pictures import Overlay, Picture, Pictured, of_game
+from virants._pictures import Overlay, Pictured, of_game
 
 
 class Proof(Pictured):

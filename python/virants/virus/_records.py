@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any, Self, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from virants._core import Game, RecordData, RecordList, message, natural, write_atomically
+from virants._core import Game, Picture, RecordData, RecordList, natural, write_atomically
 from virants._files import StrPath
-from virants._pictures import Overlay, Picture, Pictured, of_game
+from virants._pictures import Overlay, Pictured, of_game
 from virants._table import Table, table_of
+from virants._text import message
+from virants._values import Outcome
 from virants.errors import FileError, JournalWarning
-from virants.virus._values import Outcome
 
 if TYPE_CHECKING:
     import pandas
@@ -100,8 +101,7 @@ class Record(Pictured):
     @property
     def fault(self) -> Fault | None:
         """What the loser did wrong, if the game was forfeited."""
-        fields = self._data.fault()
-        return None if fields is None else Fault(**fields)
+        return self._data.fault(Fault)
 
     def replay(self) -> list[Game]:
         """Every position, from the start to the end."""
@@ -136,7 +136,7 @@ class Record(Pictured):
 
 @dataclass(frozen=True)
 class Stored:
-    """The games that a contest left in its journal."""
+    """The games that a match or a tournament left in its journal."""
 
     path: str
     count: int

@@ -2,39 +2,39 @@
 
 import math
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Self
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from virants._core import Particulars, load_results, message
+from virants._core import Particulars, Report, load_results
 from virants._files import StrPath
-from virants._table import Table, html_table, table_of
+from virants._table import Columns, Table, html_table, table_of
+from virants._text import message
 from virants.errors import JournalWarning
 from virants.virus._records import Records, Stored
 
 if TYPE_CHECKING:
     import pandas
 
-Report = dict[str, Any]
+_Result = TypeVar("_Result")
 
 
-def _fields(report: Report, journal: str | None) -> dict[str, Any]:
-    games = report["records"]
-    if journal is not None:
-        games = Stored(journal, report["games"], report["fingerprint"])
-    return {
-        **report["fields"],
-        "forfeits": report["forfeits"],
-        "played": report["played"],
-        "records": Records(games),
-        "_text": report["text"],
-        "_particulars": report["particulars"],
-    }
+def _build(kind: Callable[..., _Result], report: Report, journal: str | None) -> _Result:
+    """`journal` is the whole path of the file that has the games, if the report has none."""
+    games = report.records
+    if games is None:
+        assert journal is not None
+        records = Records(Stored(journal, report.games, report.fingerprint))
+    else:
+        records = Records(games)
+    return report.build(partial(kind, records=records))
 
 
 def _load(path: StrPath, as_match: bool) -> Report:
     report = load_results(path, as_match)
-    for warning in report["warnings"]:
-        warnings.warn(message(warning), JournalWarning, stacklevel=3)
+    if report.file_warning:
+        warnings.warn(message(report.file_warning), JournalWarning, stacklevel=3)
     return report
 
 
@@ -94,7 +94,7 @@ class MatchResult:
 
     @classmethod
     def _of(cls, report: Report, journal: str | None = None) -> Self:
-        return cls(**_fields(report, journal))
+        return _build(cls, report, journal)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
@@ -146,9 +146,11 @@ class TournamentResult:
 
     @classmethod
     def _of(cls, report: Report, journal: str | None = None) -> Self:
-        fields = _fields(report, journal)
-        fields["standings"] = table_of(fields["standings"])
-        return cls(**fields)
+        return _build(cls._with_table, report, journal)
+
+    @classmethod
+    def _with_table(cls, standings: Columns, **fields: Any) -> Self:
+        return cls(standings=table_of(standings), **fields)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:

@@ -13,7 +13,7 @@ from virants._checks import expect
 from virants._core import Board, Budget, Game, RecordData
 from virants._files import StrPath
 from virants._progress import Progress
-from virants._table import Table, arrays_of
+from virants._table import Columns, Table, arrays_of
 from virants.virus._records import Record, Records
 from virants.virus._results import MatchResult, TournamentResult
 from virants.virus._solver import as_game
@@ -37,9 +37,12 @@ class Review(Table):
         return f"{opening}<details><summary>The table of moves</summary>{moves}</details>"
 
 
-def _review_of(report: dict[str, Any]) -> Review:
-    table = Review(arrays_of(report["columns"]))
-    table.summary = report["summary"]
+def _review_of(summary: str, columns: Columns, is_of_one_game: bool) -> Review:
+    arrays = arrays_of(columns)
+    if is_of_one_game:
+        del arrays["game"]
+    table = Review(arrays)
+    table.summary = summary
     return table
 
 
@@ -50,8 +53,7 @@ def _played(game: Game | Board | Record) -> Game | RecordData:
 
 def review_one(game: Game | Record, budget: Budget, progress: Callable[[int], object]) -> Review:
     report = _core.review(_played(game), budget, progress)
-    del report["columns"]["game"]
-    return _review_of(report)
+    return _review_of(**report, is_of_one_game=True)
 
 
 def review(
@@ -87,6 +89,4 @@ def review(
     subjects = list(map(_played, [games] if is_one else games))
     open_job = partial(_core.open_review, subjects, budget, out)
     report = run_job(open_job, unit="game", workers=workers, executor=executor, progress=progress)
-    if is_one:
-        del report["columns"]["game"]
-    return _review_of(report)
+    return _review_of(**report, is_of_one_game=is_one)

@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 from functools import partial
 from numbers import Integral
+from typing import Any
 
 from virants import _core
 from virants._bulk import run_job
-from virants._core import Board, Budget, Game, Rules
+from virants._core import Board, Budget, Game, ProofData, Rules
 from virants._files import StrPath
 from virants._progress import Progress
 from virants._table import Table, table_of
 from virants.errors import ArgumentError
+from virants.virus._proof import Proof
 from virants.virus._values import Solution
 
 
@@ -24,6 +26,10 @@ def as_game(position: Board | Game, rules: Rules | None = None) -> Game:
     if rules is not None and rules != position.rules:
         raise ArgumentError(f"this game has {position.rules}, not {rules}")
     return position
+
+
+def _solution(proof: ProofData | None, **fields: Any) -> Solution:
+    return Solution(proof=None if proof is None else Proof(proof), **fields)
 
 
 def solve(
@@ -52,7 +58,7 @@ def solve(
             raise ArgumentError(f"at_least is a lead, as a whole number of cells, not {at_least!r}")
     budget = Budget(seconds, nodes, threads, memory_mb)
     with Progress("node", shown=progress) as bar:
-        return _core.solve(as_game(game), margin, at_least, proof, budget, bar)
+        return _core.solve(_solution, as_game(game), margin, at_least, proof, budget, bar)
 
 
 def solve_moves(

@@ -1,52 +1,14 @@
-"""Plain values that the native code returns."""
+"""What the solver and the engine find."""
 
 from dataclasses import dataclass, field
-from enum import IntEnum
 
-from virants._core import Game
-from virants._pictures import Overlay, Picture, Pictured, of_game
-from virants.errors import ArgumentError
+from virants._core import Game, Picture
+from virants._pictures import Overlay, Pictured, of_game
+from virants._values import Color, Outcome, sign_for
 from virants.virus._proof import Proof
 
-
-class Color(IntEnum):
-    """A healthy cell's color, and so a move."""
-
-    RED = 1
-    GREEN = 2
-    BLUE = 3
-    YELLOW = 4
-    LILAC = 5
-
-    def __repr__(self) -> str:
-        return f"Color.{self.name}"
-
-
-def _sign(player: int) -> int:
-    if isinstance(player, bool) or player not in (0, 1):
-        raise ArgumentError(f"expected a player, 0 or 1, not {player!r}")
-    return -1 if player else 1
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """How a game ended."""
-
-    winner: int | None
-    """0, 1, or None for a draw."""
-    scores: tuple[int, int]
-    """Each player's cells, with any that were handed over."""
-    reason: str
-    """"filled", "blocked" or "move-limit"; in a record, also "forfeit"."""
-
-    @property
-    def lead(self) -> int:
-        """The first player's cells minus the second's."""
-        return self.scores[0] - self.scores[1]
-
-    def lead_for(self, player: int) -> int:
-        """The lead from a player's side."""
-        return _sign(player) * self.lead
+# Pickles look for all four here.
+__all__ = ["Analysis", "Color", "Outcome", "Solution"]
 
 
 @dataclass(frozen=True)
@@ -73,12 +35,12 @@ class Solution:
 
     def lead_for(self, player: int) -> int | None:
         """The exact final lead from a player's side, if the bounds meet."""
-        sign = _sign(player)
+        sign = sign_for(player)
         return None if self.lead is None else sign * self.lead
 
     def bounds_for(self, player: int) -> tuple[int, int]:
         """(low, high) from a player's side."""
-        return (self.low, self.high) if _sign(player) > 0 else (-self.high, -self.low)
+        return (self.low, self.high) if sign_for(player) > 0 else (-self.high, -self.low)
 
 
 @dataclass(frozen=True)
@@ -135,4 +97,4 @@ class Analysis(Pictured):
 
     def lead_for(self, player: int) -> float:
         """The lead from a player's side."""
-        return _sign(player) * self.lead
+        return sign_for(player) * self.lead

@@ -1,8 +1,7 @@
 from typing import Any
 
 from virants import ants
-from virants._core import natural
-from virants._pictures import Picture
+from virants._core import Picture, natural
 from virants.ants._playback import Playback, RecordingPlayback, Subject, playback
 from virants.widgets._panel import Panel, View, button
 from virants.widgets._rates import RateSliders

@@ -10,8 +10,8 @@ import base64
 import time
 from typing import Any
 
+from virants._core import Picture
 from virants._extras import needs_extra
-from virants._pictures import Picture
 
 with needs_extra("notebook"):
     from IPython.display import DisplayHandle

@@ -7,9 +7,9 @@ since Colab drops what another thread sends. While a thread works, the view has 
 from pathlib import Path
 from typing import Any
 
+from virants._core import Picture
 from virants._extras import needs_extra
 from virants._notebook import is_in_notebook, shell
-from virants._pictures import Picture
 from virants.widgets._output import Output
 
 with needs_extra("notebook"):

@@ -3,7 +3,9 @@ from collections.abc import Callable
 from typing import Any
 
 from virants import _core, virus
-from virants._pictures import Picture, of_game
+from virants._core import Picture
+from virants._pictures import of_game
+from virants._text import message
 from virants.errors import ArgumentError
 from virants.virus._entrants import Bot, entrant
 from virants.virus._solver import as_game
@@ -138,7 +140,7 @@ class Play(Panel):
         buttons += [button("undo", "Undo", can_undo, once=True), button("hint", "Hint", is_ready)]
         names = ("you", self._name) if self._seat == 0 else (self._name, "you")
         return of_game(game, names=names), {
-            "status": "The game is closed." if self._is_closed else _core.message(self._status),
+            "status": "The game is closed." if self._is_closed else message(self._status),
             "buttons": buttons,
             "targets": _core.targets(game) if is_ready else [],
             "busy": is_busy and not self._is_closed,

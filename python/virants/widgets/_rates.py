@@ -33,4 +33,12 @@ class RateSliders:
         largest = max(self._first[name])
         shares = [rate / largest if largest else 1.0 for rate in self._first[name]]
         rates = self._rates() | {name: [value * share for share in shares]}
-        self._ecosystem._core.set_rates({**rates, "swap": rates["swap"][0], "mobility": None})
+        self._ecosystem._core.set_rates(
+            {
+                "kill": rates["kill"],
+                "convert": rates["convert"],
+                "breed": rates["breed"],
+                "swap": rates["swap"][0],
+                "mobility": None,
+            }
+        )

@@ -5,8 +5,10 @@ from typing import Any
 
 from virants import _core, virus
 from virants._checks import expect
-from virants._pictures import Picture, of_game
+from virants._core import Picture
+from virants._pictures import of_game
 from virants._table import Row, Table
+from virants._text import message
 from virants.virus._review import review_one
 from virants.widgets._panel import Panel, View, button
 
@@ -100,13 +102,13 @@ class Replay(Panel):
             self._ply = min(max(int(wanted), 0), self._game.ply)
 
     def _name(self, player: int) -> str:
-        name = _core.message(self._names[player])
+        name = message(self._names[player])
         is_twice = self._names[0] == self._names[1]
         return f"{name} ({('first', 'second')[player]})" if is_twice else name
 
     def _ending(self) -> str:
         if self._record and (fault := self._record.fault):
-            return f"{self._name(fault.player)} forfeits: it {_core.message(fault.detail)}."
+            return f"{self._name(fault.player)} forfeits: it {message(fault.detail)}."
         if (outcome := self._game.outcome) is None:
             return "The game is unfinished."
         if outcome.winner is None:

@@ -3,11 +3,13 @@
 //! It has no precondition, and gives the very draws of [the plain stepper](super::draw), which it
 //! calls on for the few that one word does not decide.
 
+use std::ops::Range;
+
 use virants_jobs::Stream;
 
-use super::draw::{Draw, FINE_BITS, STEPS};
+use super::draw::{Dice, Draw, FINE_BITS, STEPS};
 use super::events::Events;
-use super::{Counts, Ecosystem, Model, Partners};
+use super::{Model, Partners};
 use crate::memory::prefetch;
 
 /// The draws in a batch.
@@ -49,6 +51,32 @@ impl Table {
         }
         Self { edges, outcomes: outcomes.try_into().expect("it has that length") }
     }
+
+    /// Makes the draws with these numbers.
+    pub fn draw(&self, numbers: Range<u64>, dice: Dice, model: &Model, map: &mut [u8]) {
+        virants_simd::dispatch!(_simd => self.draw_batches(numbers, dice, model, map));
+    }
+
+    #[inline(always)]
+    fn draw_batches(&self, numbers: Range<u64>, dice: Dice, model: &Model, map: &mut [u8]) {
+        let end = numbers.end;
+        let mut batch = Draws { cells: [0; BATCH], partners: [0; BATCH], bands: [0; BATCH] };
+        for first in numbers.step_by(BATCH) {
+            let count = (end - first).min(BATCH as u64) as usize;
+            let is_mixed = model.partners == Partners::All;
+            if is_mixed || batch.fill(dice.words, first, model, &self.edges) {
+                for at in 0..count {
+                    if is_mixed || batch.bands[at] == UNDECIDED {
+                        batch.put(at, dice.draw(model, first + at as u64), &self.edges);
+                    }
+                }
+            }
+            match map.len() > CACHED_CELLS {
+                true => batch.apply::<true>(count, self, map),
+                false => batch.apply::<false>(count, self, map),
+            }
+        }
+    }
 }
 
 #[inline(always)]
@@ -57,14 +85,14 @@ fn place(band: u32, [own, other]: [u8; 2]) -> usize {
 }
 
 #[repr(align(64))]
-struct Batch {
+struct Draws {
     cells: [u32; BATCH],
     partners: [u32; BATCH],
     /// Where each draw's band begins in the table.
     bands: [u32; BATCH],
 }
 
-impl Batch {
+impl Draws {
     /// Makes the draws from number `first` on, and tells whether any is left [`UNDECIDED`].
     #[inline(always)]
     fn fill(&mut self, words: Stream, first: u64, model: &Model, edges: &[u64]) -> bool {
@@ -148,60 +176,4 @@ fn step(direction: u32) -> [i32; 2] {
         packed
     };
     [PACKED[0] << (2 * direction) >> 30, PACKED[1] << (2 * direction) >> 30]
-}
-
-impl Ecosystem {
-    /// Makes all the draws before number `end`.
-    pub(super) fn draw_quickly(&mut self, end: u64) {
-        virants_simd::dispatch!(_simd => self.draw_batches(end));
-        self.recount();
-    }
-
-    #[inline(always)]
-    fn draw_batches(&mut self, end: u64) {
-        let (state, dice) = (&mut self.state, self.dice);
-        let (model, map) = (&state.model, &mut state.cells[..]);
-        let table = self.table.get_or_insert_with(|| Table::new(&self.events, model.species()));
-        let mut batch = Batch { cells: [0; BATCH], partners: [0; BATCH], bands: [0; BATCH] };
-        for first in (state.clock.draws..end).step_by(BATCH) {
-            let count = (end - first).min(BATCH as u64) as usize;
-            let is_mixed = model.partners == Partners::All;
-            if is_mixed || batch.fill(dice.words, first, model, &table.edges) {
-                for at in 0..count {
-                    if is_mixed || batch.bands[at] == UNDECIDED {
-                        batch.put(at, dice.draw(model, first + at as u64), &table.edges);
-                    }
-                }
-            }
-            match map.len() > CACHED_CELLS {
-                true => batch.apply::<true>(count, table, map),
-                false => batch.apply::<false>(count, table, map),
-            }
-        }
-        state.clock.draws = end;
-    }
-
-    pub(super) fn recount(&mut self) {
-        let (cells, species) = (&self.state.cells, self.state.model.species());
-        self.counts = virants_simd::dispatch!(_simd => count(cells, species));
-    }
-}
-
-#[inline(always)]
-fn count(cells: &[u8], species: usize) -> Counts {
-    const LANES: usize = 64;
-    let mut counts = Counts::default();
-    let (rows, rest) = cells.as_chunks::<LANES>();
-    // A byte counts so many rows without overflow.
-    for block in rows.chunks(255) {
-        for (value, count) in counts[..=species].iter_mut().enumerate() {
-            let mut lanes = [0u8; LANES];
-            for row in block {
-                (0..LANES).for_each(|lane| lanes[lane] += u8::from(row[lane] == value as u8));
-            }
-            *count += lanes.iter().map(|&lane| u32::from(lane)).sum::<u32>();
-        }
-    }
-    rest.iter().for_each(|&value| counts[usize::from(value)] += 1);
-    counts
 }

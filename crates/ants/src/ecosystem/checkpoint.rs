@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use virants_jobs::{Cancel, JobError, memory};
+use virants_base::{Cancel, Error, memory};
 
 use super::{Ecosystem, State};
 use crate::checkpoint::{CheckpointError, Format};
@@ -17,7 +17,7 @@ impl Ecosystem {
     }
 
     /// The ecosystem in a file.
-    pub fn load(path: &Path, cancel: &Cancel) -> Result<Self, JobError> {
+    pub fn load(path: &Path, cancel: &Cancel) -> Result<Self, Error> {
         FORMAT.load(path, cancel, Self::from_bytes)
     }
 

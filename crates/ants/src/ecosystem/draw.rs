@@ -5,7 +5,7 @@
 
 use virants_jobs::Stream;
 
-use super::{Ecosystem, Model, Partners};
+use super::{Model, Partners};
 
 /// The directions, as (down, right). The sides come first.
 pub(super) const STEPS: [(i32, i32); 8] =
@@ -81,22 +81,5 @@ impl Model {
         let row = along(cell as u32 / self.cols, down, self.rows)?;
         let col = along(cell as u32 % self.cols, right, self.cols)?;
         Some((row * self.cols + col) as usize).filter(|&other| other != cell)
-    }
-}
-
-impl Ecosystem {
-    /// Makes the next draw. If that changes the map, it returns what the two cells held before.
-    #[inline]
-    pub(super) fn draw_plainly(&mut self) -> Option<[u8; 2]> {
-        let state = &mut self.state;
-        let Draw { cell, partner, chance } = self.dice.draw(&state.model, state.clock.draws);
-        state.clock.draws += 1;
-        let partner = partner?;
-        let before = [state.cells[cell], state.cells[partner]];
-        let after = self.events.outcome(chance, before);
-        [state.cells[cell], state.cells[partner]] = after;
-        before.iter().for_each(|&value| self.counts[usize::from(value)] -= 1);
-        after.iter().for_each(|&value| self.counts[usize::from(value)] += 1);
-        (after != before).then_some(before)
     }
 }

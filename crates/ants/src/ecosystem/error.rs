@@ -1,6 +1,5 @@
-use virants_jobs::memory::OutOfMemory;
+use virants_base::memory::OutOfMemory;
 
-use super::Model;
 use crate::HillError;
 
 /// Something that makes no ecosystem, or cannot be asked of one. Nothing has changed.
@@ -9,19 +8,16 @@ use crate::HillError;
 pub enum EcosystemError {
     #[error(transparent)]
     Size(HillError),
-    #[error("species must be from 2 to {max}, not {0}", max = Model::MAX_SPECIES)]
-    Species(i64),
+    #[error("species must be from 2 to {most}, not {given}")]
+    Species { given: i64, most: usize },
     #[error("neighbors must be 4, 8 or \"all\", not {0}")]
     Neighbors(String),
-    #[error("{name} must be from 0 to {max:e}, not {rate:?}", max = Model::MAX_RATE)]
-    Rate { name: &'static str, rate: f64 },
+    #[error("{name} must be from 0 to {most:e}, not {rate:?}")]
+    Rate { name: &'static str, rate: f64, most: f64 },
     #[error("{name} must be one rate, or one for each of the {species} species, but has {found}")]
     RateCount { name: &'static str, species: usize, found: usize },
-    #[error(
-        "kill, convert, breed and swap are all zero: they must add up to at least {min:e}",
-        min = 1.0 / Model::MAX_RATE
-    )]
-    NoRates,
+    #[error("kill, convert, breed and swap are all zero: they must add up to at least {least:e}")]
+    NoRates { least: f64 },
     #[error("give swap or mobility, not both: mobility sets swap")]
     SwapAndMobility,
     #[error("beats must be {species} x {species} for species = {species}, but is {found}")]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Counts, Ecosystem};
+use super::cells::Counts;
 
 /// At this many rows, every other one is dropped.
 const MAX_ROWS: usize = 4096;
@@ -23,6 +23,11 @@ impl History {
         &self.rows[0]
     }
 
+    /// Each with its time.
+    pub fn rows(&self) -> impl Iterator<Item = (f64, &Counts)> {
+        (0..).map(|row| f64::from(row) * self.interval).zip(&self.rows)
+    }
+
     /// When the next row is due.
     pub fn next_time(&self) -> f64 {
         self.rows.len() as f64 * self.interval
@@ -41,17 +46,5 @@ impl History {
             && self.interval >= 1.0
             && self.next_time().is_finite()
             && self.next_time() >= time
-    }
-}
-
-impl Ecosystem {
-    /// Some times from 0 to now, each with its count of empty cells and then of each species.
-    pub fn history(&self) -> Vec<(f64, &[u32])> {
-        let History { interval, rows } = &self.state.history;
-        let now = self.time();
-        let times = (0..).map(|row| f64::from(row) * interval);
-        let past = times.take_while(|&time| time < now).zip(rows);
-        let all = past.chain([(now, &self.counts)]);
-        all.map(|(time, counts)| (time, &counts[..=self.model().species()])).collect()
     }
 }

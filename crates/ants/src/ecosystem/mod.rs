@@ -4,6 +4,7 @@
 //! two are the definition, and `batch` is a quicker way to the same end.
 
 mod batch;
+mod cells;
 mod checkpoint;
 mod clock;
 mod draw;
@@ -16,24 +17,20 @@ mod run;
 mod tests;
 
 use serde::{Deserialize, Serialize};
-use virants_jobs::memory;
-
-pub use self::error::EcosystemError;
-pub use self::model::{GivenRates, Model, Partners, Rate, Rates};
-pub use self::run::{Ending, Goal};
+use virants_base::memory;
 
 use self::batch::Table;
+use self::cells::Counts;
 use self::clock::Clock;
 use self::draw::Dice;
 use self::events::Events;
 use self::history::History;
 use crate::memory::prefer_huge_pages;
 
-/// What a cell with no species holds.
-pub const EMPTY: u8 = 0;
-
-/// How many cells hold each value.
-type Counts = [u32; Model::MAX_SPECIES + 1];
+pub use self::cells::EMPTY;
+pub use self::error::EcosystemError;
+pub use self::model::{GivenRates, Model, Partners, Rate, Rates};
+pub use self::run::{Extinction, Goal};
 
 /// Everything that decides an ecosystem's future or records its past.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -109,11 +106,10 @@ impl Ecosystem {
         prefer_huge_pages(&mut cells);
         cells.extend_from_slice(&state.cells);
         let cells_before = std::mem::replace(&mut state.cells, cells);
-        let (dice, events) = (Dice::new(state.seed), Events::new(&state.model));
-        let counts = Counts::default();
-        let mut ecosystem = Self { state, counts, dice, events, table: None, cells_before };
-        ecosystem.recount();
-        ecosystem
+        let dice = Dice::new(state.seed);
+        let events = Events::new(&state.model);
+        let counts = cells::count(&state.cells, state.model.species());
+        Self { state, counts, dice, events, table: None, cells_before }
     }
 
     /// Its shape and laws.
@@ -143,6 +139,14 @@ impl Ecosystem {
     /// How many draws have been made.
     pub fn draws(&self) -> u64 {
         self.state.clock.draws
+    }
+
+    /// Some times from 0 to now, each with its count of empty cells and then of each species.
+    pub fn history(&self) -> Vec<(f64, &[u32])> {
+        let now = self.time();
+        let past = self.state.history.rows().take_while(|&(time, _)| time < now);
+        let all = past.chain([(now, &self.counts)]);
+        all.map(|(time, counts)| (time, &counts[..=self.model().species()])).collect()
     }
 
     /// The map, in reading order.

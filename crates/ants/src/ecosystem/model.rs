@@ -105,7 +105,9 @@ impl Model {
 
 fn species_from(given: i64) -> Result<usize, EcosystemError> {
     let is_in_range = (2..=Model::MAX_SPECIES as i64).contains(&given);
-    is_in_range.then_some(given as usize).ok_or(EcosystemError::Species(given))
+    is_in_range
+        .then_some(given as usize)
+        .ok_or(EcosystemError::Species { given, most: Model::MAX_SPECIES })
 }
 
 /// Each species beats the next, and the last beats the first.
@@ -161,7 +163,8 @@ impl Rates {
             rates.iter().try_for_each(|&rate| checked(name, rate).map(drop))?;
         }
         checked("swap", self.swap)?;
-        if self.total() < 1.0 / Model::MAX_RATE { Err(EcosystemError::NoRates) } else { Ok(()) }
+        let least = 1.0 / Model::MAX_RATE;
+        if self.total() < least { Err(EcosystemError::NoRates { least }) } else { Ok(()) }
     }
 
     /// The largest rate of kill, convert, breed and swap.
@@ -178,7 +181,7 @@ impl Rates {
 
 fn checked(name: &'static str, rate: f64) -> Result<f64, EcosystemError> {
     let is_in_range = (0.0..=Model::MAX_RATE).contains(&rate);
-    is_in_range.then_some(rate).ok_or(EcosystemError::Rate { name, rate })
+    is_in_range.then_some(rate).ok_or(EcosystemError::Rate { name, rate, most: Model::MAX_RATE })
 }
 
 impl FromStr for Partners {

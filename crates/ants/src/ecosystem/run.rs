@@ -5,16 +5,18 @@
 
 use std::str::FromStr;
 
-use super::batch::BATCH;
+use super::batch::{BATCH, Table};
+use super::cells::count;
 use super::clock::rounded;
-use super::{Ecosystem, EcosystemError, Partners};
+use super::draw::Draw;
+use super::{Ecosystem, EcosystemError, Partners, State};
 
 /// The most draws in a piece, and between two breaths: some tens of milliseconds.
 const DRAWS_PER_BREATH: u64 = 1 << 23;
 
 /// What a run waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum Extinction {
     /// One of the species of the first map has died out.
     Loss,
     /// At most one species is left.
@@ -26,7 +28,7 @@ pub enum Ending {
 pub struct Goal {
     /// Infinite for no limit.
     time: f64,
-    until: Option<Ending>,
+    until: Option<Extinction>,
     is_unlimited: bool,
 }
 
@@ -42,7 +44,7 @@ impl Ecosystem {
     pub fn goal(
         &self,
         max_time: Option<f64>,
-        until: Option<Ending>,
+        until: Option<Extinction>,
     ) -> Result<Goal, EcosystemError> {
         match max_time.unwrap_or(f64::INFINITY) {
             more @ 0.0.. => Ok(Goal {
@@ -58,7 +60,7 @@ impl Ecosystem {
     pub fn run(
         &mut self,
         max_time: Option<f64>,
-        until: Option<Ending>,
+        until: Option<Extinction>,
     ) -> Result<(), EcosystemError> {
         let goal = self.goal(max_time, until)?;
         while !self.proceed(goal) {}
@@ -120,6 +122,30 @@ impl Ecosystem {
         is_frozen
     }
 
+    /// Makes the next draw. If that changes the map, it returns what the two cells held before.
+    #[inline]
+    pub(super) fn draw_plainly(&mut self) -> Option<[u8; 2]> {
+        let state = &mut self.state;
+        let Draw { cell, partner, chance } = self.dice.draw(&state.model, state.clock.draws);
+        state.clock.draws += 1;
+        let partner = partner?;
+        let before = [state.cells[cell], state.cells[partner]];
+        let after = self.events.outcome(chance, before);
+        [state.cells[cell], state.cells[partner]] = after;
+        before.iter().for_each(|&value| self.counts[usize::from(value)] -= 1);
+        after.iter().for_each(|&value| self.counts[usize::from(value)] += 1);
+        (after != before).then_some(before)
+    }
+
+    /// Makes all the draws before number `end`.
+    pub(super) fn draw_quickly(&mut self, end: u64) {
+        let State { model, cells, clock, .. } = &mut self.state;
+        let table = self.table.get_or_insert_with(|| Table::new(&self.events, model.species()));
+        table.draw(clock.draws..end, self.dice, model, cells);
+        clock.draws = end;
+        self.counts = count(cells, model.species());
+    }
+
     /// Whether a run with this goal would make no draw, for any reason but the time.
     pub fn is_over(&self, goal: Goal) -> bool {
         self.has_met(goal) || self.is_frozen()
@@ -128,8 +154,8 @@ impl Ecosystem {
     fn has_met(&self, goal: Goal) -> bool {
         let living = |counts: &[u32]| counts[1..].iter().filter(|&&count| count > 0).count();
         let has_ended = match goal.until {
-            Some(Ending::Loss) => living(&self.counts) < living(self.state.history.first()),
-            Some(Ending::One) => living(&self.counts) <= 1,
+            Some(Extinction::Loss) => living(&self.counts) < living(self.state.history.first()),
+            Some(Extinction::One) => living(&self.counts) <= 1,
             None => false,
         };
         // Swaps may go on for ever, but a run with no limit does not wait for those.
@@ -171,7 +197,7 @@ impl Ecosystem {
     }
 }
 
-impl FromStr for Ending {
+impl FromStr for Extinction {
     type Err = EcosystemError;
     fn from_str(text: &str) -> Result<Self, EcosystemError> {
         match text {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use virants_jobs::{Cancel, JobError, memory};
+use virants_base::{Cancel, Error, memory};
 
 use super::field::{NOWHERE, STAY};
 use super::{Ant, Anthill, HillError, State, version_1};
@@ -21,7 +21,7 @@ impl Anthill {
     }
 
     /// The hill and the attachment in a file.
-    pub fn load(path: &Path, cancel: &Cancel) -> Result<(Self, Vec<u8>), JobError> {
+    pub fn load(path: &Path, cancel: &Cancel) -> Result<(Self, Vec<u8>), Error> {
         FORMAT.load(path, cancel, |bytes| {
             Self::from_bytes(bytes).map(|(hill, attachment)| (hill, attachment.to_vec()))
         })

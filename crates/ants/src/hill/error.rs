@@ -1,4 +1,4 @@
-use virants_jobs::memory::OutOfMemory;
+use virants_base::memory::OutOfMemory;
 
 use super::{Kind, Place, Settings};
 

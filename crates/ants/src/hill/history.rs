@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use virants_jobs::memory::OutOfMemory;
+use virants_base::memory::OutOfMemory;
 
 use super::field::Spot;
 use super::{Ant, Anthill, Hooks, KindNumber, Throw};

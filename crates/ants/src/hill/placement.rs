@@ -1,7 +1,7 @@
 //! The ant's constructor: a free number, on a free cell.
 
-use virants_jobs::Cancel;
-use virants_jobs::memory::{self, OutOfMemory};
+use virants_base::Cancel;
+use virants_base::memory::{self, OutOfMemory};
 
 use super::accelerators::Calm;
 use super::history::Grave;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use virants_jobs::Cancel;
+use virants_base::Cancel;
 
 use super::{Anthill, HillError, Kind, Until};
 

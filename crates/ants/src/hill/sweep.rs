@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
-use virants_jobs::{Cancel, Job, JobError, Stream, Task, memory};
+use virants_base::{Cancel, Error};
+use virants_jobs::{Job, Stream, Task};
 
 use super::{Anthill, HillError, Pause, Population, Settings, Walls, Work};
 
@@ -221,8 +222,8 @@ impl Job for Sweep {
         &self,
         tally: &mut Vec<RunResult>,
         output: RunResult,
-    ) -> Result<ControlFlow<()>, JobError> {
-        memory::push(tally, output, "the results of so many runs")?;
+    ) -> Result<ControlFlow<()>, Error> {
+        tally.push(output);
         Ok(ControlFlow::Continue(()))
     }
 }
@@ -231,10 +232,10 @@ impl Task for Run {
     type Output = RunResult;
     type Worker = ();
 
-    fn run(self, (): &mut (), cancel: &Cancel) -> Result<RunResult, JobError> {
+    fn run(self, (): &mut (), cancel: &Cancel) -> Result<RunResult, Error> {
         let refuse = |error| match error {
             HillError::Memory(error) => error.into(),
-            other => JobError::invalid(other),
+            other => Error::invalid(other),
         };
         let mut hill = Anthill::with_walls(self.settings, self.walls, self.seed).map_err(refuse)?;
         self.population.settle(&mut hill, cancel).map_err(refuse)?;
@@ -255,6 +256,6 @@ impl Task for Run {
                 });
             }
         }
-        Err(JobError::Cancelled)
+        Err(Error::Cancelled)
     }
 }

@@ -1,7 +1,7 @@
 //! Running a hill in pieces, so that a caller can answer for scripted ants, or stop, between them.
 
 use arrayvec::ArrayVec;
-use virants_jobs::memory::{self, OutOfMemory};
+use virants_base::memory::{self, OutOfMemory};
 
 use super::accelerators::Calm;
 use super::ending::Goal;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use virants_ants::Ecosystem;
-use virants_ants::ecosystem::{Ending, GivenRates, Model, Partners, Rate};
+use virants_ants::ecosystem::{Extinction, GivenRates, Model, Partners, Rate};
 use virants_jobs::Stream;
 
 fn rows(table: &str) -> Vec<Value> {
@@ -68,7 +68,7 @@ fn small_maps_match_their_markov_chains() {
         let mut times = Vec::new();
         for seed in 0..runs {
             let mut ecosystem = Ecosystem::with_cells(model.clone(), cells.clone(), seed).unwrap();
-            ecosystem.run(None, Some(Ending::One)).unwrap();
+            ecosystem.run(None, Some(Extinction::One)).unwrap();
             wins[ecosystem.counts().iter().position(|&count| count > 0).unwrap()] += 1.0;
             times.push(ecosystem.time());
         }
@@ -93,7 +93,7 @@ fn big_maps_match_another_simulation() {
         let mut empty_shares = Vec::new();
         for seed in 0..runs as u64 {
             let mut ecosystem = Ecosystem::new(model.clone(), seed).unwrap();
-            ecosystem.run(Some(number("time")), Some(Ending::Loss)).unwrap();
+            ecosystem.run(Some(number("time")), Some(Extinction::Loss)).unwrap();
             if !ecosystem.counts().contains(&0) {
                 empty_shares.push(f64::from(ecosystem.empty()) / model.area() as f64);
             }
@@ -127,7 +127,7 @@ fn simd_a_run_is_the_same_however_it_is_cut() {
     let mut stream = Stream::new(1);
     for seed in 0..120 {
         let partners = [Partners::Four, Partners::Eight, Partners::All][stream.below(3)];
-        let until = [None, Some(Ending::Loss), Some(Ending::One)][stream.below(3)];
+        let until = [None, Some(Extinction::Loss), Some(Extinction::One)][stream.below(3)];
         let mut whole = spiraling(1 + stream.below(12) as i64, partners, seed);
         let mut cut = whole.clone();
         let mut hundredths = 0;

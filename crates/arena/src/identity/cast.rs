@@ -1,4 +1,4 @@
-//! The entrants of a contest, as its journal's witness.
+//! The entrants of a round robin, as its journal's witness.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,13 +6,15 @@ use std::time::Instant;
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
+use virants_base::text::{quoted, shortened};
+use virants_base::{Cancel, Error};
 use virants_engine::{Limit, Resources};
-use virants_jobs::{Cancel, Header, JobError, Version, Witness};
-use virants_virus::text::{quoted, shortened};
+use virants_jobs::{Header, Version, Witness};
 
 use super::files::ProgramFiles;
-use super::{Content, Nature, Parts, Profile, differing, engine_release};
-use crate::{Entrant, Kind, Record};
+use super::profile::{Nature, Profile};
+use super::{Content, Parts, differing, engine_release};
+use crate::{BotKind, Entrant, Record};
 
 /// Looking at a Python bot takes at most one part in this many of the time.
 const LOOKING_SHARE: u32 = 50;
@@ -35,7 +37,7 @@ struct Member {
 }
 
 impl Cast {
-    pub fn new(entrants: &[Entrant], cancel: &Cancel) -> Result<Self, JobError> {
+    pub fn new(entrants: &[Entrant], cancel: &Cancel) -> Result<Self, Error> {
         let members = entrants.iter().map(|entrant| Member::new(entrant, cancel));
         let members: Vec<Member> = members.collect::<Result<_, _>>()?;
         let numbered = members.iter().enumerate().filter(|(_, member)| member.is_changeable());
@@ -138,7 +140,7 @@ impl Witness<Record> for Cast {
         Ok(blind.into_iter().chain(mixed).chain(doubtful).collect())
     }
 
-    fn look(&mut self, next: Option<&Record>) -> Result<Vec<Value>, JobError> {
+    fn look(&mut self, next: Option<&Record>) -> Result<Vec<Value>, Error> {
         let places: Vec<usize> = match next {
             None => self.changeable.values().copied().collect(),
             Some(record) => {
@@ -157,27 +159,29 @@ impl Witness<Record> for Cast {
 }
 
 impl Member {
-    fn new(entrant: &Entrant, cancel: &Cancel) -> Result<Self, JobError> {
+    fn new(entrant: &Entrant, cancel: &Cancel) -> Result<Self, Error> {
         let mut files = None;
         let (kind, content) = match &entrant.kind {
-            Kind::Builtin(bot) => {
+            BotKind::Builtin(bot) => {
                 let parts = Parts::from([("its strategy".into(), bot.name().into())]);
                 (Nature::Native, Content::Parts(parts))
             }
-            Kind::Engine(limit, resources) => {
+            BotKind::Engine(limit, resources) => {
                 (Nature::Engine, Content::Parts(engine_parts(*limit, *resources)))
             }
-            Kind::Program(program) => match &program.journal_id {
+            BotKind::Program(program) => match &program.journal_id {
                 Some(id) => (Nature::Program, Content::JournalId(id.clone())),
                 None => {
                     let mut parts = files.insert(ProgramFiles::of(program)).parts(cancel)?;
-                    let memory = program.memory_limit_mb.map(|limit| limit.to_string());
-                    parts.extend(program.sandbox().map(|_| ("its sandbox".into(), "on".into())));
+                    let memory = program.command.memory_limit_mb.map(|limit| limit.to_string());
+                    parts.extend(
+                        program.command.sandbox().map(|_| ("its sandbox".into(), "on".into())),
+                    );
                     parts.extend(memory.map(|limit| ("its memory limit".into(), limit)));
                     (Nature::Program, Content::Parts(parts))
                 }
             },
-            Kind::Foreign(bot) => (Nature::Python, bot.content()?),
+            BotKind::Foreign(bot) => (Nature::Python, bot.content()?),
         };
         let release = (kind == Nature::Engine).then(engine_release);
         let name = entrant.name.clone();
@@ -197,7 +201,7 @@ impl Member {
     }
 
     /// Tells whether the journal's profile needs a note.
-    fn look(&mut self, is_closing: bool) -> Result<bool, JobError> {
+    fn look(&mut self, is_closing: bool) -> Result<bool, Error> {
         let Content::Parts(before) = &self.now.content else { return Ok(false) };
         let mut last_seen = None;
         let changed: Vec<String> = match (&self.files, &self.entrant.kind) {
@@ -207,11 +211,11 @@ impl Member {
                 if let Some(part) = code.filter(|_| !is_closing) {
                     let name = self.name();
                     let problem = format!("{name} has changed during the games: {part} differs");
-                    return Err(JobError::invalid(problem));
+                    return Err(Error::invalid(problem));
                 }
                 data
             }
-            (None, Kind::Foreign(bot)) if is_closing || Instant::now() >= self.next_look => {
+            (None, BotKind::Foreign(bot)) if is_closing || Instant::now() >= self.next_look => {
                 let started = Instant::now();
                 let Content::Parts(after) = bot.content()? else { return Ok(false) };
                 self.next_look = Instant::now() + LOOKING_SHARE * started.elapsed();
@@ -237,10 +241,10 @@ impl Member {
     }
 
     /// These words are part of that format.
-    fn description_in_version_1(&self) -> Result<String, JobError> {
+    fn description_in_version_1(&self) -> Result<String, Error> {
         Ok(match &self.entrant.kind {
-            Kind::Builtin(bot) => bot.name().to_owned(),
-            Kind::Engine(limit, resources) => {
+            BotKind::Builtin(bot) => bot.name().to_owned(),
+            BotKind::Engine(limit, resources) => {
                 let mut words = vec![match limit {
                     Limit::Time(time) => format!("seconds={:?}", time.as_secs_f64()),
                     Limit::Nodes(nodes) => format!("nodes={nodes}"),
@@ -250,12 +254,13 @@ impl Member {
                 words.extend((memory_mb != 256).then(|| format!("memory_mb={memory_mb}")));
                 format!("Engine({})", words.join(", "))
             }
-            Kind::Program(program) => {
-                let words: Vec<_> = program.command.iter().map(|w| w.to_string_lossy()).collect();
-                let folder = program.folder.display();
+            BotKind::Program(program) => {
+                let words: Vec<_> =
+                    program.command.words.iter().map(|w| w.to_string_lossy()).collect();
+                let folder = program.command.folder.display();
                 format!("{words:?} in {folder}, environment {}", program.environment_digest())
             }
-            Kind::Foreign(bot) => bot.description_in_version_1()?,
+            BotKind::Foreign(bot) => bot.description_in_version_1()?,
         })
     }
 }

@@ -4,21 +4,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use virants_jobs::{Cancel, Input, JobError, digest};
+use virants_base::{Cancel, Error, Input};
+use virants_jobs::digest;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Parts;
-use super::imports::{imported_files, listing, shell_words};
+use super::imports::{imported_files, is_code, listing, shell_words};
 use crate::Program;
-
-/// A bot does not write these by playing, so a change in one is an edit.
-const CODE_ENDINGS: [&str; 12] =
-    ["py", "pyz", "sh", "js", "mjs", "ts", "rb", "pl", "lua", "java", "class", "jar"];
-
-pub(super) fn is_code(path: &Path) -> bool {
-    let ending = path.extension().unwrap_or_default();
-    CODE_ENDINGS.iter().any(|code| ending.eq_ignore_ascii_case(code))
-}
 
 pub(super) struct ProgramFiles {
     arguments: String,
@@ -37,8 +29,9 @@ struct NamedFile {
 
 impl ProgramFiles {
     pub fn of(program: &Program) -> Self {
-        let folder = &program.folder;
-        let words: Vec<_> = program.command[1..].iter().map(|w| w.to_string_lossy()).collect();
+        let folder = &program.command.folder;
+        let words: Vec<_> =
+            program.command.words[1..].iter().map(|w| w.to_string_lossy()).collect();
         let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
         let arguments = words.iter().map(|word| format!("{}\0", without_folder(word, folder)));
         let mut all = Self {
@@ -46,11 +39,11 @@ impl ProgramFiles {
             environment: program.environment_digest(),
             files: Vec::new(),
         };
-        if program.python_function().is_none() && !is_this_process(&program.executable) {
-            all.add("its executable".into(), program.executable.clone(), true);
+        if program.python_function().is_none() && !is_this_process(program.command.executable()) {
+            all.add("its executable".into(), program.command.executable().into(), true);
         }
         let mut named = named_paths(&words, folder);
-        named.extend(imported_files(&program.executable, folder));
+        named.extend(imported_files(program.command.executable(), folder));
         for path in named {
             let imported = imported_files(&path, folder);
             [path].into_iter().chain(imported).for_each(|path| all.add_file(path));
@@ -74,7 +67,7 @@ impl ProgramFiles {
     }
 
     /// Reads the files.
-    pub fn parts(&mut self, cancel: &Cancel) -> Result<Parts, JobError> {
+    pub fn parts(&mut self, cancel: &Cancel) -> Result<Parts, Error> {
         let mut parts = Parts::from([
             ("its command line".into(), self.arguments.clone()),
             ("its environment".into(), self.environment.clone()),
@@ -122,7 +115,7 @@ fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
     Some((about.len(), about.modified().ok()?))
 }
 
-fn content_digest(path: &Path, cancel: &Cancel) -> Result<String, JobError> {
+fn content_digest(path: &Path, cancel: &Cancel) -> Result<String, Error> {
     if path.is_dir() {
         let each = |file: PathBuf| {
             let name = file.file_name().unwrap_or_default().display().to_string();
@@ -132,7 +125,7 @@ fn content_digest(path: &Path, cancel: &Cancel) -> Result<String, JobError> {
     }
     let mut input = match Input::open(path, cancel) {
         // A judge may be allowed to run a file and not to read it.
-        Err(JobError::Io { error, .. }) if error.kind() == std::io::ErrorKind::PermissionDenied => {
+        Err(Error::Io { error, .. }) if error.kind() == std::io::ErrorKind::PermissionDenied => {
             return Ok(format!("{:?}", stamp(path)));
         }
         opened => opened?,
@@ -140,7 +133,7 @@ fn content_digest(path: &Path, cancel: &Cancel) -> Result<String, JobError> {
     let mut hasher = Xxh3Default::new();
     let mut buffer = vec![0; 1 << 16];
     loop {
-        match input.read(&mut buffer).map_err(JobError::io(path))? {
+        match input.read(&mut buffer).map_err(Error::io(path))? {
             0 => return Ok(format!("{:016x}", hasher.digest())),
             count => hasher.update(&buffer[..count]),
         }

@@ -2,7 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::is_code;
+/// A bot does not write these by playing, so a change in one is an edit.
+const CODE_ENDINGS: [&str; 12] =
+    ["py", "pyz", "sh", "js", "mjs", "ts", "rb", "pl", "lua", "java", "class", "jar"];
+
+pub(super) fn is_code(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    CODE_ENDINGS.iter().any(|code| ending.eq_ignore_ascii_case(code))
+}
 
 /// Directly or through each other. `folder` is where the program runs.
 pub(super) fn imported_files(first: &Path, folder: &Path) -> Vec<PathBuf> {

@@ -1,27 +1,23 @@
-//! The contest protocol, from the referee's side.
+//! The protocol, from the referee's side.
 
-use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use virants_jobs::{JobError, POLL_EVERY};
-use virants_virus::text::quoted;
+use virants_base::text::{quoted, shown_name};
+use virants_base::{Error, POLL_EVERY};
+use virants_process::{Excess, OUTPUT_LIMIT, Process, REQUESTS, StartError, Status, Watchdog};
 use virants_virus::{Color, Game, Overtime, Player};
 
-use super::echo::Echo;
-use super::launch::Launched;
-use super::os::{self, Status};
-use super::process::{OUTPUT_LIMIT, Process};
-use super::{Program, Watchdog, mistakes};
+use super::{Program, java, mistakes};
 use crate::protocol::{TIME_LIMIT, opening, parse_move};
-use crate::{Bot, Briefing, Failure, Farewell, Fault, FaultKind, Turn, shown_name, variables};
+use crate::{Bot, Briefing, Failure, Farewell, Fault, FaultKind, Turn, variables};
 
 /// How long a program has to exit by itself after a game.
 const GRACE: Duration = Duration::from_millis(100);
 /// How long an inquisitive referee waits to see what a program does next.
 const INQUIRY: Duration = Duration::from_secs(1);
 
-pub(super) struct ProgramBot {
+pub(crate) struct ProgramBot {
     program: Program,
     name: String,
     inquisitive: bool,
@@ -30,30 +26,36 @@ pub(super) struct ProgramBot {
 }
 
 struct Running {
-    launched: Launched,
+    process: Process,
+    memory_limit_mb: Option<u64>,
     seat: Player,
     limit: Duration,
     has_moved: bool,
 }
 
 impl ProgramBot {
+    /// If it is `inquisitive`, it spends extra time to find out why a move is missing.
     pub fn new(program: Program, name: &str, inquisitive: bool, watchdog: Arc<Watchdog>) -> Self {
         Self { program, name: shown_name(name), inquisitive, watchdog, running: None }
     }
 }
 
-impl Program {
-    /// Only a file that is there and cannot be run is the bot's fault. All else, such as running
-    /// out of descriptors or processes, is the referee's trouble.
-    pub(super) fn explain_start(&self, error: io::Error) -> Failure {
-        let is_unfit = os::is_unfit(&error);
-        if is_unfit && self.executable.is_file() && self.folder.is_dir() {
-            let detail = format!("could not be started ({}): {error}", os::WHY_NO_START);
-            return Fault::new(FaultKind::Start, detail).into();
+impl From<StartError> for Failure {
+    fn from(error: StartError) -> Self {
+        match error {
+            StartError::Unfit(detail) => Fault::new(FaultKind::Start, detail).into(),
+            StartError::System(error) => error.into(),
         }
-        let advice = if is_unfit { "" } else { " (try fewer workers)" };
-        let trouble = format!("the referee could not start {}{advice}", self.name());
-        JobError::System { trouble, error }.into()
+    }
+}
+
+impl From<Excess> for Failure {
+    fn from(excess: Excess) -> Self {
+        let kind = match excess {
+            Excess::Threads => FaultKind::Crash,
+            Excess::Memory { .. } => FaultKind::Memory,
+        };
+        Fault::new(kind, excess.to_string()).into()
     }
 }
 
@@ -72,13 +74,21 @@ fn hinted(detail: String, hint: Option<impl std::fmt::Display>) -> String {
 impl Bot for ProgramBot {
     fn new_game(&mut self, game: &Game, briefing: Briefing, turn: &Turn) -> Result<(), Failure> {
         let limit = briefing.time_limit.unwrap_or(TIME_LIMIT);
-        let variables = variables::announce(game.rules(), limit, briefing.seed);
-        let launched = self.program.launch(&variables, false, self.watchdog.clone());
-        let mut launched = launched.map_err(|error| self.program.explain_start(error))?;
-        launched.process.echo = self.program.shows_stderr.then(|| Echo::new(&self.name));
-        launched.process.send(opening(game, briefing.seat).as_bytes());
-        let running =
-            self.running.insert(Running { launched, seat: briefing.seat, limit, has_moved: false });
+        let command = &self.program.command;
+        let mut variables = Vec::from(variables::announce(game.rules(), limit, briefing.seed));
+        variables.extend(java::heap_option(command));
+        let mut process = Process::start(command, &variables, self.watchdog.clone())?;
+        if self.program.shows_stderr {
+            process.echo_as(&self.name);
+        }
+        process.send(opening(game, briefing.seat).as_bytes());
+        let running = self.running.insert(Running {
+            process,
+            memory_limit_mb: command.memory_limit_mb,
+            seat: briefing.seat,
+            limit,
+            has_moved: false,
+        });
         if self.inquisitive && briefing.seat == Player::Second {
             // Gives it the time to move out of turn, if it is going to.
             running.wait(turn.now() + INQUIRY, turn)?;
@@ -102,7 +112,9 @@ impl Bot for ProgramBot {
         running.wait((turn.began + allowance).saturating_add(running.limit), turn)?;
         if let Some(line) = running.take_line() {
             return move_in(&line);
-        } else if let Some(sandbox) = self.program.sandbox().filter(|_| !allowance.is_zero()) {
+        } else if let Some(sandbox) =
+            self.program.command.sandbox().filter(|_| !allowance.is_zero())
+        {
             // It may never have been started.
             sandbox.try_out()?;
         }
@@ -113,21 +125,21 @@ impl Bot for ProgramBot {
         let Some(mut running) = self.running.take() else { return Farewell::default() };
         let mut remark = None;
         if game.is_over() {
-            running.launched.excess();
+            running.process.excess();
             if let Some(&last) = game.moves().last().filter(|_| game.to_move() == running.seat) {
                 running.send(last);
             }
             let overtime = self.inquisitive.then(|| running.play_overtime(game)).flatten();
-            let process = &mut running.launched.process;
+            let process = &mut running.process;
             process.close_input();
-            remark = match await_exit(process, if self.inquisitive { INQUIRY } else { GRACE }) {
+            remark = match process.await_exit(if self.inquisitive { INQUIRY } else { GRACE }) {
                 Some(Status::Exited(0)) => overtime.map(Into::into),
                 Some(Status::Stopped) | None => Some("did not exit at the end of its input".into()),
                 Some(status) => Some(format!("{status} after the game")),
             };
         }
-        let stderr = running.launched.process.finish();
-        Farewell { stderr, remark, peak_kb: running.launched.peak_kb }
+        let stderr = java::without_notice(&running.process.finish());
+        Farewell { stderr, remark, peak_kb: running.process.peak_kb() }
     }
 }
 
@@ -145,29 +157,14 @@ fn move_in(line: &[u8]) -> Result<Color, Failure> {
     })
 }
 
-fn await_exit(process: &mut Process, patience: Duration) -> Option<Status> {
-    let (deadline, mut nap) = (Instant::now() + patience, Duration::from_micros(200));
-    while process.status().is_none() && Instant::now() < deadline {
-        // The pipes close a moment before the exit can be seen.
-        if !process.listen(if process.is_output_closed() { nap } else { POLL_EVERY }) {
-            nap = POLL_EVERY.min(2 * nap);
-        }
-    }
-    process.status()
-}
-
 impl Running {
-    fn process(&mut self) -> &mut Process {
-        &mut self.launched.process
-    }
-
     fn send(&mut self, color: Color) {
-        self.process().send(&[b'0' + color.digit(), b'\n']);
+        self.process.send(&[b'0' + color.digit(), b'\n']);
     }
 
     fn check_silence(&mut self) -> Result<(), Failure> {
-        self.process().listen(Duration::ZERO);
-        let output = &self.process().output;
+        self.process.listen(Duration::ZERO);
+        let output = &self.process.output;
         if output.trim_ascii().is_empty() {
             return Ok(());
         }
@@ -179,18 +176,18 @@ impl Running {
 
     /// The end of the first line that is not blank.
     fn line_end(&self) -> Option<usize> {
-        let output = &self.launched.process.output;
+        let output = &self.process.output;
         let start = output.len() - output.trim_ascii_start().len();
         output[start..].iter().position(|&byte| byte == b'\n').map(|length| start + length)
     }
 
     fn take_line(&mut self) -> Option<Vec<u8>> {
         let end = self.line_end()?;
-        Some(self.process().output.drain(..=end).collect())
+        Some(self.process.output.drain(..=end).collect())
     }
 
     fn may_yet_answer(&self) -> bool {
-        let process = &self.launched.process;
+        let process = &self.process;
         self.line_end().is_none()
             && process.output.len() < OUTPUT_LIMIT
             && !process.is_output_closed()
@@ -204,21 +201,21 @@ impl Running {
         let mut next_look = turn.now() + POLL_EVERY;
         while self.may_yet_answer() {
             let now = turn.now();
-            if now >= deadline || (now >= next_look && has_ended(self.process())) {
-                self.process().listen(Duration::ZERO);
+            if now >= deadline || (now >= next_look && has_ended(&mut self.process)) {
+                self.process.listen(Duration::ZERO);
                 break;
             } else if now >= next_look {
                 if turn.cancel.is_set() {
-                    return Err(JobError::Cancelled.into());
+                    return Err(Error::Cancelled.into());
                 }
-                self.launched.excess().map_or(Ok(()), Err)?;
+                self.process.excess().map_or(Ok(()), Err)?;
                 next_look = now + POLL_EVERY;
             }
-            self.process().listen(deadline.min(next_look) - now);
+            self.process.listen(deadline.min(next_look) - now);
         }
-        let trouble = self.process().trouble.take().map_or(Ok(()), Err);
-        trouble.map_err(JobError::system("the referee could not listen to a program"))?;
-        Ok(self.launched.excess().map_or(Ok(()), Err)?)
+        let trouble = self.process.trouble.take().map_or(Ok(()), Err);
+        trouble.map_err(Error::system("the referee could not listen to a program"))?;
+        Ok(self.process.excess().map_or(Ok(()), Err)?)
     }
 
     fn explain_silence(
@@ -228,22 +225,22 @@ impl Running {
         allowance: Duration,
         turn: &Turn,
     ) -> Result<Color, Failure> {
-        let process = self.process();
+        let process = &mut self.process;
         if process.output.len() >= OUTPUT_LIMIT {
             return fault(FaultKind::BadMove, "flooded standard output without printing a move");
         }
         let patience = if process.is_output_closed() { GRACE } else { Duration::ZERO };
-        let status = await_exit(process, patience);
+        let status = process.await_exit(patience);
         process.listen(Duration::ZERO);
-        if os::REQUESTS.iter().any(|&request| status == Some(Status::Killed(request))) {
+        if REQUESTS.iter().any(|&request| status == Some(Status::Killed(request))) {
             // A scheduler ends a job by signaling all its processes, in any order.
             std::thread::sleep(GRACE);
             if turn.cancel.is_set() {
-                return Err(JobError::Cancelled.into());
+                return Err(Error::Cancelled.into());
             }
         }
-        self.launched.full_heap().map_or(Ok(()), Err)?;
-        let partial = self.process().output.trim_ascii();
+        java::full_heap(&self.process.errors, self.memory_limit_mb).map_or(Ok(()), Err)?;
+        let partial = self.process.output.trim_ascii();
         if !partial.is_empty() {
             return fault(
                 FaultKind::BadMove,
@@ -255,7 +252,7 @@ impl Running {
                 FaultKind::Crash,
                 hinted(format!("{status} when its move was due"), hint),
             );
-        } else if self.process().is_output_closed() {
+        } else if self.process.is_output_closed() {
             return fault(FaultKind::Crash, "closed its standard output when its move was due");
         }
         if inquisitive {
@@ -263,9 +260,9 @@ impl Running {
             if self.line_end().is_some() {
                 return Err(Fault::late(turn.now() - turn.began, self.limit, allowance).into());
             }
-            self.process().close_input();
+            self.process.close_input();
             self.wait(turn.now() + INQUIRY, turn)?;
-            if !self.process().output.trim_ascii().is_empty() {
+            if !self.process.output.trim_ascii().is_empty() {
                 let detail = "did not flush its move, or read to the end of its input before moving: \
                               the move came only when the input was closed";
                 return fault(FaultKind::Time, detail);
@@ -289,7 +286,7 @@ impl Running {
             }
             let deadline = Instant::now() + self.limit.min(10 * INQUIRY);
             while self.may_yet_answer() && Instant::now() < deadline {
-                self.process().listen(POLL_EVERY);
+                self.process.listen(POLL_EVERY);
             }
             let Some(Ok(color)) = self.take_line().map(|line| move_in(&line)) else {
                 return is_owed.then_some(
@@ -299,7 +296,7 @@ impl Running {
             play.play(color);
             is_owed = false;
         }
-        let lingers = await_exit(self.process(), INQUIRY).is_none();
+        let lingers = self.process.await_exit(INQUIRY).is_none();
         lingers.then_some("did not stop by itself when it was blocked or had made its last move")
     }
 }

@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use virants_jobs::JobError;
+use virants_base::Error;
 
 use super::{Pairs, score_of};
 
@@ -33,13 +33,13 @@ impl Sprt {
     pub const ERROR_RATE: f64 = 0.05;
 
     /// `alpha` is the chance of accepting H1 when H0 holds, and `beta` the reverse.
-    pub fn new(elo0: f64, elo1: f64, alpha: f64, beta: f64) -> Result<Self, JobError> {
+    pub fn new(elo0: f64, elo1: f64, alpha: f64, beta: f64) -> Result<Self, Error> {
         if !(-1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0) {
-            Err(JobError::invalid(format!(
+            Err(Error::invalid(format!(
                 "the test needs -1000 <= elo0 < elo1 <= 1000, not {elo0} and {elo1}"
             )))
         } else if ![alpha, beta].iter().all(|&rate| rate > 0.0 && rate < 0.5) {
-            Err(JobError::invalid(format!(
+            Err(Error::invalid(format!(
                 "alpha and beta must be between 0 and 0.5, not {alpha} and {beta}"
             )))
         } else {

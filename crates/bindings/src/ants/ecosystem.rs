@@ -8,12 +8,13 @@ use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use pyo3::types::PyBytes;
 use virants_ants::Ecosystem;
-use virants_ants::ecosystem::{GivenRates, Goal, Model, Rate, Rates};
+use virants_ants::ecosystem::{GivenRates, Goal, Model, Rate};
 use virants_draw::terminal::{self, Paint};
 
-use crate::arrays::{Snapshot, claim_array, column, snapshot};
+use crate::arrays::{Array, claim_array, column, snapshot};
 use crate::convert::{Int, Natural, expected, number, seed_or_fresh};
 use crate::errors::OrRaise;
+use crate::fields::{Fields, fields};
 use crate::signals::{interruptible, lock};
 
 #[pyclass(module = "virants._core", frozen)]
@@ -31,27 +32,6 @@ struct RateArguments<'py> {
     breed: Option<Bound<'py, PyAny>>,
     swap: Option<Bound<'py, PyAny>>,
     mobility: Option<Bound<'py, PyAny>>,
-}
-
-#[derive(IntoPyObject)]
-struct SettingFields {
-    rows: u32,
-    cols: u32,
-    kill: Vec<f64>,
-    convert: Vec<f64>,
-    breed: Vec<f64>,
-    swap: f64,
-    species: usize,
-    beats: Vec<Vec<bool>>,
-    neighbors: String,
-    torus: bool,
-}
-
-#[derive(IntoPyObject)]
-struct History<'py> {
-    time: Snapshot<'py, f64>,
-    /// A row for each time: the empty cells, and then each species.
-    counts: Snapshot<'py, i64>,
 }
 
 fn real(name: &str, given: Option<Bound<PyAny>>) -> PyResult<Option<f64>> {
@@ -134,7 +114,6 @@ impl Habitat {
     fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
         let bytes = self.lock(py).to_bytes();
         let bytes = bytes.or_raise()?;
-        claim_array::<u8>(bytes.len())?;
         Ok(PyBytes::new(py, &bytes))
     }
 
@@ -143,22 +122,21 @@ impl Habitat {
         *self.lock(py) == copy
     }
 
-    fn settings(&self, py: Python) -> SettingFields {
-        let Model { rows, cols, partners, torus, beats, rates } = self.lock(py).model().clone();
-        let Rates { kill, convert, breed, swap } = rates;
-        let neighbors = partners.to_string();
-        SettingFields {
-            rows,
-            cols,
-            kill,
-            convert,
-            breed,
-            swap,
-            species: beats.len(),
-            beats,
-            neighbors,
-            torus,
-        }
+    fn settings<'py>(&self, py: Python<'py>) -> PyResult<Fields<'py>> {
+        let model = self.lock(py).model().clone();
+        Ok(fields!(
+            py,
+            rows: model.rows,
+            cols: model.cols,
+            kill: model.rates.kill,
+            convert: model.rates.convert,
+            breed: model.rates.breed,
+            swap: model.rates.swap,
+            species: model.beats.len(),
+            beats: model.beats,
+            neighbors: model.partners.to_string(),
+            torus: model.torus,
+        ))
     }
 
     fn set_rates(&self, py: Python, rates: RateArguments) -> PyResult<()> {
@@ -183,12 +161,12 @@ impl Habitat {
         self.lock(py).empty()
     }
 
-    fn counts<'py>(&self, py: Python<'py>) -> Snapshot<'py, i64> {
+    fn counts<'py>(&self, py: Python<'py>) -> Array<'py, i64> {
         let counts = self.lock(py).counts().to_vec();
         column(py, counts.into_iter().map(i64::from))
     }
 
-    fn map<'py>(&self, py: Python<'py>) -> PyResult<Snapshot<'py, u8>> {
+    fn map<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, u8>> {
         let Model { rows, cols, .. } = *self.lock(py).model();
         let shape = [rows as usize, cols as usize];
         claim_array::<u8>(shape[0] * shape[1])?;
@@ -196,7 +174,7 @@ impl Habitat {
         Ok(snapshot(py, &shape, cells))
     }
 
-    fn history<'py>(&self, py: Python<'py>) -> History<'py> {
+    fn history<'py>(&self, py: Python<'py>) -> PyResult<Fields<'py>> {
         let ecosystem = self.lock(py);
         let rows = ecosystem.history();
         let times: Vec<f64> = rows.iter().map(|&(time, _)| time).collect();
@@ -204,7 +182,7 @@ impl Habitat {
             rows.iter().flat_map(|&(_, counts)| counts).map(|&count| count.into()).collect();
         drop(ecosystem);
         let shape = [times.len(), counts.len() / times.len()];
-        History { time: column(py, times), counts: snapshot(py, &shape, counts) }
+        Ok(fields!(py, time: column(py, times), counts: snapshot(py, &shape, counts)))
     }
 
     fn text(&self, py: Python) -> String {

@@ -7,19 +7,19 @@ use std::sync::Arc;
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use virants_arena::{Parts, differing};
-use virants_jobs::{
-    Cancel, Finished, Header, Job, JobError, Stream, Task, Version, Witness, memory,
-};
+use virants_base::{Cancel, Error};
+use virants_jobs::{Finished, Header, Job, Stream, Version, Witness};
 
-use crate::bots::Entrant;
+use super::trial::{Measures, Ticket, Trial};
 use crate::bulk::{Bulk, PythonJob};
 use crate::chunk::{Chunk, Tasks};
 use crate::convert::{Natural, Positive};
 use crate::errors::OrRaise;
 use crate::exit::{attached, from_host};
+use crate::virus::bots::PyEntrant;
 
 struct Experiment {
     /// An instance of `virants.ants._experiment.Design`.
@@ -28,27 +28,6 @@ struct Experiment {
     runs: u64,
     seed: u64,
     tasks: u64,
-}
-
-/// Which run it is.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Ticket {
-    index: u64,
-    seed: u64,
-}
-
-/// One run of a model.
-pub struct Trial<'a> {
-    pub design: &'a Py<PyAny>,
-    pub ticket: Ticket,
-}
-
-/// A line of the journal.
-#[derive(Serialize, Deserialize)]
-pub struct Measures {
-    index: u64,
-    seed: u64,
-    results: Value,
 }
 
 /// `parameters` is JSON, and has `points` combinations.
@@ -62,7 +41,7 @@ pub fn open_experiment(
     seed: Natural,
     out: Option<PathBuf>,
 ) -> PyResult<Bulk> {
-    let parameters = serde_json::from_str(parameters).map_err(JobError::invalid).or_raise()?;
+    let parameters = serde_json::from_str(parameters).map_err(Error::invalid).or_raise()?;
     let tasks = points * runs.0;
     Bulk::open(
         py,
@@ -74,27 +53,6 @@ pub fn open_experiment(
 impl Experiment {
     fn ticket(&self, index: u64) -> Ticket {
         Ticket { index, seed: Stream::new(self.seed).seed_for(index) }
-    }
-}
-
-impl Task for Trial<'_> {
-    type Output = Measures;
-    type Worker = ();
-
-    fn run(self, (): &mut (), _: &Cancel) -> Result<Measures, JobError> {
-        let Ticket { index, seed } = self.ticket;
-        let call =
-            |py: Python| self.design.call_method1(py, "run", (index, seed))?.extract::<String>(py);
-        let text = attached(|py| call(py).map_err(from_host))?;
-        Ok(Measures {
-            index,
-            seed,
-            results: serde_json::from_str(&text).map_err(JobError::invalid)?,
-        })
-    }
-
-    fn calls_host(&self) -> bool {
-        true
     }
 }
 
@@ -116,7 +74,7 @@ impl Job for Experiment {
         json!({ "parameters": self.parameters, "runs": self.runs, "seed": self.seed })
     }
 
-    fn witness(&self, _: &Cancel) -> Result<Option<Box<dyn Witness<Measures>>>, JobError> {
+    fn witness(&self, _: &Cancel) -> Result<Option<Box<dyn Witness<Measures>>>, Error> {
         let now = parts(&self.design)?;
         let stored = Account { before: now.clone(), ..Account::default() };
         Ok(Some(Box::new(ModelWitness { design: self.design.clone(), now, stored })))
@@ -138,22 +96,14 @@ impl Job for Experiment {
         Vec::new()
     }
 
-    fn count(
-        &self,
-        tally: &mut Self::Tally,
-        output: Measures,
-    ) -> Result<ControlFlow<()>, JobError> {
-        memory::push(
-            tally,
-            (output.seed, output.results.to_string()),
-            "the results of so many runs",
-        )?;
+    fn count(&self, tally: &mut Self::Tally, output: Measures) -> Result<ControlFlow<()>, Error> {
+        tally.push((output.seed, output.results.to_string()));
         Ok(ControlFlow::Continue(()))
     }
 }
 
 impl PythonJob for Experiment {
-    fn chunk(&self, py: Python, tasks: Range<u64>, _: &[Py<Entrant>]) -> PyResult<Chunk> {
+    fn chunk(&self, py: Python, tasks: Range<u64>, _: &[Py<PyEntrant>]) -> PyResult<Chunk> {
         let design = self.design.call_method1(py, "part", (tasks.start, tasks.end))?;
         let tickets = tasks.map(|index| self.ticket(index)).collect();
         Ok(Chunk::of(&Tasks::Trials(tickets), Vec::new()).with_design(design))
@@ -164,7 +114,7 @@ impl PythonJob for Experiment {
     }
 }
 
-fn parts(design: &Py<PyAny>) -> Result<Parts, JobError> {
+fn parts(design: &Py<PyAny>) -> Result<Parts, Error> {
     attached(|py| {
         design.call_method0(py, "parts").and_then(|parts| parts.extract(py)).map_err(from_host)
     })
@@ -218,7 +168,7 @@ impl Witness<Measures> for ModelWitness {
         Ok(changed().take(1).map(warning).collect())
     }
 
-    fn look(&mut self, next: Option<&Measures>) -> Result<Vec<Value>, JobError> {
+    fn look(&mut self, next: Option<&Measures>) -> Result<Vec<Value>, Error> {
         if next.is_some() {
             return Ok(Vec::new());
         }

@@ -10,32 +10,14 @@ use pyo3::types::{PyBytes, PyDict};
 use virants_ants::{self as ants, Ant, Anthill, Hooks, Place, Settings, Until, Walls};
 use virants_draw::terminal::{self, Paint};
 
-use super::kind::Kind;
-use super::work::Running;
-use crate::arrays::claim_array;
+use super::kind::PyKind;
 use crate::convert::{Int, Natural, Pair, seed_or_fresh};
 use crate::errors::{HillError, OrRaise};
+use crate::fields::{Fields, fields};
 use crate::signals::{interruptible, lock};
 
 #[pyclass(module = "virants._core", frozen)]
 pub struct Hill(pub(super) Mutex<Inner>);
-
-#[derive(IntoPyObject)]
-struct SettingFields {
-    rows: u32,
-    cols: u32,
-    neighbors: u8,
-    torus: bool,
-    fights: String,
-    max_id: u32,
-    max_ties: u32,
-}
-
-#[derive(IntoPyObject)]
-struct Checkpoint {
-    hill: Hill,
-    attachment: Vec<u8>,
-}
 
 /// Which of `Ant`'s methods a class overrides.
 #[derive(FromPyObject)]
@@ -50,6 +32,14 @@ impl From<Overrides> for Hooks {
     fn from(Overrides { moves, throws, turn, destroy }: Overrides) -> Self {
         Self { moves, throws, turn, destroy }
     }
+}
+
+/// Some work that a hill has begun.
+pub(super) struct Running {
+    pub token: u64,
+    pub work: ants::Work,
+    /// A scripted ant is doing a duty, and may change the hill.
+    pub is_at_duty: bool,
 }
 
 pub(super) struct Inner {
@@ -152,9 +142,9 @@ impl Hill {
 
     /// Adds native ants at random, which are plain unless they have a kind. The kind is enrolled even
     /// if they are none.
-    fn populate(&self, py: Python, kind: Option<Kind>, count: Natural) -> PyResult<()> {
+    fn populate(&self, py: Python, kind: Option<PyKind>, count: Natural) -> PyResult<()> {
         let population = match kind {
-            Some(Kind(kind)) => ants::Population::Kinds(vec![(kind, count.0)]),
+            Some(PyKind(kind)) => ants::Population::Kinds(vec![(kind, count.0)]),
             None => ants::Population::Plain(count.0),
         };
         interruptible(py, |cancel| population.settle(&mut lock(&self.0).hill, cancel))?.or_raise()
@@ -174,10 +164,10 @@ impl Hill {
     }
 
     #[staticmethod]
-    fn load(py: Python, path: PathBuf) -> PyResult<Checkpoint> {
+    fn load(py: Python<'_>, path: PathBuf) -> PyResult<Fields<'_>> {
         let (hill, attachment) =
             interruptible(py, |cancel| Anthill::load(&path, cancel))?.or_raise()?;
-        Ok(Checkpoint { hill: Self::holding(hill), attachment })
+        Ok(fields!(py, hill: Self::holding(hill), attachment: attachment))
     }
 
     /// Whether it is from a checkpoint of version 1, and waits for `restore_kinds`.
@@ -186,8 +176,8 @@ impl Hill {
     }
 
     /// Takes the serial, kind and overrides of each constructed ant, in order.
-    fn restore_kinds(&self, py: Python, built: Vec<(u32, Kind, Overrides)>) -> PyResult<()> {
-        let native = |(serial, Kind(kind), overrides): (u32, Kind, Overrides)| {
+    fn restore_kinds(&self, py: Python, built: Vec<(u32, PyKind, Overrides)>) -> PyResult<()> {
+        let native = |(serial, PyKind(kind), overrides): (u32, PyKind, Overrides)| {
             (Ant(serial), kind, overrides.into())
         };
         let built: Vec<_> = built.into_iter().map(native).collect();
@@ -196,7 +186,6 @@ impl Hill {
 
     fn to_bytes<'py>(&self, py: Python<'py>, attachment: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
         let bytes = self.read(py, |hill| hill.to_bytes(attachment)).or_raise()?;
-        claim_array::<u8>(bytes.len())?;
         Ok(PyBytes::new(py, &bytes))
     }
 
@@ -208,11 +197,18 @@ impl Hill {
         std::ptr::eq(self, other) || first.read(py, |one| second.read(py, |other| one == other))
     }
 
-    fn settings(&self, py: Python) -> SettingFields {
-        let Settings { rows, cols, neighbors, torus, fights, max_id, max_ties } =
-            self.read(py, Anthill::settings);
-        let fights = fights.to_string();
-        SettingFields { rows, cols, neighbors: neighbors as u8, torus, fights, max_id, max_ties }
+    fn settings<'py>(&self, py: Python<'py>) -> PyResult<Fields<'py>> {
+        let settings = self.read(py, Anthill::settings);
+        Ok(fields!(
+            py,
+            rows: settings.rows,
+            cols: settings.cols,
+            neighbors: settings.neighbors as u8,
+            torus: settings.torus,
+            fights: settings.fights.to_string(),
+            max_id: settings.max_id,
+            max_ties: settings.max_ties,
+        ))
     }
 
     fn seed(&self, py: Python) -> u64 {
@@ -273,7 +269,6 @@ impl Hill {
 
     /// The serial of each living ant, by its number, in order.
     fn living<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        claim_array::<[u64; 16]>(self.population(py))?;
         let mut ants: Vec<_> =
             self.read(py, |hill| hill.living().map(|ant| (hill.id(ant), ant.0)).collect());
         ants.sort_unstable();
@@ -323,7 +318,7 @@ impl Hill {
         &self,
         py: Python,
         at: Option<Pair>,
-        kind: &Kind,
+        kind: &PyKind,
         overrides: Overrides,
     ) -> PyResult<u32> {
         let mut inner = self.lock(py);

@@ -12,9 +12,9 @@ use crate::errors::OrRaise;
 /// opponent's last sign) or "beat" (the sign that beats it). moves is "wander", "stay", "hunt" or
 /// "flee"; the last two look for ants of other kinds within `sight` steps. With fights_own=False,
 /// its ants leave each other alone.
-#[pyclass(module = "virants.ants", frozen, eq, hash, from_py_object)]
+#[pyclass(name = "Kind", module = "virants.ants", frozen, eq, hash, from_py_object)]
 #[derive(Clone, PartialEq, Hash)]
-pub struct Kind(pub ants::Kind);
+pub struct PyKind(pub ants::Kind);
 
 /// A name, a `Throw` or three weights.
 struct GivenThrows(Throws);
@@ -35,7 +35,7 @@ impl<'py> FromPyObject<'_, 'py> for GivenThrows {
 }
 
 #[pymethods]
-impl Kind {
+impl PyKind {
     #[new]
     #[pyo3(
         signature = (name, throws=GivenThrows(Throws::Random), moves="wander", sight=Int(5), fights_own=true),

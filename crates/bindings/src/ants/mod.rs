@@ -2,9 +2,10 @@
 
 pub mod ecosystem;
 pub mod experiment;
+pub mod frame;
 pub mod hill;
 pub mod kind;
-pub mod scenes;
 pub mod sweep;
 pub mod tables;
+pub mod trial;
 pub mod work;

@@ -7,18 +7,19 @@ use std::sync::Arc;
 use numpy::PyReadonlyArray2;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::PyDict;
 use virants_ants::{Axes, Choice, Fights, Population, RunResult, Settings, Sweep};
 use virants_jobs::{Finished, Job};
 
-use super::hill::walls_of;
-use super::kind::Kind;
-use crate::arrays::{Snapshot, claim_array, column, words};
-use crate::bots::Entrant;
+use crate::arrays::{column, words};
 use crate::bulk::{Bulk, PythonJob};
 use crate::chunk::{Chunk, Tasks};
 use crate::convert::{Int, Natural, Positive};
 use crate::errors::OrRaise;
+use crate::fields::fields;
+use crate::virus::bots::PyEntrant;
+use super::hill::walls_of;
+use super::kind::PyKind;
 
 /// Each parameter is a list of its values.
 #[pyfunction]
@@ -67,61 +68,26 @@ fn population_of(given: &Bound<PyAny>) -> PyResult<Arc<Population>> {
     let Ok(counts) = given.cast::<PyDict>() else {
         return Ok(Arc::new(Population::Plain(given.extract::<Natural>()?.0)));
     };
-    let pairs: Vec<(Kind, Natural)> = counts.items().extract()?;
+    let pairs: Vec<(PyKind, Natural)> = counts.items().extract()?;
     let kinds = pairs.into_iter().map(|(kind, count)| (kind.0, count.0)).collect();
     Population::of_kinds(kinds).map(Arc::new).or_raise()
 }
 
-#[derive(IntoPyObject)]
-struct Report<'py> {
-    parameters: Parameters<'py>,
-    results: Results<'py>,
-    /// Empty for none. It is left out unless some population is given by kinds.
-    winner_kind: Option<Vec<Bound<'py, PyString>>>,
-}
-
-#[derive(IntoPyObject)]
-struct Parameters<'py> {
-    rows: Snapshot<'py, i64>,
-    cols: Snapshot<'py, i64>,
-    /// A place among its values, as `walls` is.
-    population: Snapshot<'py, i64>,
-    neighbors: Snapshot<'py, i64>,
-    torus: Snapshot<'py, bool>,
-    fights: Bound<'py, PyAny>,
-    max_id: Snapshot<'py, i64>,
-    /// -1 for none.
-    max_ticks: Snapshot<'py, i64>,
-    max_ties: Snapshot<'py, i64>,
-    walls: Snapshot<'py, i64>,
-}
-
-#[derive(IntoPyObject)]
-struct Results<'py> {
-    run: Snapshot<'py, i64>,
-    seed: Snapshot<'py, i64>,
-    ticks: Snapshot<'py, i64>,
-    left: Snapshot<'py, i64>,
-    winner: Snapshot<'py, i64>,
-    rounds: Snapshot<'py, i64>,
-    moves: Snapshot<'py, i64>,
-}
-
 impl PythonJob for Sweep {
-    fn chunk(&self, _: Python, tasks: Range<u64>, _: &[Py<Entrant>]) -> PyResult<Chunk> {
+    fn chunk(&self, _: Python, tasks: Range<u64>, _: &[Py<PyEntrant>]) -> PyResult<Chunk> {
         Ok(Chunk::of(&Tasks::Runs(tasks.map(|index| self.task(index)).collect()), Vec::new()))
     }
 
     fn report(finished: Finished<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
         let Finished { job, tally, .. } = finished;
-        claim_array::<(Choice, [u64; 20])>(tally.len())?;
         let runs: Vec<Choice> = tally.iter().map(|result| job.choice(result.index)).collect();
         let given = |field: fn(&Choice) -> i64| column(py, runs.iter().map(field));
         let found =
             |field: fn(&RunResult) -> u64| column(py, tally.iter().map(|run| field(run) as i64));
         let fight_names = [Fights::Pair, Fights::Group].map(|fights| fights.to_string());
         let fight_names = py.import("numpy")?.call_method1("array", (fight_names,))?;
-        let parameters = Parameters {
+        let parameters = fields!(
+            py,
             rows: given(|run| run.settings.rows.into()),
             cols: given(|run| run.settings.cols.into()),
             population: given(|run| run.population as i64),
@@ -134,8 +100,9 @@ impl PythonJob for Sweep {
             }),
             max_ties: given(|run| run.settings.max_ties.into()),
             walls: given(|run| run.walls as i64),
-        };
-        let results = Results {
+        );
+        let results = fields!(
+            py,
             run: given(|run| run.repeat as i64),
             seed: found(|run| run.seed),
             ticks: found(|run| run.ticks),
@@ -143,11 +110,17 @@ impl PythonJob for Sweep {
             winner: found(|run| run.winner),
             rounds: found(|run| run.rounds),
             moves: found(|run| run.moves),
-        };
+        );
         let has_kinds =
             job.axes().population.iter().any(|one| matches!(**one, Population::Kinds(_)));
         let names = tally.iter().map(|run| run.winner_kind.as_deref().unwrap_or_default());
         let winner_kind = has_kinds.then(|| words(py, names)).transpose()?;
-        Report { parameters, results, winner_kind }.into_bound_py_any(py)
+        fields!(
+            py,
+            parameters: parameters,
+            results: results,
+            winner_kind: winner_kind,
+        )
+        .into_bound_py_any(py)
     }
 }

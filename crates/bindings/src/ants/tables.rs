@@ -1,11 +1,12 @@
 //! What a hill holds and remembers, as arrays. A kind is given by its place among the hill's.
 
 use pyo3::prelude::*;
-use virants_ants::{Ant, Anthill, Figure, KindNumber, Life, Round, Victory};
+use virants_ants::{Ant, Anthill, KindNumber, Life, Victory};
 
 use super::hill::Hill;
-use crate::arrays::{Snapshot, claim_array, column, snapshot};
+use crate::arrays::{Array, claim_array, column, snapshot};
 use crate::errors::HillError;
+use crate::fields::{Fields, fields};
 
 /// `population_by_tick` takes 8 bytes a tick.
 const MAX_HISTORY: u64 = 1 << 28;
@@ -13,38 +14,6 @@ const MAX_HISTORY: u64 = 1 << 28;
 /// Reads one hill.
 #[pyclass(module = "virants._core", frozen)]
 pub struct HillTables(Py<Hill>);
-
-#[derive(IntoPyObject)]
-struct Positions<'py> {
-    id: Snapshot<'py, u32>,
-    row: Snapshot<'py, u32>,
-    col: Snapshot<'py, u32>,
-    kind: Snapshot<'py, u16>,
-}
-
-#[derive(IntoPyObject)]
-struct Rounds<'py> {
-    tick: Snapshot<'py, i64>,
-    ants: Snapshot<'py, u32>,
-    throws: Snapshot<'py, u8>,
-    /// None among plain ants.
-    kinds: Option<Snapshot<'py, u16>>,
-}
-
-#[derive(IntoPyObject)]
-struct Lives<'py> {
-    id: Snapshot<'py, i64>,
-    born: Snapshot<'py, i64>,
-    /// -1 for the living.
-    died: Snapshot<'py, i64>,
-    /// 0 for none.
-    killer: Snapshot<'py, i64>,
-    wins: Snapshot<'py, i64>,
-    kind: Snapshot<'py, i64>,
-    serial: Snapshot<'py, i64>,
-    /// -1 for none.
-    killer_serial: Snapshot<'py, i64>,
-}
 
 impl HillTables {
     fn read<T>(&self, py: Python, look: impl FnOnce(&Anthill) -> T) -> T {
@@ -55,7 +24,7 @@ impl HillTables {
         &self,
         py: Python<'py>,
         cells: impl FnOnce(&Anthill) -> Vec<T>,
-    ) -> PyResult<Snapshot<'py, T>> {
+    ) -> PyResult<Array<'py, T>> {
         let settings = self.read(py, Anthill::settings);
         claim_array::<T>(settings.area() as usize)?;
         let shape = [settings.rows as usize, settings.cols as usize];
@@ -70,16 +39,16 @@ impl HillTables {
         Self(hill)
     }
 
-    fn map<'py>(&self, py: Python<'py>) -> PyResult<Snapshot<'py, u32>> {
+    fn map<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, u32>> {
         self.grid(py, Anthill::map)
     }
 
     /// Here kinds count from 1.
-    fn kind_map<'py>(&self, py: Python<'py>) -> PyResult<Snapshot<'py, u16>> {
+    fn kind_map<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, u16>> {
         self.grid(py, |hill| hill.map_of(|ant| hill.kind_number(ant).0 + 1))
     }
 
-    fn walls<'py>(&self, py: Python<'py>) -> PyResult<Snapshot<'py, bool>> {
+    fn walls<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, bool>> {
         self.grid(py, |hill| match hill.walls() {
             Some(walls) => walls.cells().map(|(_, is_wall)| is_wall).collect(),
             None => vec![false; hill.settings().area() as usize],
@@ -87,19 +56,19 @@ impl HillTables {
     }
 
     /// Of each living ant.
-    fn positions<'py>(&self, py: Python<'py>) -> PyResult<Positions<'py>> {
-        claim_array::<[Figure; 3]>(self.read(py, Anthill::population))?;
+    fn positions<'py>(&self, py: Python<'py>) -> PyResult<Fields<'py>> {
         let ants = self.read(py, |hill| hill.snapshot(u64::MAX).ants);
-        Ok(Positions {
+        Ok(fields!(
+            py,
             id: column(py, ants.iter().map(|ant| ant.id)),
             row: column(py, ants.iter().map(|ant| ant.place.0)),
             col: column(py, ants.iter().map(|ant| ant.place.1)),
             kind: column(py, ants.iter().map(|ant| ant.kind.0)),
-        })
+        ))
     }
 
     /// For each of the latest fights: the winner, the loser, the winning sign, a row and a column.
-    fn victories<'py>(&self, py: Python<'py>, first_tick: u64) -> Snapshot<'py, u32> {
+    fn victories<'py>(&self, py: Python<'py>, first_tick: u64) -> Array<'py, u32> {
         let victories = self.read(py, |hill| hill.victories(first_tick));
         let fields = |&Victory { winner, loser, sign, place }| {
             [winner, loser, sign as u32, place.0, place.1]
@@ -108,9 +77,8 @@ impl HillTables {
     }
 
     /// The log, from one row on.
-    fn rounds<'py>(&self, py: Python<'py>, start: usize) -> PyResult<Rounds<'py>> {
+    fn rounds<'py>(&self, py: Python<'py>, start: usize) -> PyResult<Fields<'py>> {
         let count = self.read(py, |hill| hill.log().len()).saturating_sub(start);
-        claim_array::<Round>(count)?;
         let rounds = |hill: &Anthill| {
             let log = hill.log().iter().skip(start).take(count);
             let ants = log.clone().flat_map(|round| round.ants);
@@ -122,18 +90,18 @@ impl HillTables {
             )
         };
         let (ticks, ants, throws, kinds) = self.read(py, rounds);
-        Ok(Rounds {
+        Ok(fields!(
+            py,
             tick: snapshot(py, &[count], ticks),
             ants: snapshot(py, &[count, 2], ants),
             throws: snapshot(py, &[count, 2], throws),
             kinds: kinds.map(|kinds| snapshot(py, &[count, 2], kinds)),
-        })
+        ))
     }
 
     /// Of each ant that has lived.
-    fn lives<'py>(&self, py: Python<'py>) -> PyResult<Lives<'py>> {
+    fn lives<'py>(&self, py: Python<'py>) -> PyResult<Fields<'py>> {
         let count = self.read(py, |hill| hill.lives().len());
-        claim_array::<[i64; 9]>(count)?;
         let each = |field: &dyn Fn(&Anthill, Ant, &Life) -> i64| {
             let values: Vec<i64> = self.read(py, |hill| {
                 let lives = (0..).map(Ant).zip(&hill.lives()[..count]);
@@ -142,7 +110,8 @@ impl HillTables {
             column(py, values)
         };
         let killer = |life: &Life| life.death.and_then(|death| death.killer);
-        Ok(Lives {
+        Ok(fields!(
+            py,
             id: each(&|_, _, life| life.id.into()),
             born: each(&|_, _, life| life.born as i64),
             died: each(&|_, _, life| life.death.map_or(-1, |death| death.tick as i64)),
@@ -151,7 +120,7 @@ impl HillTables {
             kind: each(&|hill, ant, _| hill.kind_number(ant).0.into()),
             serial: each(&|_, ant, _| ant.0.into()),
             killer_serial: each(&|_, _, life| killer(life).map_or(-1, |ant| ant.0.into())),
-        })
+        ))
     }
 
     /// Of one kind, or of all.
@@ -159,8 +128,7 @@ impl HillTables {
         &self,
         py: Python<'py>,
         kind: Option<u16>,
-    ) -> PyResult<Snapshot<'py, i64>> {
-        claim_array::<i64>(self.read(py, Anthill::tick).min(MAX_HISTORY) as usize)?;
+    ) -> PyResult<Array<'py, i64>> {
         let counts = self.read(py, |hill| {
             (hill.tick() <= MAX_HISTORY).then(|| hill.population_by_tick(kind.map(KindNumber)))
         });

@@ -1,6 +1,7 @@
 //! Running a hill, and asking its scripted ants.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use pyo3::exceptions::PyException;
 use pyo3::intern;
@@ -8,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 use virants_ants::{self as ants, Ant, Anthill, Duty, Pause, Place, Throw};
 
-use super::hill::{Hill, Inner, until};
+use super::hill::{Hill, Inner, Running, until};
 use crate::convert::{Int, Natural, Pair, expected};
 use crate::errors::{HillError, OrRaise};
 use crate::exit::{attached, from_host};
@@ -17,17 +18,9 @@ use crate::signals::lock;
 /// The hooks that are called between two breaths.
 const HOOKS_PER_BREATH: usize = 256;
 
-/// Some work that a hill has begun.
-pub(super) struct Running {
-    token: u64,
-    work: ants::Work,
-    /// A scripted ant is doing a duty, and may change the hill.
-    pub is_at_duty: bool,
-}
-
 /// One call's work on a hill. `end` undoes just its own beginning, wherever Ctrl-C lands.
-#[pyclass(module = "virants._core", frozen)]
-pub struct Work {
+#[pyclass(name = "Work", module = "virants._core", frozen)]
+pub struct PyWork {
     hill: Py<Hill>,
     token: u64,
 }
@@ -53,7 +46,7 @@ enum Answer {
 }
 
 #[pymethods]
-impl Work {
+impl PyWork {
     #[new]
     fn new(hill: Py<Hill>) -> Self {
         static TOKENS: AtomicU64 = AtomicU64::new(0);
@@ -114,7 +107,7 @@ impl Work {
     }
 }
 
-impl Work {
+impl PyWork {
     fn begin(
         &self,
         py: Python,

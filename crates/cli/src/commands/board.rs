@@ -3,12 +3,12 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
-use crate::Result;
 use crate::flags::{RandomBoards, load_board};
+use crate::outcome::Result;
 use crate::screen::{show, show_json};
 
 #[derive(Args)]
-pub struct Flags {
+pub struct BoardFlags {
     /// Print this board in the contest's form; - is standard input
     #[arg(conflicts_with_all = ["seed", "rows", "cols"])]
     file: Option<PathBuf>,
@@ -19,7 +19,7 @@ pub struct Flags {
     json: bool,
 }
 
-impl Flags {
+impl BoardFlags {
     pub fn run(self) -> Result {
         let (board, seed) = match &self.file {
             Some(path) => (load_board(path)?, None),

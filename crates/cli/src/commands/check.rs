@@ -2,18 +2,21 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use virants_arena::{check, shown_name};
-use virants_jobs::write_atomically;
+use virants_arena::check;
+use virants_base::text::shown_name;
+use virants_base::write_atomically;
 
 use crate::flags::{BoardChoice, ProgramFlags, RuleFlags, seconds};
+use crate::host::Host;
+use crate::interrupt;
+use crate::outcome::Result;
 use crate::screen::{show, show_json};
-use crate::{Host, Result, interrupt};
 
 const PLAYS_ALONE: &str = "As in a contest, the file was copied alone, under the name main. \
                            If it needs others, give a folder with all of them.\n";
 
 #[derive(Args)]
-pub struct Flags {
+pub struct CheckFlags {
     /// The bot to check
     bot: String,
     /// The wall time allowed for a move
@@ -33,7 +36,7 @@ pub struct Flags {
     rules: RuleFlags,
 }
 
-impl Flags {
+impl CheckFlags {
     pub fn run(self, host: &Host) -> Result {
         let entrant = self.programs.apply(host.entrant(&self.bot)?);
         let name = shown_name(&entrant.name);

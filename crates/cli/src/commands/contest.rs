@@ -1,141 +1,90 @@
-//! `match` and `tournament`.
-
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use clap::Args;
-use virants_arena::ratings::Sprt;
-use virants_arena::{Boards, Contest, Entrant, Format, Schedule, load_games, read_roster};
-use virants_jobs::{Cancel, Finished, seed_for_journal};
-use virants_virus::{Game, Rules};
+use virants_base::text::printable;
+use virants_contest::{Options, Overrides, Progress, REPORT};
 
-use crate::flags::{ProgramFlags, RandomBoards, RuleFlags, seconds};
-use crate::screen::{report, run_job};
-use crate::{Host, Result, interrupt};
-
-#[derive(Args)]
-pub struct MatchFlags {
-    /// The bot from whose side the result is given
-    bot: String,
-    /// Its opponent
-    #[arg(value_name = "BOT")]
-    opponent: String,
-    /// Stop once it is clear whether the bot is ELO0 or ELO1 stronger
-    #[arg(long, num_args = 2, value_names = ["ELO0", "ELO1"], allow_negative_numbers = true)]
-    sprt: Option<Vec<f64>>,
-    /// The test's chance of wrongly accepting ELO1
-    #[arg(long, default_value_t = Sprt::ERROR_RATE, requires = "sprt")]
-    alpha: f64,
-    /// The test's chance of wrongly accepting ELO0
-    #[arg(long, default_value_t = Sprt::ERROR_RATE, requires = "sprt")]
-    beta: f64,
-    #[command(flatten)]
-    shared: Shared,
-}
+use crate::flags::seconds;
+use crate::host::Host;
+use crate::interrupt;
+use crate::outcome::Result;
+use crate::screen::{progress_bar, report, show};
 
 #[derive(Args)]
-pub struct TournamentFlags {
-    /// The entrants
-    #[arg(value_name = "BOT", required_unless_present = "roster")]
-    bots: Vec<String>,
-    /// A file with a line for each entrant: `name = BOT`
-    #[arg(long, value_name = "FILE")]
-    roster: Option<PathBuf>,
-    /// Play only the games of the entrant with this name
+#[command(after_help = "The first run writes its settings to FOLDER/contest.toml. \
+                        After that, a flag holds for one run alone.")]
+pub struct ContestFlags {
+    /// A folder with the source files in its `entries`
+    folder: PathBuf,
+    /// Build, check and play this entrant afresh; it may be repeated
+    #[arg(long, value_name = "NAME")]
+    redo: Vec<String>,
+    /// Play and show only this entrant's games
     #[arg(long, value_name = "NAME")]
     gauntlet: Option<String>,
-    #[command(flatten)]
-    shared: Shared,
-}
-
-#[derive(Args)]
-struct Shared {
-    /// Boards for each two bots, each played from both seats [default: 50 in a match, 100000 with
-    /// --sprt, 10 in a tournament, or one for each of --boards]
+    /// Compare each game with perfect play, for at most this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    review: Option<Duration>,
+    /// Keep builds and games from the network and from your files
+    #[arg(long)]
+    sandbox: bool,
+    /// Boards for each two entrants, each played from both seats
     #[arg(long, value_name = "N")]
     pairs: Option<u64>,
     /// The wall time allowed for a move
-    #[arg(long, value_name = "S", default_value = "1", value_parser = seconds)]
-    time_limit: Duration,
-    /// Write each game to this file, and resume from it if it exists
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
-    /// Games at a time [default: one for each core]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// The memory allowed to an entry, in MiB
+    #[arg(long, value_name = "N")]
+    memory_limit_mb: Option<u64>,
+    /// The seed of all boards and games
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Builds or games at a time [default: one for each core]
     #[arg(long, value_name = "N")]
     workers: Option<usize>,
-    /// Play on the boards or positions in these files, or on the proved draws with `fair`
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["rows", "cols"])]
-    boards: Vec<PathBuf>,
+    /// Whether to show a bar on a terminal
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_value_t = true, default_missing_value = "true", action = clap::ArgAction::Set)]
+    progress: bool,
+    /// Show what entries print to standard error
+    #[arg(long)]
+    show_stderr: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
-    #[command(flatten)]
-    random: RandomBoards,
-    #[command(flatten)]
-    programs: ProgramFlags,
-    #[command(flatten)]
-    rules: RuleFlags,
 }
 
-impl MatchFlags {
+impl ContestFlags {
     pub fn run(self, host: &Host) -> Result {
-        let entrants = vec![host.entrant(&self.bot)?, host.entrant(&self.opponent)?];
-        let sprt =
-            self.sprt.map(|elo| Sprt::new(elo[0], elo[1], self.alpha, self.beta)).transpose()?;
-        let Finished { tally, fresh, .. } = self.shared.run(Format::Match(sprt), entrants)?;
-        report(&tally.standings.match_report(Some(fresh)), self.shared.json)
-    }
-}
-
-impl TournamentFlags {
-    pub fn run(self, host: &Host) -> Result {
-        let listed = self.roster.map(|path| read_roster(&path, &host.python, &Cancel::default()));
-        let mut entrants = listed.transpose()?.unwrap_or_default();
-        for bot in &self.bots {
-            entrants.push(host.entrant(bot)?);
-        }
-        let format = Format::Tournament { gauntlet: self.gauntlet.map(Into::into) };
-        let Finished { tally, fresh, .. } = self.shared.run(format, entrants)?;
-        report(&tally.standings.tournament_report(Some(fresh)), self.shared.json)
-    }
-}
-
-impl Shared {
-    /// The boards, and the rules, which saved games may bring.
-    fn boards(&self) -> Result<(Boards, Rules)> {
-        let is_fair = |path: &PathBuf| path == Path::new("fair") && !path.is_file();
-        let boards = match &self.boards[..] {
-            [] => Boards::Random { rows: self.random.rows, cols: self.random.cols },
-            [path] if is_fair(path) => Boards::Fair,
-            paths => {
-                let mut games = Vec::new();
-                for path in paths {
-                    let earlier = games.first().map(Game::rules);
-                    let rules = |saved: Option<Rules>| self.rules.rules_over(earlier.or(saved));
-                    games.extend(load_games(path, rules, &Cancel::default())?);
-                }
-                let rules = games[0].rules();
-                return Ok((Boards::Given(games), rules));
-            }
+        let Self {
+            seed, pairs, time_limit, memory_limit_mb, redo, gauntlet, review, workers, ..
+        } = self;
+        let sandbox = self.sandbox.then_some(true);
+        let options = Options {
+            overrides: Overrides { seed, pairs, time_limit, memory_limit_mb, sandbox },
+            redo,
+            gauntlet,
+            review,
+            workers,
+            shows_stderr: self.show_stderr,
+            python: host.python.clone(),
         };
-        Ok((boards, self.rules.rules()?))
-    }
-
-    fn run(&self, format: Format, entrants: Vec<Entrant>) -> Result<Finished<Contest>> {
-        let (boards, rules) = self.boards()?;
-        let schedule = Schedule {
-            boards,
-            pairs: self.pairs,
-            rules,
-            seed: seed_for_journal(self.random.seed, self.out.as_deref()),
-            time_limit: Some(self.time_limit),
-            is_strict: false,
+        let stage = Mutex::new(None);
+        let draw = |Progress { unit, done, total }| {
+            let Some(mut stage) = stage.lock().ok().filter(|_| self.progress) else { return };
+            stage.take_if(|(shown, _)| *shown != unit);
+            stage
+                .get_or_insert_with(|| (unit, progress_bar(Some(total), unit)))
+                .1
+                .set_position(done);
         };
-        let entrants = entrants.into_iter().map(|entrant| self.programs.apply(entrant)).collect();
-        let mut contest = Contest::new(format, entrants, schedule)?;
-        contest.keeps_records = false;
-
-        let cancel = interrupt::cancel()?;
-        run_job(contest.open(self.out.as_deref(), &cancel)?, self.workers, "games", &cancel)
+        let finished = virants_contest::run(&self.folder, &options, &interrupt::cancel()?, &draw);
+        drop(stage);
+        let (judged, played) = finished?;
+        report(&judged.results.tournament_report(Some(played)), self.json)?;
+        let page = printable(&self.folder.join(REPORT).to_string_lossy());
+        show(if self.json { String::new() } else { format!("The report is in {page}\n") })
     }
 }

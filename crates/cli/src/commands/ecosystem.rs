@@ -3,12 +3,12 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 use virants_ants::Ecosystem;
-use virants_ants::ecosystem::{Ending, GivenRates, Model, Partners, Rate};
+use virants_ants::ecosystem::{Extinction, GivenRates, Model, Partners, Rate};
 use virants_draw::terminal;
 use virants_jobs::fresh_seed;
 
-use crate::Result;
 use crate::flags::seconds;
+use crate::outcome::Result;
 use crate::screen::{Film, paint, room, show, show_json};
 
 /// It grows spirals on a map of any size.
@@ -21,7 +21,7 @@ const MAX_TIME: f64 = 500.0;
     after_help = "A RATE is one number, or one for each species, as in 0.2,0.5,0.3. If no rate \
                         at all is given, kill and breed are 1, and mobility is 0.0001."
 )]
-pub struct Flags {
+pub struct EcosystemFlags {
     /// Rows of the map
     #[arg(long, default_value_t = 200)]
     rows: i64,
@@ -60,7 +60,7 @@ pub struct Flags {
     max_time: Option<f64>,
     /// Stop at the first species' loss, or when one is left
     #[arg(long, value_name = "loss|one")]
-    until: Option<Ending>,
+    until: Option<Extinction>,
     /// Animate the run, at a unit of time a frame
     #[arg(long, conflicts_with = "json")]
     watch: bool,
@@ -72,7 +72,7 @@ pub struct Flags {
     json: bool,
 }
 
-impl Flags {
+impl EcosystemFlags {
     pub fn run(self) -> Result {
         let size = (self.rows, self.cols);
         let model = Model::from_values(

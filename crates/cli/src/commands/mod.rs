@@ -1,19 +1,21 @@
 mod ants;
 mod board;
 mod check;
-mod class;
 mod contest;
 mod ecosystem;
+mod new;
 mod play;
 mod replay;
 mod report;
 mod review;
+mod round_robin;
 mod solve;
 mod verify;
 
 use clap::Parser;
 
-use crate::{Host, Result};
+use crate::host::Host;
+use crate::outcome::Result;
 
 const BOTS: &str = "A BOT is engine, engine:1000 (nodes) or engine:0.1s; territory, counter, greedy or \
                     random; a source file or a folder of them; file.py:function; or a path or command line that speaks the contest protocol.";
@@ -21,42 +23,42 @@ const BOTS: &str = "A BOT is engine, engine:1000 (nodes) or engine:0.1s; territo
 /// Two small worlds: Virus Attack and the anthill.
 #[derive(Parser)]
 #[command(name = "virants", version, after_help = BOTS)]
-pub enum Command {
+pub enum Virants {
     /// Print a random board, or check and tidy a saved one
-    Board(board::Flags),
+    Board(board::BoardFlags),
     /// Play against a bot, in the terminal
     #[command(after_help = BOTS)]
-    Play(play::Flags),
+    Play(play::PlayFlags),
     /// Prove who wins a board or a position
-    Solve(solve::Flags),
+    Solve(solve::SolveFlags),
     /// Check a proof, and print what it proves
-    Verify(verify::Flags),
+    Verify(verify::VerifyFlags),
     /// Play two bots against each other
     #[command(after_help = BOTS)]
-    Match(contest::MatchFlags),
+    Match(round_robin::MatchFlags),
     /// Play a round robin, and rate the bots
     #[command(after_help = BOTS)]
-    Tournament(contest::TournamentFlags),
+    Tournament(round_robin::TournamentFlags),
     /// Build a folder of entries, play their round robin, and write a report
-    Contest(class::ContestFlags),
+    Contest(contest::ContestFlags),
     /// Show the standings of a journal
-    Report(report::Flags),
+    Report(report::ReportFlags),
     /// Write a starter bot
-    New(class::NewFlags),
+    New(new::NewFlags),
     /// Tell whether a program obeys the contest protocol
     #[command(after_help = BOTS)]
-    Check(check::Flags),
+    Check(check::CheckFlags),
     /// Show a recorded game
-    Replay(replay::Flags),
+    Replay(replay::ReplayFlags),
     /// Tell which moves won and lost recorded games
-    Review(review::Flags),
+    Review(review::ReviewFlags),
     /// Run an anthill until one ant is left
-    Ants(ants::Flags),
+    Ants(ants::AntsFlags),
     /// Run species that beat each other in a circle, breed and mix
-    Ecosystem(ecosystem::Flags),
+    Ecosystem(ecosystem::EcosystemFlags),
 }
 
-impl Command {
+impl Virants {
     pub fn run(self, host: &Host) -> Result {
         match self {
             Self::Board(flags) => flags.run(),

@@ -4,19 +4,21 @@ use std::time::Duration;
 
 use clap::Args;
 use serde_json::json;
-use virants_arena::{Entrant, Kind, Referee, Seat, Venue, Verdict, protocol};
+use virants_arena::{BotKind, Entrant, Referee, Seat, Venue, Verdict, protocol};
+use virants_base::{Cancel, write_atomically};
 use virants_draw::terminal;
 use virants_engine::Limit;
-use virants_jobs::{Cancel, fresh_seed, write_atomically};
+use virants_jobs::fresh_seed;
 use virants_virus::text::{Lines, game_file};
 use virants_virus::{Color, Game, Player, Start};
 
 use crate::flags::{BoardChoice, ProgramFlags, RuleFlags, seconds};
+use crate::host::Host;
+use crate::outcome::Result;
 use crate::screen::{Film, paint, show, show_json};
-use crate::{Host, Result};
 
 #[derive(Args)]
-pub struct Flags {
+pub struct PlayFlags {
     /// Your opponent
     #[arg(default_value = "engine")]
     bot: String,
@@ -46,13 +48,13 @@ pub struct Flags {
     rules: RuleFlags,
 }
 
-impl Flags {
+impl PlayFlags {
     pub fn run(self, host: &Host) -> Result {
         if self.board.is_stdin() && !self.watch {
             return Err("your moves come from standard input, so the board must be a file".into());
         }
         let mut entrant = self.programs.apply(host.entrant(&self.bot)?);
-        if let (Kind::Engine(limit, _), "engine") = (&mut entrant.kind, &*self.bot) {
+        if let (BotKind::Engine(limit, _), "engine") = (&mut entrant.kind, &*self.bot) {
             *limit = Limit::Time(self.seconds);
         }
         let (start, seed) = self.board.get(&self.rules)?;
@@ -96,6 +98,7 @@ impl Flags {
         let seats = [seat(Player::First)?, seat(Player::Second)?];
         let mut referee = Referee::begin(seats, start, seed, false, venue, cancel)?;
 
+        // It is not `decoded`, which would wait for a third byte to look for a mark.
         let mut input = Lines::new(io::stdin().lock());
         let mut film = Film::default();
         let animated = self.watch && !self.json && Film::is_live();

@@ -3,16 +3,16 @@ use std::time::Duration;
 
 use clap::Args;
 use virants_arena::{Record, read_records};
+use virants_base::text::printable;
+use virants_base::{Cancel, Error};
 use virants_draw::terminal;
-use virants_jobs::{Cancel, JobError};
-use virants_virus::text::printable;
 
-use crate::Result;
 use crate::flags::seconds;
+use crate::outcome::Result;
 use crate::screen::{Film, paint, show, warn};
 
 #[derive(Args)]
-pub struct Flags {
+pub struct ReplayFlags {
     /// A record, or the --out file of a match or tournament; - is standard input
     file: PathBuf,
     /// Which game of the file, from 0
@@ -33,17 +33,17 @@ pub struct Flags {
 pub fn load_record(path: &Path, number: u64) -> Result<Record> {
     let mut count = 0;
     let mut last = None;
-    let warning = read_records(path, &Cancel::default(), |record| {
+    let warning = read_records(path, &Cancel::default(), &mut |record| {
         count += 1;
         last = Some(record);
         Ok(count <= number)
     })?;
     warning.as_deref().into_iter().for_each(warn);
-    let missing = || JobError::file(path, format!("there is no game {number}: it holds {count}"));
+    let missing = || Error::file(path, format!("there is no game {number}: it holds {count}"));
     Ok(last.filter(|_| count > number).ok_or_else(missing)?)
 }
 
-impl Flags {
+impl ReplayFlags {
     pub fn run(self) -> Result {
         let record = load_record(&self.file, self.game)?;
         if self.json {

@@ -1,15 +1,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use virants_arena::results::Results;
-use virants_jobs::{Cancel, JobError, write_atomically};
-use virants_report::contest_page;
+use virants_base::{Cancel, Error, write_atomically};
+use virants_contest::load_results;
 
-use crate::Result;
+use crate::outcome::Result;
 use crate::screen::{report, show, warn};
 
 #[derive(Args)]
-pub struct Flags {
+pub struct ReportFlags {
     /// A contest's games.jsonl, or the --out file of a match or tournament; - is standard input
     journal: PathBuf,
     /// Also write the page, with a replay of every game
@@ -23,20 +22,18 @@ pub struct Flags {
     json: bool,
 }
 
-impl Flags {
+impl ReportFlags {
     pub fn run(self) -> Result {
-        let (results, warning) = Results::load(&self.journal, &Cancel::default())?;
+        let (judged, warning) = load_results(&self.journal, &Cancel::default())?;
         warning.as_deref().into_iter().for_each(warn);
         if let Some(path) = &self.html {
             if path.canonicalize().is_ok_and(|path| Some(path) == self.journal.canonicalize().ok())
             {
-                return Err(JobError::file(path, "the page would replace the journal").into());
+                return Err(Error::file(path, "the page would replace the journal").into());
             }
-            write_atomically(
-                path,
-                contest_page(&results.particulars, &results.records)?.as_bytes(),
-            )?;
+            write_atomically(path, judged.page()?.as_bytes())?;
         }
+        let results = judged.results;
         match results.is_match() {
             true => report(&results.standings().match_report(None), self.json)?,
             false => report(&results.tournament_report(None), self.json)?,

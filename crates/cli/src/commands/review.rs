@@ -3,19 +3,22 @@ use std::time::Duration;
 
 use clap::Args;
 use serde_json::{Value, json};
-use virants_arena::review::{ReviewMany, Reviewed, Subject, summary};
-use virants_arena::{load_opening, read_records, shown_name};
+use virants_analysis::review::{ReviewMany, Reviewed, Subject, summary};
+use virants_arena::read_records;
+use virants_base::text::shown_name;
+use virants_base::{Cancel, Error};
 use virants_engine::{Limit, ReviewedMove};
-use virants_jobs::{Cancel, Finished, JobError, Session, memory};
-use virants_virus::text::Opening;
+use virants_jobs::{Finished, Session};
+use virants_virus::text::{Opening, load_opening};
 
 use super::replay::load_record;
 use crate::flags::{ResourceFlags, seconds};
+use crate::interrupt;
+use crate::outcome::Result;
 use crate::screen::{run_job, show, show_json, warn};
-use crate::{Result, interrupt};
 
 #[derive(Args)]
-pub struct Flags {
+pub struct ReviewFlags {
     /// A record, a saved game, or the --out file of a match or tournament; - is standard input
     file: PathBuf,
     /// Only this game of the file, from 0, with each move that lost cells
@@ -40,7 +43,7 @@ pub struct Flags {
     resources: ResourceFlags,
 }
 
-impl Flags {
+impl ReviewFlags {
     pub fn run(self) -> Result {
         let limit = self.nodes.map_or(Limit::Time(self.seconds), Limit::Nodes);
         let resources = self.resources.resources()?;
@@ -70,14 +73,13 @@ impl Flags {
             return Ok(vec![Subject::from(&load_record(&self.file, number)?)]);
         }
         let mut subjects = Vec::new();
-        let warning = read_records(&self.file, cancel, |record| {
-            memory::claim_for::<Subject>(3, "so many games")?;
-            memory::push(&mut subjects, Subject::from(&record), "so many games")?;
+        let warning = read_records(&self.file, cancel, &mut |record| {
+            subjects.push(Subject::from(&record));
             Ok(true)
         })?;
         warning.as_deref().into_iter().for_each(warn);
         if subjects.is_empty() {
-            return Err(JobError::file(&self.file, "it holds no game").into());
+            return Err(Error::file(&self.file, "it holds no game").into());
         }
         Ok(subjects)
     }

@@ -4,19 +4,19 @@ use std::time::Duration;
 
 use clap::Args;
 use serde_json::{Value, json};
+use virants_base::write_atomically;
 use virants_draw::terminal;
 use virants_engine::{
     Aim, Bounds, Limit, MoveSolutions, Solution, SolveOptions, solve, solve_moves,
 };
-use virants_jobs::write_atomically;
 use virants_virus::{Color, Game};
 
-use crate::Result;
 use crate::flags::{ResourceFlags, RuleFlags, seconds};
+use crate::outcome::Result;
 use crate::screen::{progress_bar, show, show_json};
 
 #[derive(Args)]
-pub struct Flags {
+pub struct SolveFlags {
     /// A board, a diagram or a saved game; - is standard input
     file: PathBuf,
     /// Find the exact final lead, not just the winner
@@ -43,7 +43,7 @@ pub struct Flags {
     rules: RuleFlags,
 }
 
-impl Flags {
+impl SolveFlags {
     pub fn run(self) -> Result {
         let moves = Color::parse_moves(&self.moves)?;
         let (limit, resources) = (self.seconds.map(Limit::Time), self.resources.resources()?);

@@ -2,17 +2,17 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use virants_arena::read_proof;
+use virants_analysis::read_proof;
+use virants_base::{Cancel, Input};
 use virants_draw::terminal;
 use virants_engine::Bounds;
-use virants_jobs::{Cancel, Input};
 use virants_virus::{Color, Game, Player};
 
-use crate::Result;
+use crate::outcome::Result;
 use crate::screen::{paint, show, show_json};
 
 #[derive(Args)]
-pub struct Flags {
+pub struct VerifyFlags {
     /// The proof; - is standard input
     proof: PathBuf,
     /// Print the position and the claim as JSON
@@ -20,7 +20,7 @@ pub struct Flags {
     json: bool,
 }
 
-impl Flags {
+impl VerifyFlags {
     pub fn run(self) -> Result {
         let cancel = Cancel::default();
         let proof = read_proof(Input::open_or_stdin(&self.proof, &cancel)?, &self.proof)?;

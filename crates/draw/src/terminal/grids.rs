@@ -1,7 +1,7 @@
 //! Hills and ecosystems as text. Each fits in a `room` of so many lines and columns.
 
 use virants_ants::{Anthill, Ecosystem, Place};
-use virants_virus::text::{printable, shortened};
+use virants_base::text::{printable, shortened};
 
 use super::Paint;
 use crate::captions;

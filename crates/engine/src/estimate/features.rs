@@ -3,8 +3,10 @@
 use arrayvec::ArrayVec;
 use virants_virus::vector::Simd;
 
-use super::SINGLES;
 use crate::flood::{LAYERS, Lanes, Layers, Quad, Sides};
+
+/// Each single color, as a set.
+pub(crate) const SINGLES: [u8; 5] = [1, 2, 4, 8, 16];
 
 /// The quads that describe a position. Each side has one for each color, and one for its leads.
 pub(super) const POSITION_QUADS: usize = 12;
@@ -51,7 +53,7 @@ struct Race<V> {
 }
 
 /// The part of the race that one move can turn. That band of cells is thin enough to pack.
-struct Contest<V> {
+struct RoundRobin<V> {
     /// The cells that a side can take now and the other within two moves; those where it leads by
     /// a move; and those where it trails by one.
     classes: [Sides<V>; 3],
@@ -90,7 +92,7 @@ impl<V: Lanes> Race<V> {
     }
 
     #[inline(always)]
-    fn contest(&self) -> Contest<V::Packed> {
+    fn contest(&self) -> RoundRobin<V::Packed> {
         let [tied, leading, ..] = self.ahead;
         let (front, band) =
             (self.near[0] & self.near[1].swapped(), tied | leading | leading.swapped());
@@ -98,11 +100,11 @@ impl<V: Lanes> Race<V> {
         for (packed, &path) in paths.iter_mut().zip(&self.paths) {
             *packed = (path & band).packed();
         }
-        Contest { classes: [front.packed(), leading, leading.swapped()], paths }
+        RoundRobin { classes: [front.packed(), leading, leading.swapped()], paths }
     }
 }
 
-impl<V: Lanes> Contest<V> {
+impl<V: Lanes> RoundRobin<V> {
     /// A merged move advances what any of its colors does.
     #[inline(always)]
     fn describe_merges(&self, sets: &[u8], moves: &mut [Quad; 32]) {

@@ -14,6 +14,7 @@ use virants_virus::vector::Simd;
 use virants_virus::{Capture, Grid, Position};
 
 use crate::flood::Flood;
+pub(crate) use features::SINGLES;
 pub use lead::estimate;
 pub(crate) use lead::{is_limit_near, lead_near_limit};
 use network::{Network, Networks};
@@ -36,9 +37,6 @@ pub(crate) struct Estimator<'a, S: Simd> {
     pub margin: i32,
     networks: &'a Networks,
 }
-
-/// Each single color, as a set.
-pub(crate) const SINGLES: [u8; 5] = [1, 2, 4, 8, 16];
 
 impl<'a, S: Simd> Estimator<'a, S> {
     #[inline(always)]

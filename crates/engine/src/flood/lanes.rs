@@ -8,7 +8,6 @@ use std::ops::{BitAnd, BitOr, Not};
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x16, u32x8, u32x16};
 
-use super::sides::Sides;
 use super::tally::{Quad, tally};
 
 /// Every other row of a board, for both sides.
@@ -26,12 +25,12 @@ pub(crate) trait Lanes:
     /// Moved by two rows.
     fn up(self) -> Self;
     fn down(self) -> Self;
-    /// These are as in [`Sides`].
+    /// These are as in [`Sides`](super::Sides), whose even and odd rows `count` takes.
     fn packed(self) -> Self::Packed;
     fn swapped(self) -> Self;
     fn beside(self, other: Self) -> Self;
     fn any(self) -> bool;
-    fn count(sets: [Sides<Self>; 4]) -> [Quad; 2];
+    fn count(sets: [[Self; 2]; 4]) -> [Quad; 2];
 }
 
 /// All 32 columns. The first two blocks have rows 0, 4, 8 and 12, and the others 2, 6, 10 and 14.
@@ -43,24 +42,6 @@ pub(crate) type Rolled<S> = u16x16<S>;
 
 /// The columns that a rolled board lays over the others.
 pub(super) const FAR_COLUMNS: u32 = 0xffff_0000;
-
-impl<S: Simd> Sides<Flat<S>> {
-    /// From the mover's rows and the opponent's.
-    #[inline(always)]
-    pub(super) fn flat([mine, theirs]: [u32x16<S>; 2]) -> Self {
-        let (even, odd) = mine.deinterleave(theirs);
-        let ((my_even, their_even), (my_odd, their_odd)) = (even.split(), odd.split());
-        let (even, odd) = (my_even.deinterleave(their_even), my_odd.deinterleave(their_odd));
-        Self { even: even.0.combine(even.1), odd: odd.0.combine(odd.1) }
-    }
-
-    #[inline(always)]
-    pub(super) fn rows(self) -> [u32x16<S>; 2] {
-        let (even, odd) = (self.even.split(), self.odd.split());
-        let (even, odd) = (even.0.interleave(even.1), odd.0.interleave(odd.1));
-        even.0.combine(even.1).interleave(odd.0.combine(odd.1)).into()
-    }
-}
 
 impl<S: Simd> Lanes for Flat<S> {
     type Packed = Rolled<S>;
@@ -113,31 +94,12 @@ impl<S: Simd> Lanes for Flat<S> {
     }
 
     #[inline(always)]
-    fn count(sets: [Sides<Self>; 4]) -> [Quad; 2] {
-        let mut parts = [[sets[0].even.bitcast(); 2]; 4];
-        for (parts, set) in parts.iter_mut().zip(sets) {
-            *parts = [set.even.bitcast(), set.odd.bitcast()];
+    fn count(sets: [[Self; 2]; 4]) -> [Quad; 2] {
+        let mut parts = [[sets[0][0].bitcast(); 2]; 4];
+        for (parts, [even, odd]) in parts.iter_mut().zip(sets) {
+            *parts = [even.bitcast(), odd.bitcast()];
         }
         tally(parts)
-    }
-}
-
-impl<S: Simd> Sides<Rolled<S>> {
-    /// From the mover's rows and the opponent's.
-    #[inline(always)]
-    pub(super) fn rolled([mine, theirs]: [u32x16<S>; 2]) -> Self {
-        let (mine, theirs) = ((mine | mine << 16) >> 16, (theirs | theirs << 16) >> 16);
-        let (mine, theirs) = mine.simd.relaxed_narrow_u32x16(mine, theirs).split();
-        let (even, odd) = mine.deinterleave(theirs);
-        Self { even, odd }
-    }
-
-    /// Each cell is in both of the columns that it may stand for.
-    #[inline(always)]
-    pub(super) fn rows(self) -> [u32x16<S>; 2] {
-        let (mine, theirs) = self.even.interleave(self.odd);
-        let (mine, theirs) = mine.simd.widen_u16x32(mine.combine(theirs));
-        [mine | mine << 16, theirs | theirs << 16]
     }
 }
 
@@ -186,10 +148,10 @@ impl<S: Simd> Lanes for Rolled<S> {
     }
 
     #[inline(always)]
-    fn count(sets: [Sides<Self>; 4]) -> [Quad; 2] {
-        let mut parts = [[sets[0].even.combine(sets[0].odd).bitcast()]; 4];
-        for (parts, set) in parts.iter_mut().zip(sets) {
-            *parts = [set.even.combine(set.odd).bitcast()];
+    fn count(sets: [[Self; 2]; 4]) -> [Quad; 2] {
+        let mut parts = [[sets[0][0].combine(sets[0][1]).bitcast()]; 4];
+        for (parts, [even, odd]) in parts.iter_mut().zip(sets) {
+            *parts = [even.combine(odd).bitcast()];
         }
         tally(parts)
     }

@@ -2,7 +2,10 @@
 
 use std::ops::{BitAnd, BitOr, Sub};
 
-use super::lanes::Lanes;
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
+
+use super::lanes::{Flat, Lanes, Rolled};
 use super::tally::Quad;
 
 /// The rows of both sets. The odd rows sit half a cell to the right.
@@ -45,8 +48,8 @@ impl<V: Lanes> Sides<V> {
 
     /// The sizes of four sets, for each side.
     #[inline(always)]
-    pub fn count(sets: [Self; 4]) -> [Quad; 2] {
-        V::count(sets)
+    pub fn count([a, b, c, d]: [Self; 4]) -> [Quad; 2] {
+        V::count([[a.even, a.odd], [b.even, b.odd], [c.even, c.odd], [d.even, d.odd]])
     }
 
     /// The cells next to these. They may spill past the board's edge: callers mask them.
@@ -73,6 +76,43 @@ impl<V: Lanes> Sides<V> {
             Self { even: falling, odd: even.left() },
             Self { even: falling.right(), odd: even },
         ]
+    }
+}
+
+impl<S: Simd> Sides<Flat<S>> {
+    /// From the mover's rows and the opponent's.
+    #[inline(always)]
+    pub(super) fn flat([mine, theirs]: [u32x16<S>; 2]) -> Self {
+        let (even, odd) = mine.deinterleave(theirs);
+        let ((my_even, their_even), (my_odd, their_odd)) = (even.split(), odd.split());
+        let (even, odd) = (my_even.deinterleave(their_even), my_odd.deinterleave(their_odd));
+        Self { even: even.0.combine(even.1), odd: odd.0.combine(odd.1) }
+    }
+
+    #[inline(always)]
+    pub(super) fn rows(self) -> [u32x16<S>; 2] {
+        let (even, odd) = (self.even.split(), self.odd.split());
+        let (even, odd) = (even.0.interleave(even.1), odd.0.interleave(odd.1));
+        even.0.combine(even.1).interleave(odd.0.combine(odd.1)).into()
+    }
+}
+
+impl<S: Simd> Sides<Rolled<S>> {
+    /// From the mover's rows and the opponent's.
+    #[inline(always)]
+    pub(super) fn rolled([mine, theirs]: [u32x16<S>; 2]) -> Self {
+        let (mine, theirs) = ((mine | mine << 16) >> 16, (theirs | theirs << 16) >> 16);
+        let (mine, theirs) = mine.simd.relaxed_narrow_u32x16(mine, theirs).split();
+        let (even, odd) = mine.deinterleave(theirs);
+        Self { even, odd }
+    }
+
+    /// Each cell is in both of the columns that it may stand for.
+    #[inline(always)]
+    pub(super) fn rows(self) -> [u32x16<S>; 2] {
+        let (mine, theirs) = self.even.interleave(self.odd);
+        let (mine, theirs) = mine.simd.widen_u16x32(mine.combine(theirs));
+        [mine | mine << 16, theirs | theirs << 16]
     }
 }
 

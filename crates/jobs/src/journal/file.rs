@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use virants_base::Error;
+use virants_base::fork::Uninherited;
+
 use super::syncer::Syncer;
-use crate::JobError;
-use crate::fork::Uninherited;
 
 pub(super) struct LockedFile {
     file: Arc<Uninherited<File>>,
@@ -39,22 +40,20 @@ fn open_alone(options: &mut OpenOptions, path: &Path) -> io::Result<Locking> {
 }
 
 impl LockedFile {
-    pub fn open(path: &Path) -> Result<Self, JobError> {
+    pub fn open(path: &Path) -> Result<Self, Error> {
         if path.metadata().is_ok_and(|about| !about.is_file()) || path == Path::new("-") {
-            return Err(JobError::file(path, "a journal must be a regular file"));
+            return Err(Error::file(path, "a journal must be a regular file"));
         }
         let mut options = File::options();
         options.read(true).write(true).create(true).truncate(false);
-        match open_alone(&mut options, path).map_err(JobError::io(path))? {
+        match open_alone(&mut options, path).map_err(Error::io(path))? {
             Ok(file) => {
                 let file = Arc::new(file);
                 let syncer = Syncer::new(Arc::clone(&file));
                 Ok(Self { file, path: path.into(), syncer })
             }
-            Err(TryLockError::WouldBlock) => {
-                Err(JobError::file(path, "another run is writing to it"))
-            }
-            Err(TryLockError::Error(error)) => Err(JobError::file(
+            Err(TryLockError::WouldBlock) => Err(Error::file(path, "another run is writing to it")),
+            Err(TryLockError::Error(error)) => Err(Error::file(
                 path,
                 format!("it cannot be locked ({error}); choose a file on another disk"),
             )),
@@ -66,7 +65,7 @@ impl LockedFile {
     }
 
     /// Drops all that follows an offset, and goes on from there.
-    pub fn keep(&mut self, length: u64) -> Result<(), JobError> {
+    pub fn keep(&mut self, length: u64) -> Result<(), Error> {
         use io::Seek;
         let cut = |mut file: &File| {
             if file.metadata()?.len() != length {
@@ -74,7 +73,7 @@ impl LockedFile {
             }
             file.seek(io::SeekFrom::End(0))
         };
-        cut(&self.file).map_err(JobError::io(&self.path))?;
+        cut(&self.file).map_err(Error::io(&self.path))?;
         if length == 0 {
             // A new file's name is part of its folder. Not every system can sync one.
             let folder = std::path::absolute(&self.path).map(|path| path.with_file_name(""));
@@ -83,14 +82,14 @@ impl LockedFile {
         Ok(())
     }
 
-    pub fn append(&mut self, bytes: &[u8]) -> Result<(), JobError> {
+    pub fn append(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let mut file: &File = &self.file;
-        file.write_all(bytes).map_err(JobError::io(&self.path))?;
-        self.syncer.wrote(bytes.len()).map_err(JobError::io(&self.path))
+        file.write_all(bytes).map_err(Error::io(&self.path))?;
+        self.syncer.wrote(bytes.len()).map_err(Error::io(&self.path))
     }
 
-    pub fn sync(&mut self) -> Result<(), JobError> {
-        self.syncer.finish().map_err(JobError::io(&self.path))
+    pub fn sync(&mut self) -> Result<(), Error> {
+        self.syncer.finish().map_err(Error::io(&self.path))
     }
 }
 

@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use virants_base::Error;
 
 const FORMAT: &str = "virants-journal";
 /// How every header begins.
@@ -34,6 +35,11 @@ impl Header {
         Self { format: FORMAT.into(), version, kind: kind.into(), settings, more }
     }
 
+    /// The error of a header that is not a file's first.
+    pub fn second() -> Error {
+        Error::invalid("a second journal begins here")
+    }
+
     /// The header that a line is, if it is one.
     pub(super) fn parse(line: &[u8]) -> Option<Self> {
         serde_json::from_slice(line).ok().filter(|header: &Self| header.format == FORMAT)
@@ -48,12 +54,14 @@ impl Header {
     }
 
     pub(super) fn check_kind(&self, kind: &str) -> Result<(), String> {
-        let other = || format!("it is the journal of a {}, not of a {kind}", self.kind);
-        (self.kind == kind).then_some(()).ok_or_else(other)
+        if self.kind != kind {
+            return Err(format!("it is the journal of a {}, not of a {kind}", self.kind));
+        }
+        Ok(())
     }
 
     pub(super) fn check_settings(&self, wanted: &Value) -> Result<(), String> {
-        // Version 1 has a contest's entrants among the settings, and those are for its witness.
+        // Version 1 has a round robin's entrants among the settings, and those are for its witness.
         let stored = (self.version != Version::One as u32).then_some(&self.settings);
         let all = [wanted].into_iter().chain(stored).flat_map(Value::as_object).flatten();
         let mut names = all.map(|(name, _)| name);

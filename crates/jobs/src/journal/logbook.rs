@@ -1,72 +1,52 @@
 //! A journal whose results come in no fixed order, from one run after another.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::Path;
 
 use serde::Serialize;
 use serde_json::{Map, json};
+use virants_base::{Cancel, Error};
 
-use super::file::LockedFile;
-use super::{Entries, Entry, Header, seal};
-use crate::{JobError, JsonLines};
+use super::writer::Writer;
+use super::{Entry, Header, JournalLine};
 
 /// It is locked for as long as it is open, and is only ever added to.
-pub struct Logbook(LockedFile);
+pub struct Logbook(Writer);
 
 impl Logbook {
     /// Opens or starts one. Each note and result in it goes to `take`, with its line.
     pub fn open(
         path: &Path,
         kind: &str,
-        mut take: impl FnMut(Entry, &JsonLines<BufReader<&File>>) -> Result<(), JobError>,
-    ) -> Result<Self, JobError> {
-        let mut file = LockedFile::open(path)?;
-        let mut entries = Entries::new(file.reader(), path);
-        let mut has_header = false;
-        let mut lacks_line_end = false;
-        while let Some(entry) = entries.advance()? {
-            match (entry, has_header) {
-                (Entry::Torn, _) => break,
-                (Entry::Header(header, _), false) => {
-                    header.check_kind(kind).map_err(|problem| JobError::file(path, problem))?
-                }
-                (Entry::Header(..), true) => {
-                    return Err(entries.lines.error("a second journal begins here"));
-                }
-                (_, false) => {
-                    return Err(JobError::file(path, "it is not a virants journal in UTF-8"));
-                }
-                (entry, true) => take(entry, &entries.lines)?,
+        cancel: &Cancel,
+        take: &mut dyn FnMut(Entry, &JournalLine) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        let (mut writer, extent) = Writer::open(path, cancel, &mut |entry, line| match entry {
+            Entry::Header(header, _) => {
+                header.check_kind(kind).map_err(|problem| Error::file(path, problem))
             }
-            has_header = true;
-            lacks_line_end = !entries.lines.is_whole();
+            entry => take(entry, line),
+        })?;
+        match extent.version {
+            Some(_) => writer.go_on(&extent)?,
+            None => writer.start_over(&Header::new(kind, json!({}), Map::new()))?,
         }
-        let length = if has_header { entries.lines.start() } else { 0 };
-        file.keep(length)?;
-        file.append(if lacks_line_end { b"\n" } else { b"" })?;
-        let mut logbook = Self(file);
-        if !has_header {
-            logbook.add(&Header::new(kind, json!({}), Map::new()))?;
-        }
-        Ok(logbook)
+        Ok(Self(writer))
     }
 
     /// Writes a result, which must be an object.
-    pub fn add(&mut self, result: &impl Serialize) -> Result<(), JobError> {
-        let mut line = Vec::new();
-        seal::append(&serde_json::to_vec(result).expect("a result is plain data"), &mut line);
-        line.push(b'\n');
-        self.0.append(&line)
+    pub fn add(&mut self, result: &impl Serialize) -> Result<(), Error> {
+        self.0.add(result);
+        self.0.flush()
     }
 
     /// Writes a note.
-    pub fn note(&mut self, note: &impl Serialize) -> Result<(), JobError> {
-        self.add(&json!({ "note": note }))
+    pub fn note(&mut self, note: &impl Serialize) -> Result<(), Error> {
+        self.0.add_note(note);
+        self.0.flush()
     }
 
     /// Waits for the disk.
-    pub fn sync(&mut self) -> Result<(), JobError> {
+    pub fn sync(&mut self) -> Result<(), Error> {
         self.0.sync()
     }
 }

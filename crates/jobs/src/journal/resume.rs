@@ -1,67 +1,140 @@
-//! Deciding whether a job may go on from a file.
+//! The journal of a job, from which a later run of the same job goes on.
 
-use std::io::BufRead;
+use std::fs::File;
+use std::io::BufReader;
+use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::{Entries, Entry, Version, Witness};
-use crate::{Job, JobError};
+use serde_json::Value;
+use virants_base::{Cancel, Error};
 
-/// A journal that holds results of this job.
-pub(super) struct Resumed {
-    pub version: Version,
-    /// Where its last whole line ends. A line that a crash has torn is done again.
-    pub length: u64,
-    pub lacks_line_end: bool,
+use super::writer::{Writer, refusal};
+use super::{Entry, Header, JournalLine, MAX_LINE, Version, Witness, read_journal};
+use crate::fresh_seed;
+
+/// The seed to use: the one given, else that of the journal being resumed, else a fresh one.
+pub fn seed_for_journal(given: Option<u64>, path: Option<&Path>) -> u64 {
+    given.or_else(|| stored_seed(path?)).unwrap_or_else(fresh_seed)
+}
+
+/// Whatever is wrong with the file is reported when the job opens it.
+fn stored_seed(path: &Path) -> Option<u64> {
+    if !path.is_file() {
+        return None;
+    }
+    let mut input = BufReader::new(File::open(path).ok()?);
+    let mut seed = None;
+    let mut take_first = |entry, _: &JournalLine| {
+        if let Entry::Header(header, _) = entry {
+            seed = header.settings["seed"].as_u64();
+        }
+        Ok(ControlFlow::Break(()))
+    };
+    read_journal(&mut input, path, &Cancel::default(), &mut take_first).ok()?;
+    seed
+}
+
+pub(crate) struct Journal<Output> {
+    writer: Writer,
+    /// Only in version 2, and only until the journal is closed or a write fails.
+    witness: Option<Box<dyn Witness<Output>>>,
     pub warnings: Vec<String>,
 }
 
-/// `None` for a file in which there is nothing to lose: it is empty, or has only a header.
-pub(super) fn read<J: Job>(
-    input: impl BufRead,
-    path: &Path,
-    job: &J,
-    witness: &mut Option<Box<dyn Witness<J::Output>>>,
-    mut replay: impl FnMut(J::Output) -> Result<(), JobError>,
-) -> Result<Option<Resumed>, JobError> {
-    let refuse = |objection: String| JobError::file(path, objection + "; choose another file");
-    let mut entries = Entries::new(input, path);
-    let (header, version) = match entries.advance()? {
-        Some(Entry::Header(header, version)) => (header, version),
-        None | Some(Entry::Torn) => return Ok(None),
-        Some(_) => return Err(refuse("it exists, and is not a virants journal in UTF-8".into())),
-    };
-    let mut entry = entries.advance()?;
-    if matches!(entry, None | Some(Entry::Torn)) {
-        return Ok(None);
-    }
-
-    header.check_kind(J::KIND).map_err(refuse)?;
-    if let Some(witness) = witness {
-        witness.read_header(&header, version).map_err(refuse)?;
-    }
-    header.check_settings(&job.settings()).map_err(refuse)?;
-
-    let mut lacks_line_end = false;
-    loop {
-        let lines = &entries.lines;
-        match entry {
-            None | Some(Entry::Torn) => break,
-            Some(Entry::Header(..)) => return Err(lines.error("a second journal begins here")),
-            Some(Entry::Note(note)) => {
-                let read = witness.as_mut().map(|witness| witness.read_note(note));
-                read.transpose().map_err(|problem| lines.error(problem))?;
-            }
-            Some(Entry::Result) => replay(lines.parse()?).map_err(|error| match error {
-                JobError::Invalid(problem) => lines.error(problem),
-                other => other,
-            })?,
+impl<Output> Journal<Output> {
+    /// Opens or starts a journal, and passes each result's line to `replay`, which may object.
+    /// Nothing is written until the whole file has been accepted.
+    pub fn open(
+        path: &Path,
+        kind: &str,
+        settings: Value,
+        mut witness: Option<Box<dyn Witness<Output>>>,
+        cancel: &Cancel,
+        replay: &mut dyn FnMut(&JournalLine) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        let opening = witness.as_ref().map(|witness| witness.opening()).unwrap_or_default();
+        let wanted = Header::new(kind, settings, opening);
+        // A result repeats some of the header, and has to fit in a line as well.
+        let size = serde_json::to_vec(&wanted).expect("a header is plain data").len();
+        if size as u64 > MAX_LINE / 2 {
+            return Err(Error::file(path, "these settings and names take over 8 MiB"));
         }
-        lacks_line_end = !lines.is_whole();
-        entry = entries.advance()?;
+
+        // A header is checked only once a line follows it. Alone, it is nothing to lose.
+        let mut unchecked = None;
+        let mut has_content = false;
+        let (mut writer, extent) = Writer::open(path, cancel, &mut |entry, line| {
+            if let Some((header, version)) = unchecked.take() {
+                has_content = true;
+                let checked = check(&header, version, &wanted, &mut witness);
+                checked.map_err(|objection| refusal(path, &objection))?;
+            }
+            match (entry, &mut witness) {
+                (Entry::Header(header, version), _) => unchecked = Some((header, version)),
+                (Entry::Note(note), Some(witness)) => {
+                    witness.read_note(note).map_err(Error::Invalid)?
+                }
+                (Entry::Note(_), None) => {}
+                (Entry::Result, _) => replay(line)?,
+            }
+            Ok(())
+        })?;
+        if !has_content {
+            writer.start_over(&wanted)?;
+            return Ok(Self { writer, witness, warnings: Vec::new() });
+        }
+
+        let verdict = witness.as_ref().map_or(Ok(Vec::new()), |witness| witness.verdict());
+        let warnings = verdict.map_err(|objection| refusal(path, &objection))?;
+        let warnings = warnings.iter().map(|warning| format!("{}: {warning}", path.display()));
+        writer.go_on(&extent)?;
+        witness.take_if(|_| extent.version == Some(Version::One));
+        Ok(Self { writer, witness, warnings: warnings.collect() })
     }
 
-    let warnings = witness.as_ref().map_or(Ok(Vec::new()), |witness| witness.verdict());
-    let named = |warning| format!("{}: {warning}", path.display());
-    let warnings = warnings.map_err(refuse)?.into_iter().map(named).collect();
-    Ok(Some(Resumed { version, length: entries.lines.start(), lacks_line_end, warnings }))
+    /// Adds a result, whose JSON is `line`.
+    pub fn add(&mut self, output: &Output, line: &[u8]) -> Result<(), Error> {
+        self.add_notes(Some(output))?;
+        self.writer.add_line(line);
+        Ok(())
+    }
+
+    fn add_notes(&mut self, next: Option<&Output>) -> Result<(), Error> {
+        let notes = self.witness.as_mut().map(|witness| witness.look(next)).transpose()?;
+        notes.iter().flatten().for_each(|note| self.writer.add_note(note));
+        Ok(())
+    }
+
+    /// Writes what was added.
+    pub fn flush(&mut self) -> Result<(), Error> {
+        // The file may now end in a torn line, which no note may follow.
+        self.writer.flush().inspect_err(|_| self.witness = None)
+    }
+
+    /// Writes the last notes, and waits for the disk.
+    pub fn close(&mut self) -> Result<(), Error> {
+        let noted = self.add_notes(None);
+        self.witness = None;
+        noted.and(self.flush()).and(self.writer.sync())
+    }
+}
+
+impl<Output> Drop for Journal<Output> {
+    fn drop(&mut self) {
+        let _ = self.close();
+    }
+}
+
+/// Whether a stored header is that of the job which wants to go on from it.
+fn check<Output>(
+    stored: &Header,
+    version: Version,
+    wanted: &Header,
+    witness: &mut Option<Box<dyn Witness<Output>>>,
+) -> Result<(), String> {
+    stored.check_kind(&wanted.kind)?;
+    if let Some(witness) = witness {
+        witness.read_header(stored, version)?;
+    }
+    stored.check_settings(&wanted.settings)
 }

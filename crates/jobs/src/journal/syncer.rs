@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use std::{io, mem, panic, process, thread};
 
-use crate::fork::Uninherited;
+use virants_base::fork::Uninherited;
 
 /// A power cut loses the results of about this long.
 const SYNC_EVERY: Duration = Duration::from_secs(1);

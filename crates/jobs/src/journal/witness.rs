@@ -1,7 +1,7 @@
 use serde_json::{Map, Value};
+use virants_base::Error;
 
 use super::{Header, Version};
-use crate::JobError;
 
 /// Keeps a journal's account of who or what made its results, which may change under a job.
 pub trait Witness<Output>: Send {
@@ -21,7 +21,7 @@ pub trait Witness<Output>: Send {
 
     /// The notes to write before a new result, or with `None`, as the journal is closed. An error
     /// keeps that result out, and ends the job.
-    fn look(&mut self, _next: Option<&Output>) -> Result<Vec<Value>, JobError> {
+    fn look(&mut self, _next: Option<&Output>) -> Result<Vec<Value>, Error> {
         Ok(Vec::new())
     }
 }

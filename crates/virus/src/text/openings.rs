@@ -1,6 +1,8 @@
 //! Files of what a game can start from: boards, diagrams and saved games.
 
-use std::io::BufRead;
+use std::io::{BufRead, Read};
+
+use virants_base::decoded;
 
 use super::diagram::{Diagram, is_diagram};
 use super::marks::Marks;
@@ -56,7 +58,7 @@ impl Opening {
 }
 
 /// The openings of a file, in order. Each may take [`MAX_BYTES`](super::MAX_BYTES).
-pub struct OpeningReader<R> {
+pub(super) struct OpeningReader<R> {
     lines: Lines<R>,
     count: usize,
     is_done: bool,
@@ -64,8 +66,8 @@ pub struct OpeningReader<R> {
 
 impl<R: BufRead> OpeningReader<R> {
     /// Starts at the beginning of a stream.
-    pub fn new(input: R) -> Self {
-        Self { lines: Lines::new(input), count: 0, is_done: false }
+    pub fn new(text: R) -> Self {
+        Self { lines: Lines::new(text), count: 0, is_done: false }
     }
 
     /// The lines up to the next divider, from the first that is not blank.
@@ -118,8 +120,8 @@ impl<R: BufRead> Iterator for OpeningReader<R> {
 }
 
 /// Reads all of the input as one opening.
-pub fn read_one_opening(input: impl BufRead) -> Result<Opening, TextError> {
-    let mut openings = OpeningReader::new(input);
+pub fn read_one_opening(input: impl Read) -> Result<Opening, TextError> {
+    let mut openings = OpeningReader::new(decoded(input));
     let first = openings.read_next()?.ok_or(TextError::Empty)?;
     let several = || TextError::Other("there are several boards, and only one is wanted".into());
     openings.read_next()?.map_or(Ok(first), |_| Err(several()))

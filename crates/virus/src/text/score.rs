@@ -1,6 +1,8 @@
 //! The line below a diagram, such as `X 12 : 9 O, second player to move`.
 
-use super::{Line, TextError, quoted};
+use virants_base::text::quoted;
+
+use super::{Line, TextError};
 use crate::{Ending, Game, Player};
 
 const EXAMPLE: &str = "X 12 : 9 O, second player to move";

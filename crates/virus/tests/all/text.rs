@@ -46,7 +46,6 @@ fn untidy_boards_read_like_clean_ones() {
         files.push(format!("{title}\n{clean}").into_bytes());
     }
     files.push([b"\xcf\xee\xeb\xe5 1\r\n", clean.as_bytes()].concat());
-    files.push(separated(" ").bytes().map(|b| if b == b' ' { 0xa0 } else { b }).collect());
     for start in ["\u{feff}", "", "Поле 1\r\n", "\u{feff}Поле 1\r\n"] {
         files.push(utf16(&format!("{start}{clean}"), u16::to_le_bytes));
         files.push(utf16(&format!("{start}{clean}"), u16::to_be_bytes));
@@ -84,6 +83,18 @@ fn damage_is_named_and_located() {
         (String::new(), "no board here"),
     ] {
         let error = text.parse::<Board>().unwrap_err().to_string();
+        assert!(error.contains(expected), "{error:?} lacks {expected:?}");
+    }
+}
+
+#[test]
+fn bytes_that_stand_for_no_known_character_are_refused() {
+    // In one code page this is a no-break space, and in another a letter.
+    let unknown = b"1\xa00\n0\xa01\n".to_vec();
+    let mut wiped = board().to_string().into_bytes();
+    wiped[21..42].fill(0);
+    for (file, expected) in [(unknown, "line 1, column 2"), (wiped, "line 2, column 1")] {
+        let error = read_board(&file[..]).unwrap_err().to_string();
         assert!(error.contains(expected), "{error:?} lacks {expected:?}");
     }
 }

@@ -7,11 +7,12 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use serde_json::{Map, Value, json};
 use virants_ants::{Anthill, Kind, Population, Settings, Until, Work};
+use virants_base::Cancel;
 use virants_draw::terminal;
-use virants_jobs::{Cancel, fresh_seed};
+use virants_jobs::fresh_seed;
 
-use crate::Result;
 use crate::flags::seconds;
+use crate::outcome::Result;
 use crate::screen::{Film, paint, room, show, show_json};
 
 const SIDE: i64 = 20;
@@ -27,7 +28,7 @@ enum Ending {
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
-pub struct Flags {
+pub struct AntsFlags {
     /// Rows of the map [default: 20, or those of --walls]
     #[arg(long)]
     rows: Option<i64>,
@@ -81,7 +82,7 @@ pub struct Flags {
     json: bool,
 }
 
-impl Flags {
+impl AntsFlags {
     pub fn run(self) -> Result {
         let mut hill = self.hill()?;
         let until = self.until.map_or(Until::OneAnt, |Ending::One| Until::OneKind);

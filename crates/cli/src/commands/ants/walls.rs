@@ -1,18 +1,16 @@
 //! The file of `--walls`.
 
-use std::io::BufReader;
 use std::path::Path;
 
 use virants_ants::Walls;
-use virants_arena::text_error;
-use virants_jobs::{Cancel, Input, JobError};
-use virants_virus::text::{Line, Lines};
+use virants_base::{Cancel, Error, Input, decoded};
+use virants_virus::text::{Line, Lines, text_error};
 
 /// Reads a line for each row, of `#` and `.`. Spaces and blank lines do not count.
-pub fn load(path: &Path) -> Result<Walls, JobError> {
-    let refuse = |problem: String| JobError::file(path, problem);
+pub fn load(path: &Path) -> Result<Walls, Error> {
+    let refuse = |problem: String| Error::file(path, problem);
     let cancel = Cancel::default();
-    let mut lines = Lines::new(BufReader::new(Input::open_or_stdin(path, &cancel)?));
+    let mut lines = Lines::new(decoded(Input::open_or_stdin(path, &cancel)?));
     let mut rows: Vec<Vec<bool>> = Vec::new();
     while let Some(Line { number, text }) = lines.next_line().map_err(text_error(path))? {
         let is_wall = |mark| match mark {

@@ -1,0 +1,88 @@
+//! A game's review in brief, for a report.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use virants_arena::Record;
+use virants_base::{Cancel, Error};
+use virants_engine::{GameResult, Resources, ReviewLimit, ReviewedMove, review};
+use virants_jobs::digest;
+use virants_virus::Player;
+
+/// A move that gave up cells: its ply, the cells, a better color, and 1 if that is exact or else 0.
+pub type Loss = [u16; 4];
+
+/// The reviews of some games, by [`Judgement::key`].
+pub type Judgements = HashMap<String, Judgement>;
+
+/// What a game's moves cost.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Judgement {
+    /// The time that the review had.
+    pub seconds: f64,
+    /// The cost of every move from this ply on is exact.
+    pub exact_from: usize,
+    /// In order.
+    pub losses: Vec<Loss>,
+    /// The loser's last move that turned a win or a draw into a loss, and whether that is proved.
+    pub losing_move: Option<(usize, bool)>,
+    /// Whether the loser is proved to have been lost all along.
+    pub was_hopeless: bool,
+}
+
+impl Judgement {
+    /// The same for any two records of the same moves on the same board.
+    pub fn key(record: &Record) -> String {
+        let game = json!([
+            record.board,
+            record.rules,
+            record.start,
+            record.opening,
+            record.moves,
+            record.outcome
+        ]);
+        digest([game.to_string().into_bytes()])
+    }
+
+    /// Reviews a game within a time.
+    pub fn of(record: &Record, time: Duration, cancel: &Cancel) -> Result<Self, Error> {
+        let game = record.game().map_err(Error::invalid)?;
+        let limit = ReviewLimit::WholeGame(time);
+        let watcher = &mut |_| cancel.flow();
+        let moves =
+            review(&game, record.opening, limit, Resources::default(), watcher, &mut |_| ())?;
+        let loss = |one: &ReviewedMove| {
+            [one.ply as u16, one.lost.round() as u16, one.best.digit().into(), one.proved.into()]
+        };
+        let loser = record
+            .outcome
+            .winner
+            .filter(|_| record.fault.is_none())
+            .map(|winner| !Player::BOTH[winner]);
+        let theirs = || moves.iter().filter(|one| Some(one.player) == loser);
+        let is_lost = |one: &ReviewedMove| {
+            matches!(
+                (one.before, one.player),
+                (GameResult::Second, Player::First) | (GameResult::First, Player::Second)
+            )
+        };
+        let was_hopeless = loser.is_some() && theirs().all(is_lost);
+        let losing =
+            theirs().rfind(|one| !is_lost(one) && (one.change().is_some() || seems_to_lose(one)));
+        Ok(Self {
+            seconds: time.as_secs_f64(),
+            exact_from: moves.iter().rfind(|one| !one.proved).map_or(0, |one| one.ply + 1),
+            losses: moves.iter().filter(|one| one.lost > 0.5).map(loss).collect(),
+            losing_move: losing.map(|one| (one.ply, one.change().is_some())),
+            was_hopeless,
+        })
+    }
+}
+
+/// Whether the estimates have its player behind after it, and not before.
+fn seems_to_lose(one: &ReviewedMove) -> bool {
+    let lead = f64::from(one.player.view(1)) * one.lead;
+    one.lost > 0.5 && lead > -1.0 && lead - one.lost <= -1.0
+}

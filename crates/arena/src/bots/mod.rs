@@ -1,0 +1,18 @@
+//! The kinds of bot, and how each takes its seat.
+
+mod bot;
+mod builtin;
+mod engine;
+mod entrant;
+mod exclusive;
+mod pondering;
+mod seat;
+mod turn;
+
+pub use bot::{Bot, Briefing, Failure, Farewell};
+pub use builtin::Builtin;
+pub use engine::EngineBot;
+pub use entrant::{BotKind, Entrant, Foreign, MAX_ENTRANTS};
+pub(crate) use exclusive::Reservation;
+pub use seat::Seat;
+pub use turn::Turn;

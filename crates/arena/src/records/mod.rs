@@ -1,0 +1,10 @@
+//! Played games, and the files that hold them.
+
+mod fault;
+mod file;
+mod record;
+
+pub use fault::{Fault, FaultKind, Forfeit};
+pub use file::{CONTEST_JOURNAL, Item, ROUND_ROBIN_JOURNAL, read_items, read_records};
+pub(crate) use record::RecordVersion;
+pub use record::{Fingerprint, Reason, Record, Verdict};

@@ -1,0 +1,155 @@
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+use virants_arena as arena;
+use virants_process::Command;
+
+use crate::convert::{Natural, shown};
+use crate::errors::{ArgumentError, OrRaise};
+use crate::fields::fields;
+use crate::signals::lock;
+
+/// An executable that speaks the contest protocol. It is started afresh for each game.
+///
+/// command is a list of the executable and its arguments, or one path; no shell sees it. It runs
+/// in cwd, with the variables of env beside the inherited ones. With show_stderr, what it prints
+/// to standard error is shown as it plays. Holding more than memory_limit_mb MiB forfeits a game.
+/// With sandbox, it can read only the system and the files that its command names, and has no network.
+#[pyclass(name = "Program", module = "virants.virus", frozen, eq, hash)]
+pub struct PyProgram {
+    inner: arena::Program,
+    /// It may be set, so it takes no part in equality.
+    journal_id: Mutex<Option<String>>,
+}
+
+impl PartialEq for PyProgram {
+    fn eq(&self, other: &Self) -> bool {
+        self.inner == other.inner
+    }
+}
+
+impl std::hash::Hash for PyProgram {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.inner.hash(state);
+    }
+}
+
+impl From<arena::Program> for PyProgram {
+    fn from(inner: arena::Program) -> Self {
+        Self { inner, journal_id: Mutex::default() }
+    }
+}
+
+impl PyProgram {
+    pub fn native(&self) -> arena::Program {
+        let mut program = self.inner.clone();
+        program.journal_id = self.journal_id();
+        program
+    }
+}
+
+#[pymethods]
+impl PyProgram {
+    #[new]
+    #[pyo3(signature = (command, cwd=None, env=None, *, show_stderr=false, memory_limit_mb=None, sandbox=false))]
+    fn new(
+        command: &Bound<PyAny>,
+        cwd: Option<PathBuf>,
+        env: Option<&Bound<PyAny>>,
+        show_stderr: bool,
+        memory_limit_mb: Option<Natural>,
+        sandbox: bool,
+    ) -> PyResult<Self> {
+        let words =
+            command.extract::<PathBuf>().map(|path| vec![path]).or_else(|_| command.extract());
+        let wrong = |_| {
+            ArgumentError::new_err(format!(
+                "a command is a list of strings, not {}",
+                shown(command)
+            ))
+        };
+        let words = words.map_err(wrong)?.into_iter().map(PathBuf::into_os_string).collect();
+        let as_dict = |env: &Bound<PyAny>| env.py().get_type::<PyDict>().call1((env,))?.extract();
+        let env: BTreeMap<OsString, OsString> = env.map(as_dict).transpose()?.unwrap_or_default();
+        let mut program = arena::Program::new(words, cwd, env.into_iter().collect()).or_raise()?;
+        program.shows_stderr = show_stderr;
+        program.command.memory_limit_mb = memory_limit_mb.map(|limit| limit.0);
+        program.command.memory_limit_mb.map_or(Ok(()), Command::check_memory_limit).or_raise()?;
+        if sandbox {
+            program.command.confine().or_raise()?;
+        }
+        Ok(program.into())
+    }
+
+    #[getter]
+    fn command(&self) -> Vec<OsString> {
+        self.inner.command.words.clone()
+    }
+
+    #[getter]
+    fn cwd(&self) -> PathBuf {
+        self.inner.command.folder.clone()
+    }
+
+    #[getter]
+    fn env(&self) -> BTreeMap<OsString, OsString> {
+        self.inner.command.environment.iter().cloned().collect()
+    }
+
+    #[getter]
+    fn show_stderr(&self) -> bool {
+        self.inner.shows_stderr
+    }
+
+    #[getter]
+    fn memory_limit_mb(&self) -> Option<u64> {
+        self.inner.command.memory_limit_mb
+    }
+
+    #[getter]
+    fn sandbox(&self) -> bool {
+        self.inner.command.sandbox().is_some()
+    }
+
+    #[getter]
+    fn name(&self) -> String {
+        self.inner.command.name()
+    }
+
+    /// If set, a journal knows the program by this text, and not by its arguments and files.
+    #[getter]
+    fn journal_id(&self) -> Option<String> {
+        lock(&self.journal_id).clone()
+    }
+
+    #[setter]
+    fn set_journal_id(&self, id: Option<&Bound<PyAny>>) -> PyResult<()> {
+        let text = id.map(|id| id.str()).transpose()?.map(|text| text.to_string());
+        *lock(&self.journal_id) = text;
+        Ok(())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let arguments = (self.command(), self.cwd(), self.env());
+        let keywords = fields!(
+            py,
+            show_stderr: self.show_stderr(),
+            memory_limit_mb: self.memory_limit_mb(),
+            sandbox: self.sandbox(),
+        );
+        let make = py.import("copyreg")?.getattr("__newobj_ex__")?;
+        (make, (py.get_type::<Self>(), arguments, keywords), self.journal_id()).into_pyobject(py)
+    }
+
+    fn __setstate__(&self, journal_id: String) {
+        *lock(&self.journal_id) = Some(journal_id);
+    }
+
+    fn __repr__(&self, py: Python) -> PyResult<String> {
+        Ok(format!("Program({})", self.command().into_pyobject(py)?.repr()?))
+    }
+}

@@ -1,0 +1,103 @@
+//! The native half of `virus.review`.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use virants_analysis::review::{ReviewMany, Reviewed, Subject, summary};
+use virants_engine::ReviewedMove;
+use virants_jobs::{Finished, Job};
+
+use crate::arrays::{column, words};
+use crate::bulk::{Bulk, PythonJob};
+use crate::chunk::{Chunk, Tasks};
+use crate::errors::{ArgumentError, OrRaise};
+use crate::fields::{Fields, fields};
+use crate::signals::with_progress;
+use crate::virus::bots::PyEntrant;
+use crate::virus::budget::Budget;
+use crate::virus::game::PyGame;
+use crate::virus::records::RecordData;
+
+#[derive(FromPyObject)]
+pub enum GivenGame<'py> {
+    Game(PyRef<'py, PyGame>),
+    Record(PyRef<'py, RecordData>),
+}
+
+fn job(games: Vec<GivenGame>, budget: &Budget) -> PyResult<ReviewMany> {
+    let unlimited = || ArgumentError::new_err("a review needs seconds or nodes");
+    let limit = budget.limit.ok_or_else(unlimited)?;
+    let subject = |played| match played {
+        GivenGame::Game(game) => Subject::from((*game.inner).clone()),
+        GivenGame::Record(record) => Subject::from(&*record.0),
+    };
+    let subjects = games.into_iter().map(subject).collect();
+    Ok(ReviewMany { subjects, limit, resources: budget.resources })
+}
+
+/// Reviews one game. `progress` gets the count of moves.
+#[pyfunction]
+pub fn review<'py>(
+    py: Python<'py>,
+    game: GivenGame,
+    budget: &Budget,
+    progress: Py<PyAny>,
+) -> PyResult<Fields<'py>> {
+    let job = job(vec![game], budget)?;
+    let reviewed = with_progress(py, &progress, 0, |cancel, progress| {
+        job.task(0).run_with(cancel, &mut |done| progress(done as u64))
+    });
+    review_fields(py, &job.subjects, &[reviewed?.or_raise()?])
+}
+
+#[pyfunction]
+pub fn open_review(
+    py: Python,
+    games: Vec<GivenGame>,
+    budget: &Budget,
+    out: Option<PathBuf>,
+) -> PyResult<Bulk> {
+    Bulk::open(py, job(games, budget)?, out)
+}
+
+fn review_fields<'py>(
+    py: Python<'py>,
+    subjects: &[Subject],
+    reviews: &[Reviewed],
+) -> PyResult<Fields<'py>> {
+    let rows = || {
+        reviews.iter().zip(subjects).flat_map(|(review, subject)| {
+            review.moves.iter().map(move |one| (review.index, subject, one))
+        })
+    };
+    let moves = || rows().map(|(.., one)| one);
+    let numbers = |field: fn(&ReviewedMove) -> i64| column(py, moves().map(field));
+    let columns = fields!(
+        py,
+        ply: numbers(|one| one.ply as i64),
+        player: numbers(|one| one.player.index() as i64),
+        played: numbers(|one| one.played.digit().into()),
+        best: numbers(|one| one.best.digit().into()),
+        lost: column(py, moves().map(|one| one.lost)),
+        lead: column(py, moves().map(|one| one.lead)),
+        proved: column(py, moves().map(|one| one.proved)),
+        bot: words(py, rows().map(|(_, subject, one)| &*subject.bots[one.player.index()]))?,
+        before: words(py, moves().map(|one| one.before.name()))?,
+        after: words(py, moves().map(|one| one.after.name()))?,
+        phase: words(py, rows().map(|(_, subject, one)| subject.phase(one).name()))?,
+        game: column(py, rows().map(|(number, ..)| number as i64)),
+    );
+    Ok(fields!(py, summary: py.detach(|| summary(subjects, reviews)), columns: columns))
+}
+
+impl PythonJob for ReviewMany {
+    fn chunk(&self, _: Python, tasks: Range<u64>, _: &[Py<PyEntrant>]) -> PyResult<Chunk> {
+        Ok(Chunk::of(&Tasks::Reviews(tasks.map(|index| self.task(index)).collect()), Vec::new()))
+    }
+
+    fn report(finished: Finished<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        review_fields(py, &finished.job.subjects, &finished.tally)?.into_bound_py_any(py)
+    }
+}

@@ -1,0 +1,142 @@
+//! The native halves of `solve`, `solve_moves`, `perfect_game` and `solve_many`.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use virants_analysis::{SolveMany, Solved};
+use virants_engine::{self as engine, Aim, EngineError, Watcher};
+use virants_jobs::{Finished, Job};
+use virants_virus::Color;
+
+use crate::arrays::{column, words};
+use crate::bulk::{Bulk, PythonJob};
+use crate::chunk::{Chunk, Tasks};
+use crate::errors::OrRaise;
+use crate::fields::{Fields, build, fields};
+use crate::signals::with_progress;
+use crate::values::color;
+use crate::virus::bots::PyEntrant;
+use crate::virus::budget::Budget;
+use crate::virus::game::PyGame;
+use crate::virus::proof::ProofData;
+
+/// Runs a search that hears Ctrl-C. `progress` gets its count of nodes.
+fn search<T: Send>(
+    py: Python,
+    progress: &Py<PyAny>,
+    work: impl FnOnce(Watcher) -> Result<T, EngineError> + Send,
+) -> PyResult<T> {
+    let found = with_progress(py, progress, 0, |cancel, progress| {
+        work(&mut |nodes| {
+            progress(nodes);
+            cancel.flow()
+        })
+    });
+    found?.or_raise()
+}
+
+/// `make` gets the fields of a `Solution`.
+#[pyfunction]
+pub fn solve<'py>(
+    make: &Bound<'py, PyAny>,
+    game: PyGame,
+    margin: bool,
+    at_least: Option<i32>,
+    proof: bool,
+    budget: &Budget,
+    progress: Py<PyAny>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let py = make.py();
+    let options = budget.options(at_least.map_or(Aim::for_margin(margin), Aim::AtLeast), proof);
+    let found = search(py, &progress, |watcher| engine::solve(&game.inner, options, watcher))?;
+    let fields = fields!(
+        py,
+        result: found.bounds.result().name(),
+        move: found.best.map(|best| color(py, best)).transpose()?,
+        low: found.bounds.low,
+        high: found.bounds.high,
+        nodes: found.nodes,
+        seconds: found.time.as_secs_f64(),
+        proof: found.proof.map(ProofData),
+    );
+    build(make, fields)
+}
+
+#[pyfunction]
+pub fn solve_moves<'py>(
+    py: Python<'py>,
+    game: PyGame,
+    margin: bool,
+    budget: &Budget,
+    progress: Py<PyAny>,
+) -> PyResult<Fields<'py>> {
+    let options = budget.options(Aim::for_margin(margin), false);
+    let after =
+        search(py, &progress, |watcher| engine::solve_moves(&game.inner, options, watcher))?.after;
+    Ok(fields!(
+        py,
+        color: column(py, Color::ALL.map(|color| i64::from(color.digit()))),
+        gain: column(py, game.inner.gains().map(i64::from)),
+        result: after.map(|bounds| bounds.result().name()),
+        low: column(py, after.map(|bounds| i64::from(bounds.low))),
+        high: column(py, after.map(|bounds| i64::from(bounds.high))),
+    ))
+}
+
+#[pyfunction]
+pub fn perfect_game(
+    py: Python,
+    mut game: PyGame,
+    budget: &Budget,
+    progress: Py<PyAny>,
+) -> PyResult<PyGame> {
+    let &Budget { limit, resources } = budget;
+    *game.inner = search(py, &progress, |watcher| {
+        engine::perfect_game(&game.inner, limit, resources, watcher)
+    })?;
+    Ok(game)
+}
+
+#[pyfunction]
+pub fn open_solve_many(
+    py: Python,
+    games: Vec<PyRef<PyGame>>,
+    margin: bool,
+    each_move: bool,
+    check: bool,
+    budget: &Budget,
+    out: Option<PathBuf>,
+) -> PyResult<Bulk> {
+    let games = games.into_iter().map(|game| (*game.inner).clone()).collect();
+    let options = budget.options(Aim::for_margin(margin), check);
+    Bulk::open(py, SolveMany { games, options, each_move }, out)
+}
+
+impl PythonJob for SolveMany {
+    fn chunk(&self, _: Python, tasks: Range<u64>, _: &[Py<PyEntrant>]) -> PyResult<Chunk> {
+        Ok(Chunk::of(&Tasks::Solves(tasks.map(|index| self.task(index)).collect()), Vec::new()))
+    }
+
+    fn report(finished: Finished<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        let rows = finished.tally;
+        let numbers = |field: fn(&Solved) -> i64| column(py, rows.iter().map(field));
+        let columns = fields!(
+            py,
+            result: words(py, rows.iter().map(|row| row.result.name()))?,
+            move: numbers(|row| row.best.into()),
+            low: numbers(|row| row.low.into()),
+            high: numbers(|row| row.high.into()),
+            nodes: numbers(|row| row.nodes as i64),
+            seconds: column(py, rows.iter().map(|row| row.seconds)),
+        );
+        for color in Color::ALL.into_iter().filter(|_| finished.job.each_move) {
+            let after = || rows.iter().filter_map(|row| Some(row.after?[color.index()]));
+            let lows = column(py, after().map(|bounds| i64::from(bounds.low)));
+            let highs = column(py, after().map(|bounds| i64::from(bounds.high)));
+            columns.set_item(format!("low_{}", color.digit()), lows)?;
+            columns.set_item(format!("high_{}", color.digit()), highs)?;
+        }
+        Ok(columns.into_any())
+    }
+}

@@ -1,0 +1,155 @@
+//! The games, as the page's script gets them. Each start is written once.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use virants_analysis::review::{Judgement, Judgements, Loss};
+use virants_arena::{Reason, Record};
+use virants_base::Error;
+use virants_base::text::{message, printable, shortened};
+use virants_draw::palette::{Rgb, VIRUSES, healthy};
+use virants_virus::{Capture, Color, Game, Layout, Player};
+
+#[derive(Serialize)]
+pub(crate) struct Games {
+    names: Vec<String>,
+    colors: [Paint; 5],
+    viruses: [Paint; 2],
+    starts: Vec<Start>,
+    pub games: Vec<Played>,
+}
+
+#[derive(Serialize)]
+struct Paint {
+    name: &'static str,
+    fill: String,
+    ink: String,
+}
+
+#[derive(Serialize)]
+struct Start {
+    /// Digits, and the players' marks.
+    rows: Vec<String>,
+    mover: usize,
+    capture: Capture,
+    layout: Layout,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Played {
+    /// Its number in the journal.
+    id: u64,
+    pub seats: [usize; 2],
+    pub start: usize,
+    #[serde(skip)]
+    pub first_mover: usize,
+    #[serde(skip)]
+    pub opening: usize,
+    pub moves: String,
+    scores: [u16; 2],
+    end: Reason,
+    /// What the loser did, and the tail of its standard error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fault: Option<(String, String)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub review: Option<Review>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Review {
+    pub exact: usize,
+    pub losses: Vec<Loss>,
+    losing: Option<(usize, bool)>,
+    hopeless: bool,
+}
+
+/// A bot that forfeits every game would otherwise fill the page with its tracebacks.
+const STDERR_LINES: usize = 3;
+
+impl Games {
+    pub fn new(
+        names: Vec<String>,
+        records: &[Record],
+        seats: &[[usize; 2]],
+        judgements: &Judgements,
+    ) -> Result<Self, Error> {
+        let mut starts = Vec::new();
+        let mut numbers = HashMap::new();
+        let mut games = Vec::new();
+        for (record, &seats) in records.iter().zip(seats) {
+            let start = *numbers
+                .entry((&record.board, record.rules, &record.start))
+                .or_insert(starts.len());
+            if start == starts.len() {
+                let game = record.game().map_err(Error::invalid)?;
+                starts.push(Start::of(&game.at(0).expect("every game has a start")));
+            }
+            let judgement =
+                (!judgements.is_empty()).then(|| judgements.get(&Judgement::key(record)));
+            games.push(Played {
+                id: record.index,
+                seats,
+                start,
+                first_mover: starts[start].mover,
+                opening: record.opening,
+                moves: record.moves.clone(),
+                scores: record.outcome.scores,
+                end: record.outcome.reason,
+                fault: record
+                    .fault
+                    .as_ref()
+                    .map(|forfeit| (message(&forfeit.fault.detail), last_lines(&forfeit.stderr))),
+                review: judgement.flatten().map(|judgement| Review {
+                    exact: judgement.exact_from,
+                    losses: judgement.losses.clone(),
+                    losing: judgement.losing_move,
+                    hopeless: judgement.was_hopeless,
+                }),
+            });
+        }
+        Ok(Self {
+            names,
+            colors: Color::ALL.map(|color| Paint::new(color.name(), healthy(color))),
+            viruses: Player::BOTH.map(|player| Paint::new(player.name(), VIRUSES[player])),
+            starts,
+            games,
+        })
+    }
+}
+
+fn last_lines(stderr: &str) -> String {
+    let lines: Vec<&str> = stderr.trim_end().lines().collect();
+    let shown = lines[lines.len().saturating_sub(STDERR_LINES)..].iter();
+    shown
+        .map(|line| printable(&shortened(&line.replace('\t', "  "), 120)))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+impl Paint {
+    fn new(name: &'static str, fill: Rgb) -> Self {
+        Self { name, fill: fill.to_string(), ink: fill.contrast().to_string() }
+    }
+}
+
+impl Start {
+    fn of(game: &Game) -> Self {
+        let board = game.board();
+        let mark =
+            |cell| game.owner(cell).map_or(char::from(b'0' + board.digit(cell)), Player::mark);
+        let row = |row| (0..board.cols()).map(|col| mark((row, col))).collect();
+        Self {
+            rows: (0..board.rows()).map(row).collect(),
+            mover: game.to_move().index(),
+            capture: game.rules().capture,
+            layout: game.rules().layout,
+        }
+    }
+}
+
+impl Played {
+    /// The entrant that made a move.
+    pub fn mover(&self, ply: usize) -> usize {
+        self.seats[(self.first_mover + ply) % 2]
+    }
+}

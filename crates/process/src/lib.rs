@@ -1,0 +1,18 @@
+//! Starts, meters, confines and ends a program, on each system. It knows no game.
+//!
+//! A [`Command`] says what to run, where, and within which limits, and a [`Process`] is one run of it.
+
+mod clock;
+mod command;
+mod echo;
+mod os;
+mod process;
+mod sandbox;
+mod to_the_end;
+
+pub use clock::Clock;
+pub use command::{Command, CommandError, Workplace};
+pub use os::{PYTHON, REQUESTS, Status, Watchdog, quote, split};
+pub use process::{Excess, OUTPUT_LIMIT, Process, StartError};
+pub use sandbox::Sandbox;
+pub use to_the_end::{Mishap, run_to_the_end};
