@@ -10,10 +10,11 @@ unexport MAKEFLAGS MFLAGS
 
 NATIVE_SOURCES := Cargo.toml Cargo.lock .cargo/config.toml $(wildcard crates/*/Cargo.toml) \
   $(shell find crates/*/src crates/*/templates crates/*/starters)
-# All of Cargo's work is in the package's own profile, so that nothing is compiled twice.
-CARGO_FLAGS := --quiet --locked --workspace --release
+CARGO_FLAGS := --quiet --locked
+# The other crates are tested through Python.
+TESTED_CRATES := $(addprefix --package virants-,ants arena engine jobs virus)
 
-.PHONY: demo build lab notebooks test test-rust test-python test-checked test-browser lint lint-rust \
+.PHONY: demo build lab notebooks test test-rust test-levels test-python test-browser lint lint-rust \
   lint-python test-platforms wheels reference bench compare census weights
 
 demo: build
@@ -22,21 +23,21 @@ demo: build
 
 build: .venv/native
 
-test: test-rust test-python
+test: test-rust test-levels test-python
 
-test-rust: build
-	cargo test $(CARGO_FLAGS)
-	for level in avx2 portable; do \
-	  VIRANTS_SIMD=$$level cargo test $(CARGO_FLAGS) --test all simd_ || exit; \
+# With assertions and overflow checks, which takes a build of its own.
+test-rust: .venv/base
+	cargo test $(CARGO_FLAGS) $(TESTED_CRATES)
+
+# The shipped code, on each vector level. With `--workspace`, it is not compiled again.
+test-levels: build
+	for level in avx512 avx2 portable; do \
+	  VIRANTS_SIMD=$$level cargo test $(CARGO_FLAGS) --workspace --release --test all simd_ || exit; \
 	done
 
 # Many of these wait on other processes, so they run on more workers than there are cores.
 test-python: .venv/dev build
 	"$(BIN)/pytest" --quiet --numprocesses 3 --dist worksteal --nbmake python/tests notebooks
-
-# The Rust tests with assertions and overflow checks, which takes a build of its own.
-test-checked: .venv/base
-	cargo test --quiet --locked --workspace
 
 # Needs Chromium or Chrome on PATH.
 test-browser: .venv/dev build
@@ -68,7 +69,7 @@ lint: lint-rust lint-python
 
 lint-rust: build
 	cargo fmt --check
-	cargo clippy $(CARGO_FLAGS) --all-targets --all-features -- -D warnings
+	cargo clippy $(CARGO_FLAGS) --workspace --release --all-targets --all-features -- -D warnings
 
 lint-python: .venv/dev build
 	"$(BIN)/ruff" check

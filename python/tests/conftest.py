@@ -7,12 +7,6 @@ import pytest
 for variable in ("CAPTURE", "LAYOUT", "MOVE_LIMIT", "TIME_LIMIT", "SEED"):
     os.environ.pop(f"VIRANTS_{variable}", None)
 
-# These are about Unix's own ways, or play shell scripts. test_every_platform.py stands in for them.
-_UNIX_ONLY = ["bad_programs", "blame", "contest", "limits", "processes", "sandbox", "starters"]
-_LINUX_ONLY = ["bad_programs", "blame", "limits", "processes", "sandbox"]
-_LEFT_OUT = {"linux": [], "win32": _UNIX_ONLY}.get(sys.platform, _LINUX_ONLY)
-collect_ignore = [f"test_{name}.py" for name in _LEFT_OUT]
-
 PREAMBLE = """
 import os, signal, subprocess, sys, time
 def opening():

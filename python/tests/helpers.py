@@ -27,7 +27,9 @@ SHELL_BOT = """while read row && [ ${#row} -gt 1 ]; do :; done
 while echo $((n % 5 + 1)) && read move; do n=$((n + 1)); done"""
 
 needs_unix = pytest.mark.skipif(IS_WINDOWS, reason="it needs a shell, signals or forks")
-needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux")
+needs_linux = pytest.mark.skipif(
+    sys.platform != "linux", reason="it needs Linux's processes, limits or sandbox"
+)
 
 
 def vectors(name):
@@ -65,24 +67,44 @@ def _press_ctrl_c():
         os.kill(os.getpid(), signal.SIGINT)
 
 
-def assert_stops_on_ctrl_c(long_call, after=0.2, deadline=2):
-    """The call must outlast the deadline if it is left alone, or this proves nothing.
+def wait_until_in_a_call(thread):
+    """Waits until a thread stands at one instruction, as it does inside a long native call."""
+    places = []
+    while len(places) < 3 or len(set(places[-3:])) > 1:
+        time.sleep(0.002)
+        frame = sys._current_frames()[thread.ident]
+        places.append((frame.f_code, frame.f_lasti))
 
-    The timer's thread runs only if the call releases the interpreter.
+
+def assert_stops_on_ctrl_c(long_call, once=lambda: True, after=0.1, deadline=2):
+    """Presses Ctrl-C when the call is under way and `once` holds, and it has gone on for `after`.
+
+    The thread that does so runs only if the call releases the interpreter.
     """
-    timer = threading.Timer(after, _press_ctrl_c)
+    has_begun = threading.Event()
+    has_ended = threading.Event()
+    pressed = []
+
+    def press():
+        has_begun.wait()
+        wait_until(once)
+        wait_until_in_a_call(threading.main_thread())
+        if not has_ended.wait(after):
+            pressed.append(time.monotonic())
+            _press_ctrl_c()
+
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     # Nothing else can end a call that never looks up.
-    faulthandler.dump_traceback_later(after + 10 * deadline, exit=True, file=sys.__stderr__)
-    started = time.monotonic()
-    timer.start()
+    faulthandler.dump_traceback_later(120, exit=True, file=sys.__stderr__)
+    threading.Thread(target=press, daemon=True).start()
     try:
-        with pytest.raises(KeyboardInterrupt):
+        with pytest.raises(KeyboardInterrupt):  # noqa: PT012
+            has_begun.set()
             long_call()
-        assert time.monotonic() - started < after + deadline
+        assert time.monotonic() - pressed[0] < deadline
     finally:
+        has_ended.set()
         faulthandler.cancel_dump_traceback_later()
-        timer.cancel()
         signal.signal(signal.SIGINT, previous)
 
 
@@ -125,10 +147,11 @@ def is_running(pid):
     return state != "" and not state.startswith("Z")
 
 
-def kill_midway(command, journal, lines=5):
-    """Kills a run once its journal has some lines, and tears the last one."""
-    with subprocess.Popen([*map(str, command)]) as process:
+def kill_midway(endless_command, journal, lines=5):
+    """Kills a run once its journal has more than some lines, and tears the next one."""
+    with subprocess.Popen([*map(str, endless_command)]) as process:
         wait_until(lambda: journal.exists() and journal.read_bytes().count(b"\n") > lines)
         assert process.poll() is None
         process.kill()
-    journal.write_bytes(journal.read_bytes()[:-7])
+    kept = journal.read_bytes().splitlines(keepends=True)[: lines + 1]
+    journal.write_bytes(b"".join(kept)[:-7])

@@ -5,15 +5,24 @@ import subprocess
 import sys
 
 import pytest
-from helpers import SAMPLES, VIRANTS, assert_refused, assert_stops_on_ctrl_c, run, run_python
+from helpers import (
+    SAMPLES,
+    VIRANTS,
+    assert_refused,
+    assert_stops_on_ctrl_c,
+    needs_linux,
+    run,
+    run_python,
+)
 
 from virants import ants, virus
 from virants.errors import FileError, VirantsError
 
+pytestmark = needs_linux
+
 MATCH = SAMPLES / "match-1.jsonl"
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it reads its own size from /proc")
 def test_running_out_of_memory_is_an_exception(tmp_path):
     code = """
         import resource, subprocess, sys
@@ -76,9 +85,9 @@ def test_an_endless_line_is_refused():
 )
 def test_ctrl_c_ends_a_wait_for_a_pipe(tmp_path, load):
     os.mkfifo(path := tmp_path / "pipe")
-    assert_stops_on_ctrl_c(lambda: load(path), after=0.1)
+    assert_stops_on_ctrl_c(lambda: load(path))
     with open(path, "r+b", buffering=0):
-        assert_stops_on_ctrl_c(lambda: load(path), after=0.1)
+        assert_stops_on_ctrl_c(lambda: load(path))
 
 
 def test_ctrl_c_ends_a_wait_for_standard_input():

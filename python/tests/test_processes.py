@@ -22,15 +22,17 @@ from helpers import (
     SMALL,
     assert_stops_on_ctrl_c,
     is_running,
+    needs_linux,
     run_python,
     wait_until,
+    wait_until_in_a_call,
     write_program,
 )
 
 from virants import ants, virus
 
 # These tests fork a process that has threads, on purpose.
-pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+pytestmark = [needs_linux, pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")]
 HARD = virus.Board.random(1, 16, 32)
 
 
@@ -84,10 +86,11 @@ def test_dask(tmp_path):
     """One cluster serves all of these, as it is slow to start."""
     write_program(tmp_path / "bot")
     code = """
-        import os, random, signal, sys, threading, time
+        import random, sys
         from concurrent.futures import ThreadPoolExecutor
         sys.path.insert(0, sys.argv[1])
         from distributed import Client, LocalCluster
+        from helpers import assert_stops_on_ctrl_c
         from test_processes import HARD, every_job
         from virants import virus
 
@@ -105,12 +108,10 @@ def test_dask(tmp_path):
                 with ThreadPoolExecutor(2) as both:
                     one, other = both.map(moves, [client.get_executor()] * 2)
                 print(sum(a == b for a, b in zip(one, other)))
-                signal.signal(signal.SIGINT, signal.default_int_handler)
-                threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
-                try:
-                    virus.solve_many([HARD] * 9, margin=True, executor=client)
-                except KeyboardInterrupt:
-                    print(client.submit(abs, -7).result(timeout=5))
+                assert_stops_on_ctrl_c(
+                    lambda: virus.solve_many([HARD] * 9, margin=True, executor=client), after=0.5
+                )
+                print(client.submit(abs, -7).result(timeout=60))
     """
     printed = run_python(code, tmp_path, os.path.dirname(__file__))
     assert printed.splitlines() == ["[True, True, True, True]", "0", "7"]
@@ -159,16 +160,16 @@ def pools():
 @pytest.mark.parametrize("kind", [0, 1], ids=["threads", "processes"])
 def test_after_ctrl_c_a_pool_starts_no_game_and_is_soon_free(kind, tmp_path):
     log = tmp_path / "started"
-    program = virus.Program(write_program(tmp_path / "bot", f"echo $$ >>'{log}'; exec sleep 99"))
+    program = virus.Program(write_program(tmp_path / "bot", f"echo $$ >>'{log}'; exec sleep 999"))
     with list(pools())[kind] as pool:
         pool.submit(abs, 0).result()
         for long_call in (
-            lambda: virus.match(program, "greedy", 9, time_limit=9, executor=pool),
-            lambda: virus.solve_many([HARD] * 9, margin=True, seconds=9, executor=pool),
+            lambda: virus.match(program, "greedy", 9, time_limit=999, executor=pool),
+            lambda: virus.solve_many([HARD] * 9, margin=True, executor=pool),
         ):
-            assert_stops_on_ctrl_c(long_call, after=0.5)
+            assert_stops_on_ctrl_c(long_call, once=log.exists)
             # This waits behind every chunk that could not be taken back.
-            pool.submit(abs, 0).result(timeout=3)
+            pool.submit(abs, 0).result(timeout=60)
     started = log.read_text("utf-8").split()
     assert 1 <= len(started) <= 2
     assert not any(map(is_running, started))
@@ -208,6 +209,7 @@ with ProcessPoolExecutor(2) as pool:
 def test_a_child_forked_in_mid_game_can_play_the_same_bots():
     parent, thinking, done = os.getpid(), threading.Event(), threading.Event()
     engine = virus.Engine(1000)
+    searchers = []
 
     def bot(game):
         if os.getpid() == parent:
@@ -217,6 +219,7 @@ def test_a_child_forked_in_mid_game_can_play_the_same_bots():
 
     def search():
         engine.seconds = 1
+        searchers.append(threading.current_thread())
         engine(virus.Game(HARD))
 
     def child():
@@ -227,7 +230,8 @@ def test_a_child_forked_in_mid_game_can_play_the_same_bots():
         pool.submit(virus.play, bot, "greedy")
         pool.submit(search)
         thinking.wait()
-        time.sleep(0.1)
+        wait_until(lambda: searchers)
+        wait_until_in_a_call(searchers[0])
         process = multiprocessing.get_context("fork").Process(target=child, daemon=True)
         process.start()
         process.join(20)

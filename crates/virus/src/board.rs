@@ -30,7 +30,7 @@ pub enum BoardError {
 }
 
 impl Board {
-    /// The contest's rows and columns.
+    /// The rows and columns of the original game.
     pub const STANDARD_SIZE: (usize, usize) = (16, 20);
     /// The most rows that fit a cell set.
     pub const MAX_ROWS: usize = 16;
@@ -140,7 +140,7 @@ impl Board {
         Color::ALL.into_iter().find(|color| self.colored[color.index()].contains(cell))
     }
 
-    /// A cell's digit in the contest's text.
+    /// A cell's digit in the board's text.
     pub fn digit(&self, cell: Cell) -> u8 {
         self.color(cell).map_or(0, Color::digit)
     }
@@ -175,7 +175,7 @@ pub(crate) fn grid(rows: usize, cols: usize) -> impl Iterator<Item = Cell> {
     (0..rows).flat_map(move |row| (0..cols).map(move |col| (row, col)))
 }
 
-/// The contest's text: a line of digits for each row.
+/// Its text: a line of digits for each row.
 impl fmt::Display for Board {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.lines().iter().try_for_each(|line| writeln!(out, "{line}"))

@@ -33,7 +33,7 @@ impl Color {
         }
     }
 
-    /// 1 to 5, as in the contest's text.
+    /// 1 to 5, as in a board's text.
     #[inline]
     pub fn digit(self) -> u8 {
         self as u8 + 1

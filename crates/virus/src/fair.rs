@@ -1,4 +1,4 @@
-/// The seeds of random contest boards that are proved draws under the default rules.
+/// The seeds of random boards of the standard size that are proved draws under the default rules.
 ///
 /// `python -m benchmarks.fair` found them. The list is released, and never changes.
 pub const FAIR_SEEDS: [u64; 200] = [

@@ -1,6 +1,6 @@
 use crate::{Color, Game, Player, dispatch};
 
-/// A game that goes on past a block. The rules have ended it, but a contest's jury may notice that
+/// A game that goes on past a block. The rules have ended it, but another jury may notice that
 /// only on the blocked player's turn, and until then the other must move.
 #[derive(Clone, Debug)]
 pub struct Overtime(Game);

@@ -1,4 +1,4 @@
-"""A Python bot as a contest entry."""
+"""A Python bot as a program that speaks the protocol."""
 
 import functools
 import os

@@ -35,7 +35,7 @@ impl Population {
         }
     }
 
-    /// A contest of several kinds is over when one of them is left.
+    /// A run of several kinds is over when one of them is left.
     pub fn until(&self) -> Until {
         match self {
             Self::Kinds(kinds) if kinds.len() > 1 => Until::OneKind,

@@ -22,14 +22,14 @@ pub(super) fn describe(
         #[inline(always)]
         || {
             let race = Race::new(layers);
-            let contest = race.contest();
+            let dispute = race.dispute();
             let (mut mine, mut theirs) = ([0; 5], [0; 5]);
-            for (color, &path) in contest.paths.iter().enumerate() {
-                [mine[color], theirs[color]] = advance(path, contest.classes);
+            for (color, &path) in dispute.paths.iter().enumerate() {
+                [mine[color], theirs[color]] = advance(path, dispute.classes);
             }
             match sets == SINGLES {
                 true => moves[..5].copy_from_slice(&mine),
-                false => contest.describe_merges(sets, moves),
+                false => dispute.describe_merges(sets, moves),
             }
             // The tied cells are the same for both sides, so one counts those that both touch.
             let [tied, leading, safe, won] = race.ahead;
@@ -53,7 +53,7 @@ struct Race<V> {
 }
 
 /// The part of the race that one move can turn. That band of cells is thin enough to pack.
-struct RoundRobin<V> {
+struct Dispute<V> {
     /// The cells that a side can take now and the other within two moves; those where it leads by
     /// a move; and those where it trails by one.
     classes: [Sides<V>; 3],
@@ -72,7 +72,7 @@ impl<V: Lanes> Race<V> {
             }
             let mut ring = (layers.get(index + 1) & open) - now;
             if index >= 1 {
-                // A cell that the other side reached two moves earlier is out of the contest.
+                // A cell that the other side reached two moves earlier is out of the dispute.
                 ring = ring - layers.get(index - 1).swapped();
             }
             if !ring.any() {
@@ -92,7 +92,7 @@ impl<V: Lanes> Race<V> {
     }
 
     #[inline(always)]
-    fn contest(&self) -> RoundRobin<V::Packed> {
+    fn dispute(&self) -> Dispute<V::Packed> {
         let [tied, leading, ..] = self.ahead;
         let (front, band) =
             (self.near[0] & self.near[1].swapped(), tied | leading | leading.swapped());
@@ -100,11 +100,11 @@ impl<V: Lanes> Race<V> {
         for (packed, &path) in paths.iter_mut().zip(&self.paths) {
             *packed = (path & band).packed();
         }
-        RoundRobin { classes: [front.packed(), leading, leading.swapped()], paths }
+        Dispute { classes: [front.packed(), leading, leading.swapped()], paths }
     }
 }
 
-impl<V: Lanes> RoundRobin<V> {
+impl<V: Lanes> Dispute<V> {
     /// A merged move advances what any of its colors does.
     #[inline(always)]
     fn describe_merges(&self, sets: &[u8], moves: &mut [Quad; 32]) {

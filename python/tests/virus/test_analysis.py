@@ -166,7 +166,9 @@ def test_a_programs_prints_can_be_seen(script, capfd):
     play(lambda move: print(move, flush=True))
     """)
     for shown in False, True:
-        virus.play(virus.Program(command, show_stderr=shown), "random", SMALL[0].board)
+        virus.play(
+            virus.Program(command, show_stderr=shown), "random", SMALL[0].board, time_limit=30
+        )
         assert ("hello" in capfd.readouterr().err) == shown
 
 

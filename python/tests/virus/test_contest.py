@@ -1,4 +1,4 @@
-"""A class's contest, from its folder to its table."""
+"""A contest, from its folder to its table."""
 
 import os
 import pickle
@@ -7,11 +7,13 @@ import shutil
 import unicodedata
 
 import pytest
-from classroom import SMALL_CONTEST, STARTERS, make_class, picky, python_bot
-from helpers import SAMPLES, VIRANTS, assert_refused, kill_midway, run, run_json
+from entries import SMALL_CONTEST, STARTERS, make_contest, picky, python_bot
+from helpers import SAMPLES, VIRANTS, assert_refused, kill_midway, needs_unix, run, run_json
 
 from virants import virus
 from virants.errors import ArgumentError, FileError, ForfeitWarning
+
+pytestmark = needs_unix
 
 THREE = {"ann.c": picky(1), "bob.c": picky(2), "eve.c": picky(3)}
 JAVA = "package school;\n// class Decoy { void main }\n" + STARTERS["java"]
@@ -54,7 +56,7 @@ def table(result):
 
 def test_real_entries_play_and_broken_ones_are_named(tmp_path):
     broken = {name: text for files, _ in BROKEN.values() for name, text in files.items()}
-    folder = make_class(tmp_path / "весна 26", GOOD | broken | dict.fromkeys(LITTER, ""))
+    folder = make_contest(tmp_path / "весна 26", GOOD | broken | dict.fromkeys(LITTER, ""))
     (folder / "entries" / "spy.c").symlink_to(folder / "entries" / f"{MARKUP}.c")
     result = virus.contest(folder, pairs=1)
     names = {"Маша", "olya", "petya", "random", "-rf", MARKUP, "Йося", "own"}
@@ -71,7 +73,7 @@ def test_real_entries_play_and_broken_ones_are_named(tmp_path):
 
 
 def test_each_change_plays_just_the_games_that_it_must(tmp_path):
-    folder = make_class(tmp_path / "a", THREE)
+    folder = make_contest(tmp_path / "a", THREE)
     journal = b""
 
     def played(**options):
@@ -83,10 +85,10 @@ def test_each_change_plays_just_the_games_that_it_must(tmp_path):
 
     assert played() == (12, 12)
     assert played() == (0, 12)
-    make_class(folder, {"cat.c": picky(4)})
+    make_contest(folder, {"cat.c": picky(4)})
     assert played(gauntlet="ann") == (4, 12)
     assert played() == (8, 24)
-    make_class(folder, {"bob.c": picky(5)})
+    make_contest(folder, {"bob.c": picky(5)})
     assert played() == (12, 24)
     (folder / "entries" / "ann.c").unlink()
     assert played() == (0, 12)
@@ -95,10 +97,10 @@ def test_each_change_plays_just_the_games_that_it_must(tmp_path):
     folder = folder.rename(tmp_path / "moved")
     assert played() == (0, 12)
     shutil.rmtree(folder / ".virants")
-    make_class(folder, {"bob.c": picky(2)})
+    make_contest(folder, {"bob.c": picky(2)})
     assert played() == (4, 12)
 
-    fresh = make_class(tmp_path / "b", {"bob.c": picky(2), "cat.c": picky(4), "eve.c": picky(3)})
+    fresh = make_contest(tmp_path / "b", {"bob.c": picky(2), "cat.c": picky(4), "eve.c": picky(3)})
     assert table(virus.contest(folder)) == table(virus.contest(fresh))
     loaded = virus.TournamentResult.load(folder / "games.jsonl")
     assert table(loaded) == table(virus.contest(fresh))
@@ -106,22 +108,22 @@ def test_each_change_plays_just_the_games_that_it_must(tmp_path):
 
 
 def test_a_killed_contest_goes_on(tmp_path):
-    folder = make_class(tmp_path, THREE, SMALL_CONTEST.replace("pairs = 2", "pairs = 60"))
-    kill_midway([VIRANTS, "contest", folder], folder / "games.jsonl")
+    folder = make_contest(tmp_path, THREE, SMALL_CONTEST.replace("pairs = 2", "pairs = 60"))
+    kill_midway([VIRANTS, "contest", folder, "--pairs", 10_000], folder / "games.jsonl")
     result = run_json("contest", folder)
     assert 0 < result["played"] < result["games"] == 360
     assert len(virus.Records.load(folder / "games.jsonl")) == 360
 
 
 def test_the_first_run_writes_the_settings_and_later_flags_do_not(tmp_path):
-    folder = make_class(tmp_path, {"ann.c": picky(1)}, None)
+    folder = make_contest(tmp_path, {"ann.c": picky(1)}, None)
     first = virus.contest(folder, pairs=1, time_limit=3)
     written = (folder / "contest.toml").read_text("utf-8")
     assert f"seed = {first.seed}\n" in written
     assert "pairs = 1\n" in written
     assert (list(first.ratings), len(first.records)) == (["ann"], 0)
     assert "nan" not in (repr(first) + first._repr_html_()).lower()
-    make_class(folder, {"bob.c": picky(2)}, None)
+    make_contest(folder, {"bob.c": picky(2)}, None)
     assert virus.contest(folder, pairs=2).played == 4
     assert (folder / "contest.toml").read_text("utf-8") == written
     (folder / "contest.toml").write_text("pairs = 2\ntime_limit = 3")
@@ -143,7 +145,7 @@ def test_the_first_run_writes_the_settings_and_later_flags_do_not(tmp_path):
 )
 def test_an_error_in_the_settings_is_placed(tmp_path, line, cause):
     with pytest.raises(FileError, match=f"contest.toml: .*{cause}"):
-        virus.contest(make_class(tmp_path, THREE, f"seed = 1\n{line}"))
+        virus.contest(make_contest(tmp_path, THREE, f"seed = 1\n{line}"))
     assert not (tmp_path / "games.jsonl").exists()
 
 
@@ -151,20 +153,20 @@ def test_a_wrong_folder_or_name_is_refused(tmp_path):
     assert_refused(run(VIRANTS, "contest", tmp_path), "put the entries in it")
     assert os.listdir(tmp_path) == []
     with pytest.raises(ArgumentError, match='redo: there is no entry called "anne"'):
-        virus.contest(make_class(tmp_path, THREE), redo=["anne"])
+        virus.contest(make_contest(tmp_path, THREE), redo=["anne"])
 
 
 @pytest.mark.parametrize("build", ['"no-such-cc"', '"gcc", "--no-such-flag"'])
 def test_a_missing_or_broken_compiler_is_the_organizers_problem(tmp_path, build):
     language = f'[languages.c]\nendings = ["c"]\nbuild = [{build}]\nrun = ["{{program}}"]'
-    done = run(VIRANTS, "contest", make_class(tmp_path, THREE, language))
+    done = run(VIRANTS, "contest", make_contest(tmp_path, THREE, language))
     assert_refused(done, "the organizer's problem")
 
 
 def test_a_build_is_timed_and_its_failure_kept_until_a_redo(tmp_path):
     log = tmp_path / "log"
     slow = f'build = ["sh", "-c", "echo >> {log}; sleep 100"]\nrun = ["true"]'
-    folder = make_class(tmp_path, {"slow/entry.toml": slow}, "build_time_limit = 0.5")
+    folder = make_contest(tmp_path, {"slow/entry.toml": slow}, "build_time_limit = 0.5")
     for redo, builds in ((), 1), ((), 1), ("slow", 2):
         assert "took over 0.5 s" in virus.contest(folder, redo=redo).unqualified["slow"]
         assert len(log.read_text("utf-8")) == builds
@@ -178,7 +180,7 @@ def test_each_game_has_an_empty_folder_and_forfeits_stay_out_of_the_lead(tmp_pat
         "    my_turn = line", f"    assert rows[0] != '{first_row}'\n    my_turn = line"
     )
     with pytest.warns(ForfeitWarning, match="fickle forfeited 2"):
-        result = virus.contest(make_class(tmp_path, {"tidy.py": tidy, "fickle.py": fickle}))
+        result = virus.contest(make_contest(tmp_path, {"tidy.py": tidy, "fickle.py": fickle}))
     assert result.forfeits == {"fickle": 2}
     assert result.standings["lead"].tolist() == [0, 0]
 

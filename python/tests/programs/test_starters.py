@@ -5,10 +5,12 @@ import subprocess
 import sys
 
 import pytest
-from classroom import STARTERS, python_bot
-from helpers import VIRANTS, assert_refused, run, run_json
+from entries import STARTERS, python_bot
+from helpers import VIRANTS, assert_refused, needs_unix, run, run_json
 
 from virants import virus
+
+pytestmark = needs_unix
 
 
 @pytest.mark.parametrize("language", ["python", "c", "cpp", "java", "pascal", "rust"])
@@ -31,7 +33,7 @@ def test_a_starter_plays_as_greedy_does(tmp_path, language):
 
 def check(tmp_path, code, *flags):
     (tmp_path / "bot.py").write_text(code)
-    return run(VIRANTS, "check", tmp_path / "bot.py", *flags)
+    return run(VIRANTS, "check", tmp_path / "bot.py", "--time-limit", 30, *flags)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -40,7 +42,7 @@ def check(tmp_path, code, *flags):
 )
 def test_the_other_rules_are_named(tmp_path, variable, guess, seed):
     code = python_bot(f"import os\nos.environ['{variable}'] = '{guess}'")
-    done = check(tmp_path, code, "--seed", seed, "--time-limit", 5)
+    done = check(tmp_path, code, "--seed", seed)
     assert done.returncode == 1
     assert f"this fits --{variable[8:].lower()} {guess}" in done.stdout
 

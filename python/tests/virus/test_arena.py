@@ -117,9 +117,9 @@ def test_a_bad_python_bot_forfeits_with_a_warning(bot, kind, detail):
 
 def test_a_killed_match_resumes_to_the_uninterrupted_result(tmp_path):
     journal = tmp_path / "матч 1.jsonl"
-    command = ["match", "counter", "random", "--pairs", 4000, "--out", journal]
-    kill_midway([VIRANTS, *command], journal)
-    resumed = run_json(*command)
+    command = ["match", "counter", "random", "--out", journal, "--pairs"]
+    kill_midway([VIRANTS, *command, 10**9], journal)
+    resumed = run_json(*command, 4000)
     whole = virus.match("counter", "random", 4000, resumed["seed"])
     assert (resumed["wins"], resumed["lead"]["value"]) == (whole.wins, whole.lead)
     assert virus.Records.load(journal) == whole.records
@@ -178,7 +178,9 @@ def test_a_roster_of_every_kind_under_other_rules(tmp_path):
     lines = ["# Spring", "", "Маша = мой бот.py:move", f"'{VIRUS_BOT}' --seconds=0.01", "greedy"]
     roster.write_text("\r\n".join(lines), "utf-16")
     rules = ["--capture", "connected", "--layout", "even-r", "--move-limit", 9]
-    result = run_json("tournament", "--roster", roster, "--pairs", 1, "--seed", 1, *rules)
+    result = run_json(
+        "tournament", "--roster", roster, "--pairs", 1, "--seed", 1, *rules, "--time-limit", 30
+    )
     assert result["forfeits"] == []
     assert [row["bot"] for row in result["standings"]] == [
         f"{Path(VIRUS_BOT).name} --seconds=0.01",

@@ -1,8 +1,8 @@
 """A bot forfeits only for what it did."""
 
+import ctypes
 import os
 import pickle
-import random
 import signal
 import subprocess
 import sys
@@ -16,6 +16,7 @@ from helpers import (
     SMALL,
     VIRANTS,
     assert_refused,
+    needs_linux,
     run,
     run_json,
     wait_until,
@@ -25,12 +26,15 @@ from helpers import (
 from virants import virus
 from virants.errors import ArgumentError, ForfeitWarning
 
+pytestmark = needs_linux
+
 
 def test_running_out_of_descriptors_is_an_error_and_nothing_false_is_written(tmp_path):
-    write_program(tmp_path / "bot", f"sleep 0.1\n{SHELL_BOT}")
+    write_program(tmp_path / "bot", f"until [ -e go ]; do sleep 0.05; done\n{SHELL_BOT}")
     flags = "match ./bot ./bot --pairs 8 --rows 4 --cols 5 --time-limit 30 --out games.jsonl"
     limited = f'ulimit -n 40; exec "$0" {flags} --workers 8'
     assert_refused(run("sh", "-c", limited, VIRANTS, cwd=tmp_path), "Too many open files")
+    (tmp_path / "go").touch()
     assert run_json(*flags.split(), "--workers", 8, cwd=tmp_path)["forfeits"] == []
 
 
@@ -48,7 +52,8 @@ def pause_at_ply_4(game):
     if game.ply in (4, 5) and not os.path.exists("thinking"):
         with open("thinking", "w") as file:
             print(os.getpid(), file=file)
-        time.sleep(0.2)
+        while not os.path.exists("resumed"):
+            time.sleep(0.01)
     return min(game.gains())
 
 def engine():
@@ -58,8 +63,8 @@ def engine():
 if __name__ == "__main__":
     bot = eval(sys.argv[1])
     rules, board = virus.Rules(move_limit=3), virus.Board.random(1, 16, 32)
-    record = virus.play(bot, "greedy", board, rules, time_limit=0.6)
-    print(record.fault, record.times[2:].max() < 0.6)
+    record = virus.play(bot, "greedy", board, rules, time_limit=2)
+    print(record.fault, record.times[2:].max() < 2)
 """
 
 
@@ -78,11 +83,11 @@ def test_a_referee_that_was_paused_goes_on(tmp_path, bot, program_too):
     command = [sys.executable, "main.py", bot]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as referee:
         wait_until(lambda: sign.exists() and sign.read_text("utf-8").endswith("\n"))
-        time.sleep(0.05)
         paused = [referee.pid, int(sign.read_text("utf-8"))] if program_too else [referee.pid]
         for pid in paused[::-1]:
             os.kill(pid, signal.SIGSTOP)
-        time.sleep(1)
+        time.sleep(2.2)
+        (tmp_path / "resumed").touch()
         for pid in paused:
             os.kill(pid, signal.SIGCONT)
             time.sleep(0.05)
@@ -135,18 +140,22 @@ def test_an_alarm_is_the_bots_only_if_it_was_not_set_before_the_game(handle):
 
 @pytest.mark.parametrize("opponent", ["random", lambda game: min(game.gains())])
 def test_a_thread_that_keeps_the_interpreter_costs_no_bot_its_time(opponent):
-    numbers, done = random.sample(range(10**6), 10**6), threading.Event()
+    done = threading.Event()
 
     def hog():
         while not done.wait(0.02):
-            sorted(numbers)
+            ctypes.PyDLL(None).usleep(1_200_000)
 
+    # The other thread then gets the interpreter only when this one lets go of it.
+    usual_interval = sys.getswitchinterval()
+    sys.setswitchinterval(60)
     (thread := threading.Thread(target=hog)).start()
     try:
         board, rules = virus.Board.random(1, 16, 32), virus.Rules(move_limit=2)
-        record = virus.play(virus.Engine(), opponent, board, rules, time_limit=0.1)
+        record = virus.play(virus.Engine(0.1), opponent, board, rules, time_limit=1)
     finally:
         done.set()
+        sys.setswitchinterval(usual_interval)
         thread.join()
     assert (record.fault, record.game.ply) == (None, 4)
 

@@ -5,10 +5,12 @@ import signal
 import subprocess
 
 import pytest
-from helpers import VIRANTS, assert_stops_on_ctrl_c, is_running, run, wait_until
+from helpers import VIRANTS, assert_stops_on_ctrl_c, is_running, needs_linux, run, wait_until
 
 from virants import virus
 from virants.errors import ForfeitWarning
+
+pytestmark = needs_linux
 
 SMALL = virus.Board.random(1, 5, 6)
 GOOD = "play(lambda move: print(move, flush=True))"
@@ -37,8 +39,10 @@ AFTER_A_MOVE = "opening(); print(1, flush=True); input(); "
     ],
 )
 def test_a_bad_program_forfeits_with_the_reason(script, body, kind, detail):
+    # A short limit is only for those that are to miss it.
+    limit = 0.3 if kind == "time" else 3
     with pytest.warns(ForfeitWarning):
-        record = virus.play(virus.Program(script(body)), "greedy", SMALL, time_limit=0.3)
+        record = virus.play(virus.Program(script(body)), "greedy", SMALL, time_limit=limit)
     assert (record.fault.player, record.fault.kind, record.outcome.winner) == (0, kind, 1)
     assert detail in record.fault.detail
     assert len(record.fault.stderr) <= 2000
@@ -106,18 +110,18 @@ def test_no_process_outlives_its_game(family):
 def test_no_process_outlives_ctrl_c(family):
     make, pids = family
     program = virus.Program(make("time.sleep(99)"))
-    assert_stops_on_ctrl_c(lambda: virus.play(program, "greedy", time_limit=99), after=1)
+    assert_stops_on_ctrl_c(lambda: virus.play(program, "greedy", time_limit=999), once=pids)
     assert_all_end(pids())
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("how", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_no_process_outlives_the_referee(family, how):
     make, pids = family
-    bot = shlex.join(make("time.sleep(99)", daemon=how != signal.SIGKILL))
+    bot = shlex.join(make("time.sleep(99)", daemon=how != "SIGKILL"))
     command = [VIRANTS, "match", bot, "greedy", "--time-limit", "99", "--workers", "1"]
     with subprocess.Popen(command) as referee:
         started = pids()
-        referee.send_signal(how)
+        referee.send_signal(signal.Signals[how])
     assert_all_end(started)
 
 
@@ -131,6 +135,7 @@ def test_no_process_outlives_the_referee(family, how):
     ],
 )
 def test_check_says_what_is_wrong(script, body, finding):
-    done = run(VIRANTS, "check", shlex.join(script(body)), "--rows", 4, "--time-limit", 0.3)
+    limit = 30 if body == GOOD else 0.3
+    done = run(VIRANTS, "check", shlex.join(script(body)), "--rows", 4, "--time-limit", limit)
     assert finding in done.stdout
     assert (done.returncode == 0) == (body == GOOD)

@@ -6,7 +6,7 @@ import re
 import shutil
 
 import pytest
-from classroom import make_class, picky
+from entries import make_contest, picky
 from helpers import SAMPLES, SMALL, VIRANTS, assert_refused, needs_unix, run, run_json
 
 from virants import virus
@@ -61,7 +61,7 @@ def test_names_stay_text_and_only_true_twins_are_flagged(tmp_path):
 
 @needs_unix
 def test_a_review_finds_the_move_that_lost_and_is_kept(tmp_path):
-    folder = make_class(tmp_path, {"ann.c": picky(1), "bob.c": picky(2)})
+    folder = make_contest(tmp_path, {"ann.c": picky(1), "bob.c": picky(2)})
     result = virus.contest(folder, pairs=5, review=30)
     games = data_of(folder / "report.html")["games"]
     for record, game in zip(result.records, games, strict=True):
@@ -86,8 +86,10 @@ def test_a_review_finds_the_move_that_lost_and_is_kept(tmp_path):
 
 @needs_unix
 def test_a_hurried_review_marks_its_estimates(tmp_path):
-    folder = make_class(tmp_path, {"ann.c": picky(1), "bob.c": picky(2)}, "seed = 1\npairs = 1")
-    virus.contest(folder, review=0.05)
+    folder = make_contest(
+        tmp_path, {"ann.c": picky(1), "bob.c": picky(2)}, "seed = 1\npairs = 1\ntime_limit = 30"
+    )
+    virus.contest(folder, review=1e-6)
     assert "<td>≈" in (folder / "report.html").read_text("utf-8")
     for game in data_of(folder / "report.html")["games"]:
         review = game["review"]

@@ -26,7 +26,15 @@ def test_each_run_replays_alone():
 
 def test_a_killed_sweep_resumes_to_the_uninterrupted_table(tmp_path):
     journal = tmp_path / "sweep.jsonl"
-    code = f"from virants import ants; ants.sweep({GRID}, 10000, out={str(journal)!r}, workers=1)"
+    code = f"""
+import concurrent.futures as futures, itertools
+from virants import ants
+class Stalling(futures.ThreadPoolExecutor):
+    calls = itertools.count()
+    def submit(self, *call):
+        return super().submit(*call) if next(self.calls) < 9 else futures.Future()
+ants.sweep({GRID}, 10000, out={str(journal)!r}, executor=Stalling())
+"""
     kill_midway([sys.executable, "-c", code], journal)
     resumed = ants.sweep(GRID, 10000, out=journal)
     assert resumed == ants.sweep(GRID, 10000, resumed.seed, workers=3)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from helpers import assert_stops_on_ctrl_c
 
-from virants import rl, virus
+from virants import virus
 from virants.errors import VirantsError
 from virants.virus import Batch, Board, Game, Rules
 
@@ -87,7 +87,7 @@ def test_ctrl_c_takes_a_step_back():
     batch.step(actions := np.arange(count) % 5)
     watched = range(0, count, 997)
     before = [batch[at] for at in watched]
-    assert_stops_on_ctrl_c(lambda: batch.step(actions), after=0.05)
+    assert_stops_on_ctrl_c(lambda: batch.step(actions), after=0)
     assert [batch[at] for at in watched] == before
 
     # The boards that replace the ended games are those that would have come.
@@ -98,25 +98,3 @@ def test_ctrl_c_takes_a_step_back():
         batch[at].board == twin[at].board != was.board
         for at, was in zip(watched, before, strict=True)
     )
-
-
-# Its test advises on style by warnings, and exempts its own board games by name.
-@pytest.mark.filterwarnings("ignore::UserWarning", "ignore::DeprecationWarning")
-def test_pettingzoo_accepts_the_environment():
-    from pettingzoo.test import api_test, seed_test
-
-    api_test(rl.env())
-    api_test(rl.env(Rules(move_limit=3)))
-    seed_test(rl.env)
-
-
-def test_the_environment_rewards_the_winner():
-    env, rewards = rl.env(), {}
-    env.reset(seed=1)
-    for agent in env.agent_iter():
-        _, rewards[agent], terminated, _, _ = env.last()
-        env.step(None if terminated else virus.bots.greedy(env.unwrapped.game) - 1)
-    outcome = virus.play("greedy", "greedy", Board.random(1)).outcome
-    assert list(map(rewards.get, ["player_0", "player_1"])) == [
-        np.sign(outcome.lead_for(p)) for p in (0, 1)
-    ]

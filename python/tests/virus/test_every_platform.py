@@ -84,9 +84,12 @@ def test_programs_end_with_a_referee_that_is_killed(script, tmp_path):
     wait_until(lambda: not any(map(is_running, pids)))
 
 
-def test_ctrl_c_ends_a_game_against_a_silent_program(script):
-    silent = virus.Program(script("time.sleep(99)"))
-    assert_stops_on_ctrl_c(lambda: virus.play(silent, "greedy", BOARD, time_limit=99), after=1)
+def test_ctrl_c_ends_a_game_against_a_silent_program(script, tmp_path):
+    started = tmp_path / "started"
+    silent = virus.Program([*script("open(sys.argv[1], 'w'); time.sleep(99)"), started])
+    assert_stops_on_ctrl_c(
+        lambda: virus.play(silent, "greedy", BOARD, time_limit=99), once=started.exists
+    )
 
 
 def test_a_file_that_is_no_program_is_refused_or_forfeits(tmp_path):

@@ -81,7 +81,9 @@ def test_ctrl_c_ends_the_runs_that_are_under_way(workers):
         finally:
             running.remove(seed)
 
-    assert_stops_on_ctrl_c(lambda: ants.experiment(endless, runs=9, workers=workers))
+    assert_stops_on_ctrl_c(
+        lambda: ants.experiment(endless, runs=9, workers=workers), once=lambda: running
+    )
     wait_until(lambda: not running)
 
 

@@ -148,7 +148,7 @@ def test_a_log_that_a_program_writes_blocks_no_resume_even_after_a_kill(tmp_path
     write_program(tmp_path / "bot", f'mkdir -p "${{1%/*}}"; echo game >>"$1"\n{SHELL_BOT}')
     command = ["match", f"{tmp_path}/bot {tmp_path}/logs/log", *FLAGS[:-1], journal]
     command[command.index("--pairs") + 1] = 150
-    kill_midway([VIRANTS, *command], journal)
+    kill_midway([VIRANTS, *(10**9 if word == 150 else word for word in command)], journal)
     assert 0 < run_json(*command)["played"] < 300
 
 

@@ -17,7 +17,7 @@ def python_bot(first_lines="", each_move="pass"):
     return first_lines + "\n" + STARTERS["py"].replace(opening, f"{opening}    {each_move}\n")
 
 
-def make_class(folder, entries, settings=SMALL_CONTEST):
+def make_contest(folder, entries, settings=SMALL_CONTEST):
     (folder / "entries").mkdir(parents=True, exist_ok=True)
     if settings is not None:
         (folder / "contest.toml").write_text(settings)

@@ -8,11 +8,13 @@ import time
 import uuid
 
 import pytest
-from classroom import SMALL_CONTEST, STARTERS, make_class, picky, python_bot
-from helpers import VIRANTS, assert_refused, run
+from entries import SMALL_CONTEST, STARTERS, make_contest, picky, python_bot
+from helpers import VIRANTS, assert_refused, needs_linux, run
 
 from virants import virus
 from virants.errors import ArgumentError, ForfeitWarning
+
+pytestmark = needs_linux
 
 BOARD = virus.Board.random(1, 6, 7)
 ATTEMPT = """import os, socket
@@ -57,7 +59,7 @@ def test_an_entry_reaches_nothing_outside(tmp_path, monkeypatch, sandbox):
             "spy.py": python_bot(ATTEMPT + "open('own', 'w').close()\n" + verdict),
             "copycat.c": f'#include "{tmp_path}/entries/rival.c"',
         }
-        result = virus.contest(make_class(tmp_path, entries), sandbox=sandbox)
+        result = virus.contest(make_contest(tmp_path, entries), sandbox=sandbox)
     assert (tmp_path / "planted").exists() != sandbox
     if sandbox:
         assert (list(result.unqualified), result.forfeits) == (["copycat"], {})
@@ -89,12 +91,12 @@ for _ in range(300):
 
 def test_every_language_works_in_the_sandbox(tmp_path):
     entries = {f"{ending}.{ending}": text for ending, text in STARTERS.items()}
-    result = virus.contest(make_class(tmp_path, entries), pairs=1, sandbox=True)
+    result = virus.contest(make_contest(tmp_path, entries), pairs=1, sandbox=True)
     assert (result.unqualified, result.forfeits, result.played) == ({}, {}, 30)
 
 
 def test_without_a_working_bubblewrap_nothing_runs(tmp_path):
-    command = [VIRANTS, "contest", make_class(tmp_path, {"ann.c": picky(1)}), "--sandbox"]
+    command = [VIRANTS, "contest", make_contest(tmp_path, {"ann.c": picky(1)}), "--sandbox"]
     variables = os.environ | {"PATH": str(tmp_path)}
     assert_refused(run(*command, env=variables), "bwrap is not on PATH")
     (tmp_path / "bwrap").write_text("#!/bin/sh\necho no namespaces >&2; exit 1")
@@ -103,7 +105,7 @@ def test_without_a_working_bubblewrap_nothing_runs(tmp_path):
 
 
 def test_a_contest_that_entries_could_read_is_refused(tmp_path):
-    folder = make_class(tmp_path, {"ann.c": picky(1)}, SMALL_CONTEST + "readable = ['..']")
+    folder = make_contest(tmp_path, {"ann.c": picky(1)}, SMALL_CONTEST + "readable = ['..']")
     assert_refused(run(VIRANTS, "contest", folder, "--sandbox"), "entries could read this folder")
 
 
@@ -134,6 +136,6 @@ def test_java_may_make_garbage_but_not_keep_it(tmp_path):
         )
 
     entries = {"wasteful.java": java("false"), "hoarder.java": java("true")}
-    result = virus.contest(make_class(tmp_path, entries), memory_limit_mb=128)
+    result = virus.contest(make_contest(tmp_path, entries), memory_limit_mb=128)
     assert list(result.ratings) == ["wasteful"]
     assert "memory" in result.unqualified["hoarder"].splitlines()[0]
