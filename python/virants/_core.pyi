@@ -18,6 +18,7 @@ from typing import (
 import numpy as np
 from _typeshed import StrPath
 from numpy.typing import ArrayLike, DTypeLike, NDArray
+from typing_extensions import disjoint_base
 
 from virants._values import Color, Outcome
 
@@ -465,6 +466,7 @@ class Game:
     def playouts(self, n: int, seed: int | None = 0) -> NDArray[np.int32]: ...
     def __eq__(self, other: object, /) -> bool: ...
 
+@disjoint_base
 class NativeEngine:
     def __new__(
         cls,
@@ -681,7 +683,7 @@ class GameBatch:
 
 @final
 class Bulk(Generic[_Result]):
-    def __class_getitem__(cls, key: object, /) -> GenericAlias: ...
+    def __class_getitem__(cls, key: object) -> GenericAlias: ...
     @property
     def warnings(self) -> list[str]: ...
     @property

@@ -31,13 +31,13 @@ impl JudgedResults {
 
 enum Reading {
     RoundRobin(Results),
-    Contest(ContestJournal),
+    Contest(Box<ContestJournal>),
 }
 
 impl Reading {
     fn begin(header: &Header) -> Result<Self, Error> {
         if header.kind == CONTEST_JOURNAL {
-            return Ok(Self::Contest(ContestJournal::default()));
+            return Ok(Self::Contest(Box::default()));
         }
         let damaged = || Error::invalid("its entrants cannot be read");
         let particulars = Particulars::of_round_robin(header).ok_or_else(damaged)?;
@@ -72,7 +72,7 @@ pub fn load_results(
     })?;
     let mut found = match reading {
         None => return Err(Error::file(path, "it is not the journal of a contest")),
-        Some(Reading::Contest(journal)) => JudgedResults::of(journal),
+        Some(Reading::Contest(journal)) => JudgedResults::of(*journal),
         Some(Reading::RoundRobin(results)) => {
             JudgedResults { results, judgements: Judgements::new() }
         }

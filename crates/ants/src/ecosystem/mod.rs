@@ -19,6 +19,11 @@ mod tests;
 use serde::{Deserialize, Serialize};
 use virants_base::memory;
 
+pub use self::cells::EMPTY;
+pub use self::error::EcosystemError;
+pub use self::model::{GivenRates, Model, Partners, Rate, Rates};
+pub use self::run::{Extinction, Goal};
+
 use self::batch::Table;
 use self::cells::Counts;
 use self::clock::Clock;
@@ -26,11 +31,6 @@ use self::draw::Dice;
 use self::events::Events;
 use self::history::History;
 use crate::memory::prefer_huge_pages;
-
-pub use self::cells::EMPTY;
-pub use self::error::EcosystemError;
-pub use self::model::{GivenRates, Model, Partners, Rate, Rates};
-pub use self::run::{Extinction, Goal};
 
 /// Everything that decides an ecosystem's future or records its past.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

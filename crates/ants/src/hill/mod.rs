@@ -31,14 +31,6 @@ use serde::{Deserialize, Serialize};
 use virants_base::memory;
 use virants_jobs::Stream;
 
-use self::accelerators::{Calm, Loners};
-use self::census::Census;
-use self::field::{Field, NOWHERE, Spot};
-use self::history::{Defeat, Grave, LastSigns, LastThrows};
-use self::holders::Holders;
-use self::tick::Cursor;
-use self::vacancies::Vacancies;
-
 pub use self::ending::Until;
 pub use self::error::HillError;
 pub use self::history::{Death, Life, Round};
@@ -50,6 +42,14 @@ pub use self::sweep::{Axes, Choice, Run, RunResult, Sweep};
 pub use self::throws::{Throw, Throws};
 pub use self::walls::Walls;
 pub use self::work::{Duty, Pause, Work};
+
+use self::accelerators::{Calm, Loners};
+use self::census::Census;
+use self::field::{Field, NOWHERE, Spot};
+use self::history::{Defeat, Grave, LastSigns, LastThrows};
+use self::holders::Holders;
+use self::tick::Cursor;
+use self::vacancies::Vacancies;
 
 /// One ant for all time: its place in the order of births. Its number, in contrast, may be drawn
 /// again once it is dead.

@@ -11,6 +11,8 @@ use pyo3::types::PyDict;
 use virants_ants::{Axes, Choice, Fights, Population, RunResult, Settings, Sweep};
 use virants_jobs::{Finished, Job};
 
+use super::hill::walls_of;
+use super::kind::PyKind;
 use crate::arrays::{column, words};
 use crate::bulk::{Bulk, PythonJob};
 use crate::chunk::{Chunk, Tasks};
@@ -18,8 +20,6 @@ use crate::convert::{Int, Natural, Positive};
 use crate::errors::OrRaise;
 use crate::fields::fields;
 use crate::virus::bots::PyEntrant;
-use super::hill::walls_of;
-use super::kind::PyKind;
 
 /// Each parameter is a list of its values.
 #[pyfunction]

@@ -1,3 +1,5 @@
+//! What separates the cells of a line, and what is left.
+
 use super::{Line, TextError};
 use crate::Board;
 
