@@ -44,6 +44,7 @@ WORK = {
     "batch": "batch(False, 4000)",
     "batch, observations": "batch(True, 500)",
     "anthill": "ants.sweep({'rows': 100, 'cols': 100, 'population': 999}, 150, 0, workers=1)",
+    "ecosystem": "ants.Ecosystem(200, 200, swap=1, seed=0).run(1000)",
 }
 
 
