@@ -7,7 +7,8 @@ import sys
 from benchmarks.common import ratio, run_json, say
 
 _SETUP = """
-import json, tempfile, time
+import json, multiprocessing, tempfile, time
+from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 from virants import _core, ants, virus
 
@@ -20,6 +21,15 @@ folder = tempfile.TemporaryDirectory()
 def largest(game):
     gains = game.gains()
     return max(gains, key=gains.get)
+
+def model(seed, size):
+    hill = ants.Anthill(size, size, 50, seed)
+    hill.run()
+    return {"ticks": hill.tick}
+
+def in_a_pool(job, *arguments):
+    with ProcessPoolExecutor(2, multiprocessing.get_context("fork")) as pool:
+        job(*arguments, executor=pool)
 
 def stepping():
     for seed in range(10_000):
@@ -40,6 +50,9 @@ WORK = {
     "arena, Python bots": "virus.match(largest, largest, 3000, 0)",
     "arena, programs": "virus.match(shell, shell, 60, 0, workers=1)",
     "arena, to a journal": "virus.match('greedy', 'greedy', 20_000, 0, out=folder.name + '/g')",
+    "pool, native bots": "in_a_pool(virus.match, 'greedy', 'greedy', 20_000, 0)",
+    "pool, Python bots": "in_a_pool(virus.match, largest, largest, 10_000, 0)",
+    "pool, a model": "in_a_pool(ants.experiment, model, {'size': [20, 30]}, 5000, 0)",
     "stepping": "stepping()",
     "batch": "batch(False, 4000)",
     "batch, observations": "batch(True, 500)",

@@ -1,6 +1,7 @@
 import faulthandler
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import sysconfig
 import textwrap
 import threading
 import time
+import zlib
 from pathlib import Path
 
 import pytest
@@ -155,3 +157,10 @@ def kill_midway(endless_command, journal, lines=5):
         process.kill()
     kept = journal.read_bytes().splitlines(keepends=True)[: lines + 1]
     journal.write_bytes(b"".join(kept)[:-7])
+
+
+def reseal(journal, pattern, replacement):
+    """Edits a journal's lines, as the docs say that their checksums are made."""
+    lines = [line[: line.rindex(b',"crc":')] for line in journal.read_bytes().splitlines()]
+    bodies = [re.sub(pattern, replacement, line) for line in lines]
+    journal.write_bytes(b"".join(b'%b,"crc":"%08x"}\n' % (it, zlib.crc32(it)) for it in bodies))

@@ -67,7 +67,7 @@ def test_a_padded_checkpoint_is_refused_unread(tmp_path):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        (" " * 99, "16 MiB of blank lines"),
+        (" " * 99, "the input is over 1 MiB"),
         (MATCH.read_text("utf-8").splitlines()[0], "16 MiB with no game"),
     ],
     ids=["blank", "headers"],
@@ -77,7 +77,11 @@ def test_an_endless_pipe_with_no_game_is_refused(line, cause):
 
 
 def test_an_endless_line_is_refused():
-    assert_refused(run(VIRANTS, "replay", "/dev/zero"), "line 1: it is over 16 MiB long")
+    assert_refused(run(VIRANTS, "replay", "/dev/zero"), "the input is over 1 MiB")
+    endless = run("sh", "-c", """printf '{"bots":' | cat - /dev/zero | "$0" replay -""", VIRANTS)
+    assert_refused(endless, "line 1: it is over 16 MiB long")
+    blank = run("sh", "-c", 'yes "  " | cat "$1" - | "$0" review -', VIRANTS, MATCH)
+    assert_refused(blank, "16 MiB of blank lines")
 
 
 @pytest.mark.parametrize(

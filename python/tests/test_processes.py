@@ -84,15 +84,24 @@ def test_a_process_pool_gives_the_same_results(method, tmp_path):
 
 def test_dask(tmp_path):
     """One cluster serves all of these, as it is slow to start."""
+    (tmp_path / "mine.py").write_text("COLOR = 3\ndef bot(game): return COLOR")
     write_program(tmp_path / "bot")
     code = """
-        import random, sys
+        import os, pathlib, random, sys
+        import pytest
         from concurrent.futures import ThreadPoolExecutor
         sys.path.insert(0, sys.argv[1])
         from distributed import Client, LocalCluster
-        from helpers import assert_stops_on_ctrl_c
+        from helpers import assert_stops_on_ctrl_c, wait_until
         from test_processes import HARD, every_job
-        from virants import virus
+        from virants import ants, virus
+
+        def model(seed, divisor):
+            if not divisor:
+                wait_until(pathlib.Path("begun").exists)
+                return {"ratio": 1 / divisor}
+            pathlib.Path("begun").touch()
+            ants.Ecosystem(300, 300).run(10**9)
 
         def whim(game):
             return random.choice(list(game.gains()))
@@ -111,10 +120,20 @@ def test_dask(tmp_path):
                 assert_stops_on_ctrl_c(
                     lambda: virus.solve_many([HARD] * 9, margin=True, executor=client), after=0.5
                 )
-                print(client.submit(abs, -7).result(timeout=60))
+                import mine
+                for mine.COLOR in 1, 2:
+                    result = virus.match(mine.bot, "greedy", 1, executor=client)
+                    assert result.records[0].game.moves[0] == mine.COLOR
+                workers = set(client.run(os.getpid).values())
+                data = client.scatter(-7, broadcast=True)
+                with pytest.raises(ZeroDivisionError):
+                    ants.experiment(model, {"divisor": [0, 1]}, executor=client)
+                wait_until(lambda: not any(client.processing().values()))
+                print(client.submit(abs, data).result(timeout=60))
+                print(set(client.run(os.getpid).values()) == workers)
     """
     printed = run_python(code, tmp_path, os.path.dirname(__file__))
-    assert printed.splitlines() == ["[True, True, True, True]", "0", "7"]
+    assert printed.splitlines() == ["[True, True, True, True]", "0", "7", "True"]
 
 
 class Weighing(Executor):

@@ -2,22 +2,23 @@
 
 import atexit
 import os
+import pickle
 import tempfile
 import threading
 import time
-import warnings
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from virants._core import Bulk, Chunk, natural, wind_down
+from virants._files import StrPath
+from virants._parcel import by_value
 from virants._progress import Progress
-from virants._text import message
-from virants.errors import ArgumentError, JournalWarning
+from virants.errors import ArgumentError
 
 atexit.register(wind_down)
 
@@ -39,6 +40,21 @@ class _ThreadsErrand(threading.local):
 _errand = _ThreadsErrand()
 
 
+class Out(NamedTuple):
+    """The journal that a job is given."""
+
+    path: StrPath
+    resume: bool
+
+
+def journal(out: StrPath | None, resume: bool) -> Out | None:
+    if not isinstance(resume, bool):
+        raise ArgumentError(f"resume is True or False, not {resume!r}")
+    if resume and out is None:
+        raise ArgumentError("resume=True needs out=, the journal to go on from")
+    return None if out is None else Out(out, resume)
+
+
 def run_job(
     open_job: Callable[[], Bulk[_Report]],
     *,
@@ -46,9 +62,8 @@ def run_job(
     workers: int | None,
     executor: Executor | None,
     progress: bool | None,
-    stacklevel: int = 2,
 ) -> _Report:
-    """Returns the job's report. `stacklevel` places warnings, counting from the caller as 1."""
+    """Returns the job's report."""
     if workers is not None and (workers := natural(workers)) == 0:
         raise ArgumentError("workers must be at least 1")
     # Dask's Client has a `submit` of its own, but its futures are not the standard ones.
@@ -57,8 +72,6 @@ def run_job(
         raise ArgumentError(f"expected a concurrent.futures.Executor, not {executor!r}")
     job = open_job()
     try:
-        for warning in job.warnings:
-            warnings.warn(message(warning), JournalWarning, stacklevel + 1)
         with Progress(unit, job.total, progress) as bar:
             if executor is None:
                 job.run(workers, bar)
@@ -77,10 +90,16 @@ def _token() -> str:
 class _Errand:
     """A chunk, and the file by which its job is called off wherever that file can be seen."""
 
-    chunk: Chunk
+    chunk: Chunk | bytes
     count: int
     stop: Path
     token: str = field(default_factory=_token)
+    home: int = field(default_factory=os.getpid)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Only the worker may open it. A scheduler that did would send the user's code on by name.
+        sealed = self.chunk if isinstance(self.chunk, bytes) else pickle.dumps(self.chunk)
+        return _Errand, (sealed, self.count, self.stop, self.token, self.home)
 
     def __dask_tokenize__(self) -> str:
         # Dask would otherwise hash the chunk, and run two that look alike only once.
@@ -94,11 +113,29 @@ class _Delivery:
     seconds_each: float
 
 
+class _CalledOff(KeyboardInterrupt):
+    """It must not leave its chunk: a KeyboardInterrupt in a task ends a worker of Dask's."""
+
+
+class _CarriedError(Exception):
+    """It unpickles to an exception whose class came by value, which pickle alone cannot send."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickle.loads, (by_value(self.args[0]),)
+
+
 def _run_errand(errand: _Errand) -> _Delivery:
+    chunk = pickle.loads(errand.chunk) if isinstance(errand.chunk, bytes) else errand.chunk
     began = time.perf_counter()
     _errand.stop = errand.stop
     try:
-        results = errand.chunk.run(errand.stop)
+        results = chunk.run(errand.stop)
+    except _CalledOff:
+        results = None
+    except Exception as error:
+        if os.getpid() == errand.home or _is_picklable(error):
+            raise
+        raise _CarriedError(error) from error
     except KeyboardInterrupt:
         # Ctrl-C reaches a pool's processes too, and this one is about to take its next chunk.
         _call_off(errand.stop)
@@ -113,7 +150,13 @@ def stop_if_called_off() -> None:
     if _errand.stop is not None and time.monotonic() >= _errand.next_look:
         _errand.next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
         if _errand.stop.exists():
-            raise KeyboardInterrupt
+            raise _CalledOff
+
+
+def _is_picklable(error: Exception) -> bool:
+    with suppress(Exception):
+        return bool(pickle.dumps(error))
+    return False
 
 
 def _call_off(stop: Path) -> None:

@@ -132,9 +132,17 @@ def _distinct(column: Any) -> list[Any]:
 def sweep(
     table: Table, x: str, y: str = "ticks", by: str | None = None, ax: Axes | None = None
 ) -> Axes:
-    """The mean of `y` against `x`, with two standard errors; a line for each value of `by`."""
+    """The mean of `y` against `x`, with two standard errors; a line for each value of `by`.
+
+    A run in which one of these is NaN or None is left out.
+    """
     if not hasattr(table, "__getitem__") or isinstance(table, str):  # a DataFrame serves too
         expect(table, "table", Table)
+    table = Table({name: np.asarray(table[name]) for name in (x, y, by) if name is not None})
+    is_known = [[*map(_is_known, table[name])] for name in table.columns]
+    table = table[np.flatnonzero(np.all(is_known, axis=0))]
+    if not len(table):
+        raise ArgumentError(f"no run has a value for {' and '.join(table.columns)}")
     groups = {"": table} if by is None else {}
     if by is not None:
         groups = {f"{by} = {key}": table[_equals(table[by], key)] for key in _distinct(table[by])}
@@ -142,8 +150,8 @@ def sweep(
     lines = []
     for label, group in groups.items():
         xs = _distinct(group[x])
-        samples = [group[y][_equals(group[x], value)] for value in xs]
-        errors = [2 * sample.std() / max(len(sample) - 1, 1) ** 0.5 for sample in samples]
+        samples = [group[y][_equals(group[x], value)].astype(float) for value in xs]
+        errors = [2 * it.std(ddof=1) / len(it) ** 0.5 if len(it) > 1 else np.nan for it in samples]
         places = xs if isinstance(xs[0], np.generic) else [message(str(it)) for it in xs]
         style = "o-" if places is xs else "o"
         means = [*map(np.mean, samples)]
@@ -154,6 +162,10 @@ def sweep(
     if by is not None:
         _legend(ax, lines, list(groups))
     return ax
+
+
+def _is_known(value: object) -> bool:
+    return value is not None and not (isinstance(value, float | np.floating) and np.isnan(value))
 
 
 def _equals(column: Any, value: object) -> NDArray[np.bool_]:

@@ -1,15 +1,16 @@
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
-use virants_base::{Cancel, Error};
+use serde_json::{Value, json};
+use virants_base::{Cancel, Error, Input, decoded};
 use virants_engine::{Aim, Bounds, GameResult, Limit, Proof, SolveOptions, solve, solve_moves};
-use virants_jobs::{Job, Task, Witness, cores, digest};
+use virants_jobs::{Entry, Job, Task, cores, digest, read_journal};
 use virants_virus::{Color, Game};
 
 use crate::Unproved;
-use crate::solver_release::SolverRelease;
+use crate::listed::with_stored_list;
 
 /// Solves many positions, one to a task.
 #[derive(Clone, Debug)]
@@ -38,6 +39,45 @@ pub struct Solved {
     /// For each color, if that was asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after: Option<[Bounds; 5]>,
+    /// A digest of the position, since release 0.3.
+    #[serde(default)]
+    input: Option<String>,
+}
+
+impl Solved {
+    fn is_sound(&self) -> bool {
+        let Self { result, best, low, high, .. } = *self;
+        best <= 5 && low <= high && result == Bounds { low, high }.result()
+    }
+}
+
+/// The results that a journal has so far, and whether they are of each move.
+pub fn load_solved(path: &Path, cancel: &Cancel) -> Result<(Vec<Solved>, bool), Error> {
+    let mut each_move = None;
+    let mut rows = Vec::new();
+    let mut input = decoded(Input::open(path, cancel)?);
+    let stranger = || Error::file(path, "it is not the journal of solve_many");
+    read_journal(&mut input, path, cancel, &mut |entry, line| {
+        match (entry, each_move) {
+            (Entry::Header(header, _), None) if header.kind == SolveMany::KIND => {
+                each_move = Some(header.settings["each_move"] == true);
+            }
+            (Entry::Note(_), Some(_)) => {}
+            (Entry::Result, Some(each_move)) => {
+                let row: Solved = line.parse()?;
+                let is_next = row.index == rows.len() as u64;
+                if !is_next || !row.is_sound() || row.after.is_some() != each_move {
+                    return Err(
+                        line.error(format!("this is not the result of task {}", rows.len()))
+                    );
+                }
+                rows.push(row);
+            }
+            _ => return Err(stranger()),
+        }
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok((rows, each_move.ok_or_else(stranger)?))
 }
 
 /// One position to solve.
@@ -71,6 +111,7 @@ impl Task for SolveOne {
             nodes,
             seconds: time.as_secs_f64(),
             after,
+            input: Some(digest([self.game.key()])),
         };
         if self.each_move && !self.game.is_over() {
             let found = solve_moves(&self.game, self.options, watcher)?;
@@ -101,12 +142,10 @@ impl Job for SolveMany {
         self.games.len() as u64
     }
 
-    fn settings(&self) -> serde_json::Value {
+    fn settings(&self) -> Value {
         let (seconds, nodes) = self.options.limit.map_or((None, None), Limit::parts);
-        let boards = digest(self.games.iter().map(Game::key));
         let margin = self.options.aim == Aim::Margin;
-        let mut settings =
-            json!({"boards": boards, "margin": margin, "seconds": seconds, "nodes": nodes});
+        let mut settings = json!({"margin": margin, "seconds": seconds, "nodes": nodes});
         // Rows that were not checked must not pass for rows that were.
         if self.options.proof {
             settings["check"] = true.into();
@@ -115,6 +154,10 @@ impl Job for SolveMany {
             settings["each_move"] = true.into();
         }
         settings
+    }
+
+    fn settings_beside(&self, stored: &Value) -> Value {
+        with_stored_list(self.settings(), stored, "boards", self.games.iter().map(Game::key))
     }
 
     fn default_workers(&self) -> usize {
@@ -126,14 +169,10 @@ impl Job for SolveMany {
         SolveOne { index, game, options: self.options, each_move: self.each_move }
     }
 
-    fn witness(&self, _: &Cancel) -> Result<Option<Box<dyn Witness<Solved>>>, Error> {
-        Ok(Some(Box::new(SolverRelease::new(self.options.limit.is_some()))))
-    }
-
     fn is_output_of(&self, index: u64, output: &Solved) -> bool {
-        let Solved { result, best, low, high, .. } = *output;
-        let is_sound = best <= 5 && low <= high && result == Bounds { low, high }.result();
-        output.index == index && is_sound && output.after.is_some() == self.each_move
+        let is_its = |input: &String| *input == digest([self.games[index as usize].key()]);
+        let is_whole = output.is_sound() && output.after.is_some() == self.each_move;
+        output.index == index && is_whole && output.input.as_ref().is_none_or(is_its)
     }
 
     fn empty_tally(&self, _: bool) -> Vec<Solved> {

@@ -1,5 +1,6 @@
 //! Where the games of a round robin start.
 
+use serde_json::Value;
 use virants_base::Error;
 use virants_jobs::{Stream, digest};
 use virants_virus::{Board, FAIR_SEEDS, Game, Rules};
@@ -70,6 +71,11 @@ impl Boards {
             }
         };
         Game::new(board.expect("the boards were checked"), rules)
+    }
+
+    /// Whether a [description](Self::description) is that of given boards.
+    pub fn describes_given(description: &Value) -> bool {
+        description.as_str().is_some_and(|text| text != "fair" && !text.starts_with("random"))
     }
 
     /// What a journal knows them by.

@@ -34,19 +34,19 @@ mod venue;
 pub use boards::Boards;
 pub use bots::{
     Bot, BotKind, Briefing, Builtin, EngineBot, Entrant, Failure, Farewell, Foreign, MAX_ENTRANTS,
-    Seat, Turn,
+    Seat, Turn, is_in_a_game, is_playing,
 };
 pub use check::{Checkup, check};
 pub use fixture::{Fixture, Terms};
-pub use identity::{Content, Parts, differing, engine_release};
-pub use program::{Program, java};
+pub use program::{Build, Program, java};
 pub use records::{
     CONTEST_JOURNAL, Fault, FaultKind, Fingerprint, Forfeit, Item, ROUND_ROBIN_JOURNAL, Reason,
-    Record, Verdict, read_items, read_records,
+    Record, Verdict, read_items,
 };
 pub use referee::{Forfeited, Referee};
 pub use results::{
-    Forfeits, MatchReport, Particulars, Placing, Results, Standings, TournamentReport, pairings,
+    Figures, Forfeits, MatchReport, Particulars, Placing, Results, Standings, TournamentReport,
+    pairings,
 };
 pub use round_robin::{Format, RoundRobin, Schedule, Tally};
 pub use venue::Venue;

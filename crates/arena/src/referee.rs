@@ -9,7 +9,9 @@ use virants_process::Clock;
 use virants_virus::{Color, Game, GameError, Player, Start};
 
 use crate::records::RecordVersion;
-use crate::{Bot, Briefing, Failure, Farewell, Fault, Forfeit, Record, Seat, Turn, Venue, Verdict};
+use crate::{
+    Bot, Briefing, Failure, Farewell, Fault, FaultKind, Forfeit, Record, Seat, Turn, Venue, Verdict,
+};
 
 /// A bot forfeited a game that was to be played strictly.
 #[derive(Debug, thiserror::Error)]
@@ -65,7 +67,8 @@ impl Referee {
         let briefing =
             Briefing { seat: player, seed, time_limit: *time_limit, is_strict: self.is_strict };
         let turn = Turn::new(&self.clock, Duration::ZERO, cancel);
-        bot.new_game(&self.game, briefing, &turn).or_else(|failure| self.blame(player, failure))
+        bot.new_game(&self.game, briefing, &turn)
+            .or_else(|failure| self.blame(player, failure, None))
     }
 
     /// The game as it stands.
@@ -147,7 +150,7 @@ impl Referee {
         let time = ended - turn.began;
         match answer {
             Ok(color) => self.advance(color, time).expect("the game is not over"),
-            Err(failure) => self.blame(player, failure)?,
+            Err(failure) => self.blame(player, failure, Some(time))?,
         }
         Ok(ended)
     }
@@ -167,15 +170,22 @@ impl Referee {
         self.farewells = self.seats.each_mut().map(dismiss).map(Option::unwrap_or_default);
     }
 
-    fn blame(&mut self, player: Player, failure: Failure) -> Result<(), Error> {
+    fn blame(
+        &mut self,
+        player: Player,
+        failure: Failure,
+        time: Option<Duration>,
+    ) -> Result<(), Error> {
         let fault = match failure {
             Failure::Fault(fault) => fault,
             Failure::Referee(error) => return Err(*error),
         };
         self.dismiss();
         let stderr = std::mem::take(&mut self.farewells[player.index()].stderr);
-        let forfeit =
-            self.forfeit.insert(Box::new(Forfeit { player: player.index(), fault, stderr }));
+        let late = time.filter(|_| fault.kind == FaultKind::Time);
+        let seconds = late.map(|time| time.as_micros() as f64 / 1e6);
+        let forfeit = Forfeit { player: player.index(), fault, stderr, seconds };
+        let forfeit = self.forfeit.insert(Box::new(forfeit));
         if self.is_strict {
             let name = shown_name(&self.seats[player.index()].name);
             let ply = self.game.moves().len();

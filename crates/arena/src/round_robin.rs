@@ -2,18 +2,17 @@
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::json;
-use virants_base::text::quoted;
+use serde_json::{Map, Value, json};
+use virants_base::text::{quoted, shortened};
 use virants_base::{Cancel, Error};
-use virants_jobs::{Job, Session, Stream, Witness, cores};
+use virants_jobs::{Author, Header, Job, Out, Session, Stream, cores};
 use virants_virus::Rules;
 
 use crate::fixture::check_start;
-use crate::identity::Cast;
+use crate::identity::{CodeStamp, stored_entrants};
 use crate::ratings::Sprt;
 use crate::results::{Particulars, pairing_number, pairings};
 use crate::{
@@ -53,6 +52,8 @@ pub struct Schedule {
 /// A match, or a tournament.
 pub struct RoundRobin {
     entrants: Vec<Entrant>,
+    /// For each entrant, the files of its code.
+    code: Vec<Vec<CodeStamp>>,
     /// Those that are played.
     pairings: Vec<[usize; 2]>,
     format: Format,
@@ -121,12 +122,17 @@ impl RoundRobin {
             let place = place.ok_or_else(stranger)?;
             pairings.retain(|pairing| pairing.contains(&place));
         }
-        Ok(Self { entrants, pairings, format, schedule, rounds, keeps_records: true })
+        let code_of = |entrant: &Entrant| match &entrant.kind {
+            BotKind::Program(program) if program.journal_id.is_none() => CodeStamp::all_of(program),
+            _ => Vec::new(),
+        };
+        let code = entrants.iter().map(code_of).collect();
+        Ok(Self { entrants, code, pairings, format, schedule, rounds, keeps_records: true })
     }
 
     /// Starts it, or with a journal that exists, resumes it. A match first sees that its bots
     /// load. A tournament goes on with one that does not, which then forfeits.
-    pub fn open(self, out: Option<&Path>, cancel: &Cancel) -> Result<Session<Self>, Error> {
+    pub fn open(self, out: Option<&Out>, cancel: &Cancel) -> Result<Session<Self>, Error> {
         if let Format::Match(_) = self.format {
             let Schedule { rules, time_limit, .. } = self.schedule;
             let mut bots = self.entrants.iter();
@@ -135,20 +141,34 @@ impl RoundRobin {
         Session::open(self, out, cancel)
     }
 
+    /// [`Session::run`], compiled in this crate. One that is built with less optimization calls
+    /// this, or its own slower copy of the workers' code would be linked in for every caller.
+    #[inline(never)]
+    pub fn play(
+        session: &mut Session<Self>,
+        workers: Option<usize>,
+        cancel: &Cancel,
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Result<(), Error> {
+        session.run(workers, cancel, progress)
+    }
+
     /// Its entrants, under the names that it gave them.
     pub fn entrants(&self) -> &[Entrant] {
         &self.entrants
     }
 
-    /// Its kind.
-    pub fn format(&self) -> &Format {
-        &self.format
-    }
-
     /// All that a report needs beside the games.
     pub fn particulars(&self) -> Particulars {
         let names = self.entrants.iter().map(|entrant| entrant.name.clone()).collect();
-        Particulars { seed: self.schedule.seed, names, sprt: self.sprt(), ..Particulars::default() }
+        Particulars {
+            is_match: matches!(self.format, Format::Match(_)),
+            seed: self.schedule.seed,
+            names,
+            sprt: self.sprt(),
+            has_given_boards: matches!(self.schedule.boards, Boards::Given(_)),
+            ..Particulars::default()
+        }
     }
 
     fn sprt(&self) -> Option<Sprt> {
@@ -187,7 +207,7 @@ impl Job for RoundRobin {
     }
 
     /// The number of rounds is left out, so that a finished one can be made longer.
-    fn settings(&self) -> serde_json::Value {
+    fn settings(&self) -> Value {
         let Schedule { boards, rules, seed, time_limit, .. } = &self.schedule;
         let time_limit = time_limit.map(|limit| limit.as_secs_f64());
         let mut settings = json!({
@@ -200,8 +220,50 @@ impl Job for RoundRobin {
         settings
     }
 
-    fn witness(&self, cancel: &Cancel) -> Result<Option<Box<dyn Witness<Record>>>, Error> {
-        Ok(Some(Box::new(Cast::new(&self.entrants, cancel)?)))
+    fn remarks(&self) -> Map<String, Value> {
+        let is_match = matches!(self.format, Format::Match(_));
+        Map::from_iter([("match".into(), is_match.into())])
+    }
+
+    fn authors(&self, cancel: &Cancel) -> Result<Vec<Author>, Error> {
+        self.entrants.iter().map(|entrant| entrant.author(cancel)).collect()
+    }
+
+    /// A game's seed depends on the whole list of entrants, so that list cannot change.
+    fn stored_authors(&self, header: &Header) -> Result<Vec<Author>, String> {
+        let stored = stored_entrants(header)?;
+        let count = self.entrants.len();
+        if stored.len() != count {
+            return Err(format!(
+                "its games are of {} bots, and now there are {count}",
+                stored.len()
+            ));
+        }
+        for (place, (was, is)) in (1..).zip(stored.iter().zip(&self.entrants)) {
+            if was.name != is.name {
+                let [was, is] = [&was.name, &is.name].map(|name| shortened(name, 80));
+                return Err(format!(
+                    "its games are of other bots: bot {place} was {was}, not {is}"
+                ));
+            }
+        }
+        Ok(stored)
+    }
+
+    fn depends_on_release(&self) -> bool {
+        self.entrants.iter().any(|entrant| !matches!(entrant.kind, BotKind::Builtin(_)))
+    }
+
+    fn check_authors_of(&self, record: &Record) -> Result<(), Error> {
+        for place in self.seats(record.index) {
+            if let Some(file) = self.code[place].iter().find(|file| file.is_edited()) {
+                let name = shortened(&self.entrants[place].name, 80);
+                let file = file.path.file_name().unwrap_or_default().display();
+                let problem = format!("{name} has changed during the games: {file} was written");
+                return Err(Error::Invalid(problem));
+            }
+        }
+        Ok(())
     }
 
     fn calls_host(&self) -> bool {
@@ -237,9 +299,8 @@ impl Job for RoundRobin {
     }
 
     fn empty_tally(&self, journaled: bool) -> Tally {
-        let Particulars { names, seed, sprt, .. } = self.particulars();
         Tally {
-            standings: Standings::new(names, seed, sprt),
+            standings: Standings::new(self.particulars()),
             records: (self.keeps_records && !journaled).then(Vec::new),
             fingerprint: (self.keeps_records && journaled).then(Fingerprint::default),
         }

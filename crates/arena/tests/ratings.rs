@@ -1,7 +1,7 @@
 //! The statistics, against published figures and in simulation.
 
 use serde_json::{Value, from_value};
-use virants_arena::ratings::{Estimate, Hypothesis, Pairs, Sprt, bradley_terry, score_of};
+use virants_arena::ratings::{Estimate, Hypothesis, Pair, Pairs, Sprt, bradley_terry, score_of};
 use virants_jobs::Stream;
 
 #[test]
@@ -35,10 +35,10 @@ fn uniform(stream: &mut Stream) -> f64 {
 }
 
 /// A pair with the expected score of `elo`. With the chance `seated`, the first player wins both.
-fn pair(stream: &mut Stream, elo: f64, seated: f64) -> [i32; 2] {
+fn pair(stream: &mut Stream, elo: f64, seated: f64) -> Pair {
     let chance = 0.5 + (score_of(elo) - 0.5) / (1.0 - seated);
     let by_seat = uniform(stream) < seated;
-    [1, -1].map(|seat| {
+    let leads = [1, -1].map(|seat| {
         if by_seat {
             seat
         } else if uniform(stream) < chance {
@@ -46,7 +46,8 @@ fn pair(stream: &mut Stream, elo: f64, seated: f64) -> [i32; 2] {
         } else {
             -1
         }
-    })
+    });
+    Pair { leads, ..Pair::default() }
 }
 
 fn play(stream: &mut Stream, count: u64, elo: f64, seated: f64) -> Pairs {
@@ -85,6 +86,32 @@ fn intervals_cover_the_truth_about_95_times_in_100() {
 }
 
 #[test]
+fn playing_boards_again_narrows_no_interval() {
+    let stream = &mut Stream::new(3);
+    let sprt = Sprt::new(0.0, 40.0, 0.05, 0.05).unwrap();
+    let widths = |pairs: &Pairs| {
+        let rating = bradley_terry(2, &[([0, 1], pairs)])[0];
+        [pairs.lead(), pairs.elo(), rating].map(|estimate| estimate.high - estimate.low)
+    };
+    for count in 1..30 {
+        let board = |board| Pair { board: Some(board), ..pair(stream, 50.0, 0.3) };
+        let boards: Vec<Pair> = (0..count).map(board).collect();
+        let played = |total: u64| {
+            let mut pairs = Pairs::default();
+            boards.iter().cycle().take(total as usize).for_each(|&pair| pairs.add(pair));
+            pairs
+        };
+        let once = played(count);
+        let tenfold = played(10 * count);
+        for (before, after) in widths(&once).into_iter().zip(widths(&tenfold)) {
+            assert!(after == before || (after - before).abs() < 1e-6, "{before} {after}");
+        }
+        assert!((sprt.llr(&once) - sprt.llr(&tenfold)).abs() < 1e-9);
+        assert!(played(count + 1).lead_error() >= once.lead_error() - 1e-12);
+    }
+}
+
+#[test]
 fn the_sequential_test_keeps_its_error_rates() {
     let (stream, sprt) = (&mut Stream::new(2), Sprt::new(0.0, 40.0, 0.05, 0.1).unwrap());
     for seated in [0.0, 0.8] {
@@ -109,7 +136,9 @@ fn a_clean_sweep_or_no_spread_gives_bounds() {
     for count in [1, 2, 50, 1_000_000_000] {
         let [swept, level] = [[0, 0, 0, 0, count], [0, 0, count, 0, 0]].map(Pairs::from_counts);
         let elo = swept.elo();
-        assert!(elo.value.is_finite() && elo.value == elo.low && elo.high == f64::INFINITY);
+        let with_a_draw = Pairs::from_counts([0, 0, 0, 1, count - 1]).elo();
+        assert!(elo.value.is_finite() && elo.value > with_a_draw.value && with_a_draw.value > 0.0);
+        assert!(elo.low < elo.value && elo.high == f64::INFINITY);
         assert!(level.elo().low < 0.0 && level.elo().high > 0.0 && level.superiority() == 0.5);
         let ratings = bradley_terry(3, &[([0, 1], &swept), ([0, 2], &swept), ([1, 2], &swept)]);
         assert!(ratings[0].value > ratings[1].value && ratings[1].value.abs() < 0.01);

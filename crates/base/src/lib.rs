@@ -11,4 +11,4 @@ pub mod text;
 pub use cancel::{Cancel, POLL_EVERY, STACK_BYTES};
 pub use error::Error;
 pub use input::{Input, decoded, read_up_to};
-pub use output::write_atomically;
+pub use output::{JOURNAL_OPENING, or_plain_sync, write_atomically};

@@ -1,17 +1,47 @@
 //! Files, written whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::Error;
+use crate::{Error, decoded};
 
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
 
-/// Replaces a file's content. If that fails, the old content stays.
+/// How every journal begins.
+pub const JOURNAL_OPENING: &[u8] = br#"{"format":"virants-journal","version":"#;
+
+/// Replaces a file's content. If that fails, the old content stays. A journal is never replaced.
 pub fn write_atomically(path: &Path, content: &[u8]) -> Result<(), Error> {
+    if is_journal(path) {
+        return Err(Error::file(path, "it is a journal, which would be lost: choose another file"));
+    }
     replace(path, content).map_err(Error::io(path))
+}
+
+fn is_journal(path: &Path) -> bool {
+    let mut start = [0; JOURNAL_OPENING.len()];
+    let mut read = |file| decoded(file).read_exact(&mut start);
+    path.is_file() && File::open(path).and_then(&mut read).is_ok() && start == JOURNAL_OPENING
+}
+
+/// Takes the result of syncing a file. A Mac's network drive supports only the plain kind of sync,
+/// and some file systems none. That must not keep a file from being saved there.
+#[cfg_attr(windows, allow(unused_variables))]
+pub fn or_plain_sync(file: &File, synced: io::Result<()>) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        let is_unsupported = |result: &io::Result<()>| {
+            let code = result.as_ref().err().and_then(io::Error::raw_os_error);
+            code.is_some_and(|code| [libc::ENOTSUP, libc::EOPNOTSUPP, libc::ENOSYS].contains(&code))
+        };
+        if is_unsupported(&synced) {
+            let plain = rustix::fs::fsync(file).map_err(io::Error::from);
+            return if is_unsupported(&plain) { Ok(()) } else { plain };
+        }
+    }
+    synced
 }
 
 fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
@@ -32,7 +62,7 @@ fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     if let Some(permissions) = permissions {
         draft.as_file().set_permissions(permissions)?;
     }
-    draft.as_file().sync_all()?;
+    or_plain_sync(draft.as_file(), draft.as_file().sync_all())?;
     Ok(draft.persist(&target).map(drop)?)
 }
 

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use virants_base::{Cancel, Error};
-use virants_jobs::{Finished, Job, Session};
+use virants_jobs::{Finished, Job, Out, Session};
 
 use crate::chunk::Chunk;
 use crate::convert::{Natural, Positive};
@@ -19,6 +19,19 @@ pub trait PythonJob: Job + Send + Sized + 'static {
     /// `entrants` are the job's bots, if it has any.
     fn chunk(&self, py: Python, tasks: Range<u64>, entrants: &[Py<PyEntrant>]) -> PyResult<Chunk>;
     fn report(finished: Finished<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>>;
+}
+
+/// An instance of `virants._bulk.Out`.
+#[derive(FromPyObject)]
+pub struct GivenOut {
+    path: PathBuf,
+    resume: bool,
+}
+
+impl From<GivenOut> for Out {
+    fn from(GivenOut { path, resume }: GivenOut) -> Self {
+        Self { path, resume }
+    }
 }
 
 trait AnySession: Send {
@@ -65,9 +78,6 @@ impl<J: PythonJob> AnySession for Session<J> {
 pub struct Bulk {
     session: Mutex<Option<Box<dyn AnySession>>>,
     entrants: Vec<Py<PyEntrant>>,
-    /// What the user should know of the results that were resumed.
-    #[pyo3(get)]
-    warnings: Vec<String>,
 }
 
 fn closed() -> PyErr {
@@ -76,12 +86,12 @@ fn closed() -> PyErr {
 
 impl Bulk {
     pub fn of(session: Session<impl PythonJob>, entrants: Vec<Py<PyEntrant>>) -> Self {
-        let warnings = session.warnings().to_vec();
-        Self { session: Mutex::new(Some(Box::new(session))), entrants, warnings }
+        Self { session: Mutex::new(Some(Box::new(session))), entrants }
     }
 
-    pub fn open(py: Python, job: impl PythonJob, out: Option<PathBuf>) -> PyResult<Self> {
-        let session = interruptible(py, |cancel| Session::open(job, out.as_deref(), cancel));
+    pub fn open(py: Python, job: impl PythonJob, out: Option<GivenOut>) -> PyResult<Self> {
+        let out = out.map(Out::from);
+        let session = interruptible(py, |cancel| Session::open(job, out.as_ref(), cancel));
         Ok(Self::of(session?.or_raise()?, Vec::new()))
     }
 

@@ -14,6 +14,7 @@ use virants_arena::variables::VariableError;
 use virants_base::Error;
 use virants_base::memory::OutOfMemory;
 use virants_base::text::message;
+use virants_contest::BuildFailure;
 use virants_engine::EngineError;
 use virants_virus as virus;
 use virants_virus::text::BoardFileError;
@@ -109,6 +110,7 @@ impl Exception for EngineError {
         match self {
             Self::GameOver => MoveError::new_err(self.to_string()),
             Self::Interrupted => PyKeyboardInterrupt::new_err(()),
+            Self::NoMemory(_) => PyMemoryError::new_err(self.to_string()),
             _ => ArgumentError::new_err(self.to_string()),
         }
     }
@@ -130,6 +132,12 @@ impl Exception for Error {
             }
             Self::Other(error) if error.is::<Unproved>() => ProofError::new_err(error.to_string()),
             Self::Other(error) if error.is::<Forfeited>() => MoveError::new_err(error.to_string()),
+            Self::Other(error) if error.is::<BuildFailure>() => {
+                let failure: &BuildFailure = error.downcast_ref().expect("it is one");
+                ArgumentError::new_err(
+                    format!("{failure}\n{}", failure.printed).trim_end().to_owned(),
+                )
+            }
             Self::Other(error) => *error.downcast().expect("the host is Python"),
         }
     }

@@ -5,6 +5,7 @@
 
 mod ants;
 mod arrays;
+mod author;
 mod bulk;
 mod chunk;
 mod convert;
@@ -35,7 +36,7 @@ mod _core {
     use crate::virus::{
         batch::{GameBatch, ending_for},
         board::PyBoard,
-        bots::{NativeBot, PyEntrant, read_roster},
+        bots::{NativeBot, PyEntrant, is_held_by_outer_game, read_roster},
         budget::Budget,
         contest::run_contest,
         engine::PyEngine,
@@ -51,7 +52,7 @@ mod _core {
         rules::PyRules,
         sample::sample,
         serve::serve,
-        solver::{open_solve_many, perfect_game, solve, solve_moves},
+        solver::{load_solutions, open_solve_many, perfect_game, solve, solve_moves},
     };
     #[pymodule_export]
     use crate::{

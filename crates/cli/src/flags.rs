@@ -7,10 +7,11 @@ use clap::Args;
 use virants_arena::{Entrant, variables};
 use virants_base::{Cancel, Error, Input};
 use virants_engine::Resources;
-use virants_jobs::fresh_seed;
-use virants_virus::text::{load_opening, read_board, text_error};
+use virants_jobs::{Out, fresh_seed};
+use virants_virus::text::{read_board, text_error};
 use virants_virus::{Board, Capture, Game, Layout, Rules};
 
+use crate::files::{is_stdin, one_game};
 use crate::outcome::Result;
 
 #[derive(Args)]
@@ -40,12 +41,43 @@ impl RuleFlags {
         let move_limit = self.move_limit.unwrap_or(base.move_limit().into());
         Rules::new(capture, layout, move_limit).map_err(Error::invalid)
     }
+}
 
-    /// The board or position in a file, under these rules.
-    pub fn load_game(&self, path: &Path) -> Result<Game> {
-        let opening = load_opening(path, &Cancel::default())?;
-        let rules = self.rules_over(opening.rules())?;
-        Ok(opening.into_game(rules).map_err(text_error(path))?)
+/// Which position of a file is meant.
+#[derive(Args)]
+pub struct PositionFlags {
+    /// Which game of the file, from 0, if it has several
+    #[arg(long, value_name = "N")]
+    game: Option<u64>,
+    /// The position after this many moves [default: the last]
+    #[arg(long, value_name = "N")]
+    ply: Option<u32>,
+}
+
+impl PositionFlags {
+    pub fn load(&self, path: &Path, rules: &RuleFlags) -> Result<Game> {
+        let game = one_game(path, self.game)?.game(|own| rules.rules_over(own), path)?;
+        Ok(game.at(self.ply.map_or(game.moves().len() as i64, i64::from))?)
+    }
+}
+
+#[derive(Args)]
+pub struct JournalFlags {
+    /// Write each game's result to this file, and go on from it if it exists
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Go on from --out even if it cannot tell that nothing has changed
+    #[arg(long, requires = "out")]
+    resume: bool,
+}
+
+impl JournalFlags {
+    pub fn path(&self) -> Option<&Path> {
+        self.out.as_deref()
+    }
+
+    pub fn out(&self) -> Option<Out> {
+        self.out.clone().map(|path| Out { path, resume: self.resume })
     }
 }
 
@@ -103,9 +135,11 @@ impl RandomBoards {
 
 #[derive(Args)]
 pub struct BoardChoice {
-    /// Use this board or position, not a random one; - is standard input
+    /// Start from this board, diagram, saved game, record or journal; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "rows", "cols"])]
-    board: Option<PathBuf>,
+    pub board: Option<PathBuf>,
+    #[command(flatten)]
+    position: PositionFlags,
     #[command(flatten)]
     random: RandomBoards,
 }
@@ -114,7 +148,9 @@ impl BoardChoice {
     /// The start, and its seed if it is random. A board on standard input is read to the end.
     pub fn get(&self, rules: &RuleFlags) -> Result<(Game, Option<u64>)> {
         if let Some(path) = &self.board {
-            return Ok((rules.load_game(path)?, None));
+            return Ok((self.position.load(path, rules)?, None));
+        } else if self.position.game.is_some() || self.position.ply.is_some() {
+            return Err("--game and --ply choose from a file: give it with --board".into());
         }
         let (board, seed) = self.random.draw()?;
         Ok((Game::new(board, rules.rules()?), Some(seed)))
@@ -123,10 +159,6 @@ impl BoardChoice {
     pub fn is_stdin(&self) -> bool {
         self.board.as_deref().is_some_and(is_stdin)
     }
-}
-
-pub fn is_stdin(path: &Path) -> bool {
-    path == Path::new("-")
 }
 
 pub fn load_board(path: &Path) -> Result<Board> {

@@ -2,6 +2,7 @@
 //! binaries and the wheel's entry points both call these.
 
 mod commands;
+mod files;
 mod flags;
 mod host;
 mod interrupt;
@@ -16,13 +17,14 @@ use std::time::Duration;
 use clap::Parser;
 use virants_base::Error;
 use virants_base::text::message;
+use virants_contest::BuildFailure;
 
 use host::Host;
 use outcome::Result;
 
 /// Runs `virants`. `python` runs bots given as `file.py:function`.
 pub fn virants(args: Vec<OsString>, python: OsString) -> u8 {
-    let host = Host::new(python);
+    let host = Host { python };
     run(args, |command: commands::Virants| command.run(&host))
 }
 
@@ -47,6 +49,11 @@ fn run<P: Parser>(args: Vec<OsString>, work: impl FnOnce(P) -> Result) -> u8 {
     };
     let level = virants_simd::level_name().map_err(Into::into);
     let Err(error) = level.and_then(|_| work(parsed)) else { return 0 };
+    if let Some(Error::Other(other)) = error.downcast_ref()
+        && let Some(failure) = other.downcast_ref::<BuildFailure>()
+    {
+        failure.printed.lines().for_each(screen::explain);
+    }
     // A reader that has seen enough, as `head` does, is no cause for a message.
     if error.downcast_ref::<io::Error>().is_none_or(|io| io.kind() != io::ErrorKind::BrokenPipe) {
         // `eprintln!` would panic on a closed pipe.

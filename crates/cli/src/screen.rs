@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use virants_base::Cancel;
+use virants_base::Error;
 use virants_base::text::message;
 use virants_draw::terminal::Paint;
 use virants_jobs::{Finished, Job, Session};
@@ -51,16 +51,14 @@ pub fn progress_bar(total: Option<u64>, unit: &str) -> ProgressBar {
     bar.with_style(ProgressStyle::with_template(&template).expect("the template is valid"))
 }
 
-/// Does the rest of a job, with its warnings and a bar.
+/// Does the rest of a job, with a bar.
 pub fn run_job<J: Job>(
     mut session: Session<J>,
-    workers: Option<usize>,
     unit: &str,
-    cancel: &Cancel,
+    run: impl FnOnce(&mut Session<J>, &(dyn Fn(u64) + Sync)) -> std::result::Result<(), Error>,
 ) -> Result<Finished<J>> {
-    session.warnings().iter().for_each(|warning| warn(warning));
     let bar = progress_bar(Some(session.job().tasks()), unit);
-    let result = session.run(workers, cancel, &|done| bar.set_position(done));
+    let result = run(&mut session, &|done| bar.set_position(done));
     bar.finish_and_clear();
     result?;
     Ok(session.finish()?)
@@ -88,7 +86,7 @@ impl Film {
         let lines = std::mem::replace(&mut self.lines, text.lines().count());
         match (Self::is_live(), lines) {
             (_, 0) => show(text),
-            (true, _) => show(format!("\x1b[{lines}F{}", text.replace('\n', "\x1b[K\n"))),
+            (true, _) => show(format!("\x1b[{lines}F{}\x1b[J", text.replace('\n', "\x1b[K\n"))),
             (false, _) => show(format!("\n{text}")),
         }
     }

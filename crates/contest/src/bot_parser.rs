@@ -1,63 +1,144 @@
 //! A BOT: the text by which a user names a bot.
 
-use std::env::consts::EXE_SUFFIX;
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf, is_separator};
 
 use virants_arena::{BotKind, Builtin, Entrant, Program, variables};
-use virants_base::Error;
 use virants_base::text::quoted;
+use virants_base::{Cancel, Error};
 use virants_engine::{Limit, Resources, duration};
 use virants_process::split;
 
-/// Reads a BOT of the command line: `engine`, with or without a limit, a built-in's name,
-/// `file.py:function`, a path, or a command line. Paths count from `folder`, where programs also
-/// run. `python` runs a function, unless [`variables::PYTHON`] names another interpreter.
-pub fn parse_bot(text: &str, folder: Option<&Path>, python: &OsStr) -> Result<Entrant, Error> {
-    if text == "engine" {
-        return Ok(Entrant::new(BotKind::Engine(Limit::DEFAULT, Resources::default())));
-    } else if let Some(bot) = Builtin::named(text) {
-        return Ok(Entrant::new(BotKind::Builtin(bot)));
-    }
-    let is_file = |path: &str| folder.unwrap_or(Path::new("")).join(path).is_file();
-    if let Some(limit) = text.strip_prefix("engine:").filter(|_| !is_file(text)) {
-        let kind = BotKind::Engine(engine_limit(limit)?, Resources::default());
-        return Ok(Entrant { name: text.into(), kind });
-    }
-    let is_function = |name: &str| name.chars().all(|c| c.is_alphanumeric() || c == '_');
-    let words = match is_file(text)
-        || text.rsplit_once(".py:").is_some_and(|(stem, _)| is_file(&format!("{stem}.py")))
-    {
-        true => vec![text.to_owned()],
-        false => split(text)
-            .ok_or_else(|| Error::invalid(format!("{} has an unclosed quote", quoted(text))))?,
-    };
-    let mut command: Vec<OsString> = words.iter().map(OsString::from).collect();
-    let mut name = None;
-    if let [word] = &words[..] {
-        let function =
-            word.rsplit_once(':').filter(|(file, name)| file.ends_with(".py") && is_function(name));
-        if let Some((file, function)) = function {
-            if !is_file(file) {
-                return Err(Error::invalid(format!("there is no file {file:?}")));
+use crate::builder::{build_alone, is_source};
+
+/// Reads a BOT, wherever it is written: `engine`, with or without a limit, a built-in's name,
+/// `file.py:function`, a source, an executable, or a command line. A source is built.
+pub struct BotParser<'a> {
+    /// Paths count from here, and programs run here. `None` is the current folder.
+    pub folder: Option<&'a Path>,
+    /// Runs Python, unless [`variables::PYTHON`] names another interpreter.
+    pub python: &'a OsStr,
+    /// Stops a build.
+    pub cancel: &'a Cancel<'a>,
+}
+
+impl BotParser<'_> {
+    /// The bot, under its natural name.
+    pub fn parse(&self, text: &str) -> Result<Entrant, Error> {
+        let engine =
+            || (text == "engine").then(|| BotKind::Engine(Limit::DEFAULT, Resources::default()));
+        if let Some(kind) = Builtin::named(text).map(BotKind::Builtin).or_else(engine) {
+            if self.has_executable(text) || is_source(&self.path(text)) {
+                return Err(Error::invalid(format!(
+                    "{text} is both a built-in bot and one in this folder: write ./{text} for \
+                     yours, or rename yours to play the built-in"
+                )));
             }
-            command = Program::python_command(&variables::python(python), file, function);
-            name = Some(word.rsplit(std::path::is_separator).next().unwrap_or(word));
-        } else if is_file(word) || is_file(&format!("{word}{EXE_SUFFIX}")) {
-            // A bare name would be looked for on PATH.
-            command = vec![Path::new(".").join(word).into()];
+            return Ok(Entrant::new(kind));
+        }
+        if let Some(limit) = text.strip_prefix("engine:").filter(|_| !self.path(text).exists()) {
+            let kind = BotKind::Engine(engine_limit(limit)?, Resources::default());
+            return Ok(Entrant { name: text.into(), kind });
+        }
+        let words = self.words(text)?;
+        if let [word] = &words[..]
+            && let Some((file, function)) = function_in(word)
+        {
+            return self.function(file, function);
+        }
+        match &words[..] {
+            [first, arguments @ ..] if self.needs_building(first, arguments) => {
+                self.source(first, arguments)
+            }
+            _ => self.program(&words),
         }
     }
-    let program = Program::new(command, folder.map(Into::into), Vec::new());
-    let program = program.map_err(|error| match text.chars().all(char::is_alphabetic) {
-        true => {
-            let names = Builtin::ALL.map(Builtin::name).join(", ");
-            Error::invalid(format!("{error}; the native bots are {names} and engine"))
+
+    fn path(&self, word: &str) -> PathBuf {
+        self.folder.unwrap_or(Path::new("")).join(word)
+    }
+
+    /// The name of a file may have spaces, and needs no quotes.
+    fn words(&self, text: &str) -> Result<Vec<String>, Error> {
+        let file = function_in(text).map_or(text, |(file, _)| file);
+        if !text.is_empty() && self.path(file).exists() {
+            return Ok(vec![text.to_owned()]);
         }
-        false => error,
-    })?;
-    let entrant = Entrant::new(BotKind::Program(program));
-    Ok(Entrant { name: name.map_or(entrant.name, Into::into), ..entrant })
+        split(text).ok_or_else(|| Error::invalid(format!("{} has an unclosed quote", quoted(text))))
+    }
+
+    fn command(&self, words: Vec<OsString>) -> Result<Program, Error> {
+        Program::new(words, self.folder.map(Into::into), Vec::new())
+    }
+
+    fn has_executable(&self, word: &str) -> bool {
+        self.command(vec![Path::new(".").join(word).into()]).is_ok()
+    }
+
+    fn needs_building(&self, word: &str, arguments: &[String]) -> bool {
+        let path = self.path(word);
+        if !path.is_dir() {
+            // On a memory stick every file is executable, so that alone does not make a program.
+            return is_source(&path) && !(is_script(&path) && self.has_executable(word));
+        }
+        // `python bot.py` names no folder, even where there is one called python.
+        let is_path = word.contains(is_separator);
+        let is_command = || self.command(vec![word.into()]).is_ok();
+        !word.is_empty() && (is_path || !is_command() || arguments.is_empty() && is_source(&path))
+    }
+
+    fn function(&self, file: &str, function: &str) -> Result<Entrant, Error> {
+        if !self.path(file).is_file() {
+            return Err(Error::invalid(format!("there is no file {file:?}")));
+        }
+        let words = Program::python_command(&variables::python(self.python), file, function);
+        let name = format!("{}:{function}", file.rsplit(is_separator).next().unwrap_or(file));
+        Ok(Entrant { name: name.into(), kind: BotKind::Program(self.command(words)?) })
+    }
+
+    fn source(&self, word: &str, arguments: &[String]) -> Result<Entrant, Error> {
+        let python = variables::python(self.python);
+        let mut entrant = build_alone(word, &self.path(word), &python, self.cancel)?;
+        let BotKind::Program(program) = &mut entrant.kind else { unreachable!("it was built") };
+        for argument in arguments {
+            // It runs in a folder of its own, where it needs a file's whole path.
+            let file = std::path::absolute(self.path(argument)).ok().filter(|path| path.exists());
+            program.command.words.push(file.map_or(argument.into(), Into::into));
+            entrant.name = format!("{} {argument}", entrant.name).into();
+        }
+        Ok(entrant)
+    }
+
+    fn program(&self, words: &[String]) -> Result<Entrant, Error> {
+        let mut command: Vec<OsString> = words.iter().map(OsString::from).collect();
+        if let Some(first) = words.first()
+            && (self.has_executable(first) || words.len() == 1 && self.path(first).is_file())
+        {
+            // A bare name would be looked for on PATH.
+            command[0] = Path::new(".").join(first).into();
+        }
+        let is_a_word = matches!(words, [word] if word.chars().all(char::is_alphabetic));
+        match self.command(command) {
+            Err(error) if is_a_word => {
+                let names = Builtin::ALL.map(Builtin::name).join(", ");
+                Err(Error::invalid(format!("{error}; the native bots are {names} and engine")))
+            }
+            program => Ok(Entrant::new(BotKind::Program(program?))),
+        }
+    }
+}
+
+/// The two halves of `file.py:function`.
+fn function_in(word: &str) -> Option<(&str, &str)> {
+    let is_name = |name: &str| name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    word.rsplit_once(':').filter(|(file, name)| file.ends_with(".py") && is_name(name))
+}
+
+fn is_script(path: &Path) -> bool {
+    let mut start = [0; 2];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!"
 }
 
 /// Reads the `1000` of `engine:1000` as nodes, and the `0.1s` of `engine:0.1s` as seconds.

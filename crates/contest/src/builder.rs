@@ -3,16 +3,18 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{MAIN_SEPARATOR, Path};
+use std::sync::Arc;
 
 use tempfile::TempDir;
-use virants_arena::{BotKind, Entrant, Program, java};
+use virants_arena::{BotKind, Build, Entrant, Program, java};
+use virants_base::text::{printable, shown_name};
 use virants_base::{Cancel, Error};
 use virants_process::{Command, Sandbox, Workplace, run_to_the_end};
 use walkdir::WalkDir;
 
 use crate::language::Recipe;
 use crate::settings::{ContestSettings, FILE};
-use crate::source::{Refusal, Source, by_blame};
+use crate::source::{MAX_FILES, OWN_COMMANDS, Refusal, Source, by_blame};
 use crate::starters::starter;
 
 /// A compiler needs more than a bot does.
@@ -135,42 +137,48 @@ fn scratch_folder() -> Result<TempDir, Error> {
     TempDir::with_prefix("virants-").map_err(Error::system("no folder could be made for a build"))
 }
 
-/// A bot that was built outside any contest. Dropping it removes the build.
-pub struct BuiltSource {
-    /// The bot.
-    pub entrant: Entrant,
-    _folder: TempDir,
+/// A source that a user gave as a BOT cannot play.
+#[derive(Debug, thiserror::Error)]
+#[error("{bot}: {cause}")]
+pub struct BuildFailure {
+    bot: String,
+    cause: String,
+    /// What the compiler printed, made safe to show.
+    pub printed: String,
 }
 
-impl BuiltSource {
-    /// Whether a path is a folder, or has the ending of a known language.
-    pub fn fits(path: &Path) -> bool {
-        let is_known =
-            || ContestSettings::default().languages.values().any(|language| language.claims(path));
-        path.is_dir() || path.is_file() && is_known()
-    }
+/// Whether a path is a file in a known language, or a folder that holds one.
+pub fn is_source(path: &Path) -> bool {
+    let languages = ContestSettings::default().languages;
+    let is_known = |file: &Path| {
+        file.ends_with(OWN_COMMANDS) || languages.values().any(|language| language.claims(file))
+    };
+    let mut found = WalkDir::new(path).into_iter().flatten().take(MAX_FILES);
+    found.any(|found| is_known(found.path()) && found.path().is_file())
+}
 
-    /// Builds it as a contest with the usual settings would. The inner error is why it failed.
-    pub fn new(
-        path: &Path,
-        python: &OsStr,
-        cancel: &Cancel,
-    ) -> Result<Result<Self, String>, Error> {
-        let settings = ContestSettings::default();
-        let builder = Builder { settings: &settings, python, sandbox: None, secret: path };
-        let folder = scratch_folder()?;
-        let real_path = path.canonicalize().map_err(Error::io(path))?;
-        let program = Source::read(&real_path, &settings.languages, cancel).and_then(|source| {
-            builder.build(&source, folder.path(), cancel)?;
-            let mut program = builder.player(&source, folder.path())?;
-            program.journal_id = Some(source.digest());
-            Ok(program)
-        });
-        let name = real_path.file_name().unwrap_or_default().to_string_lossy().into();
-        let built = |program| Self {
-            entrant: Entrant { name, kind: BotKind::Program(program) },
-            _folder: folder,
-        };
-        Ok(by_blame(program)?.map(built))
-    }
+/// Builds a source outside any contest, as one with the usual settings would. `bot` is its name.
+pub fn build_alone(
+    bot: &str,
+    path: &Path,
+    python: &OsStr,
+    cancel: &Cancel,
+) -> Result<Entrant, Error> {
+    let settings = ContestSettings::default();
+    let builder = Builder { settings: &settings, python, sandbox: None, secret: path };
+    let folder = scratch_folder()?;
+    let real_path = path.canonicalize().map_err(Error::io(path))?;
+    let built = Source::read(&real_path, &settings.languages, cancel).and_then(|source| {
+        builder.build(&source, folder.path(), cancel)?;
+        Ok((builder.player(&source, folder.path())?, source.digest()))
+    });
+    let (mut program, digest) = by_blame(built)?.map_err(|reason| {
+        let mut lines = reason.lines().map(printable);
+        let cause = lines.next().unwrap_or_default();
+        let printed = lines.collect::<Vec<_>>().join("\n");
+        Error::other(BuildFailure { bot: shown_name(bot), cause, printed })
+    })?;
+    let name = real_path.file_name().unwrap_or_default().to_string_lossy().into();
+    program.build = Some(Arc::new(Build::new(real_path, digest, folder)));
+    Ok(Entrant { name, kind: BotKind::Program(program) })
 }

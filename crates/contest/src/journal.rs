@@ -10,9 +10,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use virants_analysis::review::{Judgement, Judgements};
-use virants_arena::{Item, MAX_ENTRANTS, Particulars, Record, Results, pairings};
+use virants_arena::{Boards, Item, MAX_ENTRANTS, Particulars, Record, Results, pairings};
 use virants_base::Error;
-use virants_jobs::Header;
+use virants_jobs::{Header, RELEASE};
 
 /// Who plays, and on what terms.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,6 +33,13 @@ pub struct Lineup {
     pub unqualified: BTreeMap<String, String>,
     /// If only one entrant's games are wanted.
     pub gauntlet: Option<Arc<str>>,
+    /// How many boards of the contest's file are left out.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unused_boards: u64,
+}
+
+fn is_zero(number: &u64) -> bool {
+    *number == 0
 }
 
 /// The kinds of note.
@@ -40,7 +47,12 @@ pub struct Lineup {
 #[serde(rename_all = "lowercase")]
 pub enum ContestNote {
     Lineup(Lineup),
-    Review { game: String, judgement: Judgement },
+    Review {
+        game: String,
+        judgement: Judgement,
+        #[serde(default)]
+        release: String,
+    },
 }
 
 /// A game that the lineup asks for.
@@ -94,8 +106,11 @@ impl ContestJournal {
     /// Takes the next note.
     pub fn note(&mut self, note: ContestNote) {
         match note {
-            ContestNote::Review { game, judgement } => {
-                drop(self.judgements.insert(game, judgement))
+            ContestNote::Review { game, judgement, release } => {
+                // What is proved holds in every release, and an estimate does not.
+                if judgement.exact_from == 0 || release == RELEASE {
+                    self.judgements.insert(game, judgement);
+                }
             }
             ContestNote::Lineup(lineup) => {
                 self.current.clear();
@@ -160,17 +175,29 @@ impl ContestJournal {
         self.games.get(&self.key(slot)).map(Box::as_ref)
     }
 
-    /// The lineup's pairs that have been played, and the reviews.
+    /// The lineup's pairs that have been played, numbered from 0, and the reviews.
     pub fn into_results(mut self) -> (Results, Judgements) {
         let mut records = Vec::new();
+        let mut planned = 0;
         for pair in self.schedule() {
+            planned += 2;
             if let [Some(one), Some(other)] = pair.map(|slot| self.games.remove(&self.key(slot))) {
                 records.extend([*one, *other]);
             }
         }
-        let Lineup { title, seed, unqualified, entrants, .. } = self.lineup.unwrap_or_default();
-        let names = entrants.into_keys().collect();
-        let particulars = Particulars { title: Some(title), seed, names, sprt: None, unqualified };
+        records.iter_mut().zip(0..).for_each(|(record, number)| record.index = number);
+        let lineup = self.lineup.unwrap_or_default();
+        let particulars = Particulars {
+            title: Some(lineup.title),
+            is_match: false,
+            seed: lineup.seed,
+            names: lineup.entrants.into_keys().collect(),
+            sprt: None,
+            unqualified: lineup.unqualified,
+            has_given_boards: Boards::describes_given(&lineup.terms["boards"]),
+            unused_boards: lineup.unused_boards,
+            planned,
+        };
         (Results { particulars, records }, self.judgements)
     }
 }

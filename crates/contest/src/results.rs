@@ -1,11 +1,10 @@
 //! The results in any journal of games: a round robin's, or a contest's.
 
-use std::path::Path;
-
+use serde_json::Value;
 use virants_analysis::review::Judgements;
-use virants_arena::{CONTEST_JOURNAL, Item, Particulars, Results, read_items};
-use virants_base::{Cancel, Error};
-use virants_jobs::Header;
+use virants_arena::{CONTEST_JOURNAL, Item, Particulars, Results};
+use virants_base::Error;
+use virants_jobs::{Header, TASKS};
 use virants_page::results_page;
 
 use crate::journal::ContestJournal;
@@ -29,56 +28,47 @@ impl JudgedResults {
     }
 }
 
-enum Reading {
+/// The results of a journal, as its items come.
+pub(crate) enum Reading {
     RoundRobin(Results),
     Contest(Box<ContestJournal>),
 }
 
 impl Reading {
-    fn begin(header: &Header) -> Result<Self, Error> {
+    pub fn begin(header: &Header) -> Result<Self, Error> {
         if header.kind == CONTEST_JOURNAL {
             return Ok(Self::Contest(Box::default()));
         }
         let damaged = || Error::invalid("its entrants cannot be read");
-        let particulars = Particulars::of_round_robin(header).ok_or_else(damaged)?;
+        let mut particulars = Particulars::of_round_robin(header).ok_or_else(damaged)?;
+        particulars.planned = header.more.get(TASKS).and_then(Value::as_u64).unwrap_or(0);
         Ok(Self::RoundRobin(Results { particulars, records: Vec::new() }))
     }
 
-    fn read(&mut self, item: Item) -> Result<(), Error> {
+    pub fn read(&mut self, item: Item) -> Result<(), Error> {
         match (self, item) {
-            (Self::Contest(journal), item) => journal.read(item),
-            (_, Item::Header(_)) => Err(Header::second()),
-            (_, Item::Note(_)) => Ok(()),
+            (Self::Contest(journal), item) => journal.read(item)?,
+            (_, Item::Header(_)) => return Err(Header::second()),
+            (Self::RoundRobin(Results { particulars, .. }), Item::Note(note)) => {
+                particulars.planned = note[TASKS].as_u64().unwrap_or(particulars.planned);
+            }
             (Self::RoundRobin(results), Item::Game(record)) => {
-                Ok(record.keep_in(&mut results.records, "so many records")?)
+                record.keep_in(&mut results.records, "so many records")?;
             }
         }
+        Ok(())
     }
-}
 
-/// Reads a journal, also one that is being written. With it comes a warning if it is cut short.
-pub fn load_results(
-    path: &Path,
-    cancel: &Cancel,
-) -> Result<(JudgedResults, Option<String>), Error> {
-    let mut reading = None::<Reading>;
-    let warning = read_items(path, cancel, &mut |item| {
-        match (&mut reading, item) {
-            (Some(reading), item) => reading.read(item)?,
-            (None, Item::Header(header)) => reading = Some(Reading::begin(&header)?),
-            (None, _) => return Ok(false),
-        }
-        Ok(true)
-    })?;
-    let mut found = match reading {
-        None => return Err(Error::file(path, "it is not the journal of a contest")),
-        Some(Reading::Contest(journal)) => JudgedResults::of(*journal),
-        Some(Reading::RoundRobin(results)) => {
-            JudgedResults { results, judgements: Judgements::new() }
-        }
-    };
-    let Results { particulars, records } = &mut found.results;
-    records.truncate(records.len() / 2 * 2);
-    particulars.seats(records).map_err(|error| Error::file(path, error))?;
-    Ok((found, warning))
+    pub fn finish(self) -> Result<JudgedResults, Error> {
+        let mut found = match self {
+            Self::Contest(journal) => JudgedResults::of(*journal),
+            Self::RoundRobin(results) => JudgedResults { results, judgements: Judgements::new() },
+        };
+        let Results { particulars, records } = &mut found.results;
+        // Half a pair shows that more was planned, even where a journal does not say so.
+        particulars.planned = particulars.planned.max(records.len().next_multiple_of(2) as u64);
+        records.truncate(records.len() / 2 * 2);
+        particulars.seats(records)?;
+        Ok(found)
+    }
 }

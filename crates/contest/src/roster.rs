@@ -6,7 +6,7 @@ use virants_base::text::quoted;
 use virants_base::{Cancel, Error, Input, decoded, read_up_to};
 use virants_virus::text::MAX_BYTES;
 
-use crate::parse_bot;
+use crate::BotParser;
 
 /// Reads a roster: a line for each entrant, as `name = BOT` or just `BOT`. Blank lines and lines
 /// that begin with `#` are skipped. Paths count from the roster's folder.
@@ -17,6 +17,7 @@ pub fn read_roster(path: &Path, python: &OsStr, cancel: &Cancel) -> Result<Vec<E
     }
     let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\u{a0}', " ");
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let parser = BotParser { folder, python, cancel };
     let mut entrants: Vec<Entrant> = Vec::new();
     for (number, line) in (1..).zip(text.split(['\n', '\r']).map(str::trim)) {
         let refuse = |problem: String| Error::file(path, format!("line {number}: {problem}"));
@@ -27,13 +28,11 @@ pub fn read_roster(path: &Path, python: &OsStr, cancel: &Cancel) -> Result<Vec<E
         } else if entrants.len() == MAX_ENTRANTS {
             return Err(refuse(format!("a roster has at most {} bots", MAX_ENTRANTS)));
         }
-        // The `=` of a flag such as `--depth=3` does not end a name.
-        let is_name =
-            |name: &str| !name.rsplit(' ').next().is_some_and(|word| word.starts_with('-'));
-        let named = line.split_once('=').filter(|(name, _)| is_name(name.trim_end()));
-        let (name, bot) = named.map_or(("", line), |(name, bot)| (name.trim(), bot.trim()));
-        let mut entrant =
-            parse_bot(bot, folder, python).map_err(|error| refuse(error.to_string()))?;
+        let (name, bot) = name_and_bot(line);
+        let mut entrant = parser.parse(bot).map_err(|error| match error {
+            Error::Cancelled | Error::Other(_) => error,
+            error => refuse(error.to_string()),
+        })?;
         if !name.is_empty() {
             entrant.name = name.into();
         }
@@ -46,4 +45,14 @@ pub fn read_roster(path: &Path, python: &OsStr, cancel: &Cancel) -> Result<Vec<E
         entrants.push(entrant);
     }
     Ok(entrants)
+}
+
+/// An `=` ends a name if it follows the line's first word, or has a space beside it. So those of
+/// `./bot style=greedy` and `./bot --depth=3` do not.
+fn name_and_bot(line: &str) -> (&str, &str) {
+    let Some((name, bot)) = line.split_once('=') else { return ("", line) };
+    let is_spaced = name.ends_with(char::is_whitespace) || bot.starts_with(char::is_whitespace);
+    let is_flag = name.split_whitespace().next_back().is_some_and(|word| word.starts_with('-'));
+    let is_name = (is_spaced || !name.contains(char::is_whitespace)) && !is_flag;
+    if is_name { (name.trim(), bot.trim()) } else { ("", line) }
 }

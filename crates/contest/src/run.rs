@@ -14,7 +14,7 @@ use virants_arena::{
 };
 use virants_base::text::quoted;
 use virants_base::{Cancel, Error, write_atomically};
-use virants_jobs::{JournalLine, Logbook, Task, digest, for_each, fresh_seed};
+use virants_jobs::{JournalLine, Logbook, RELEASE, Task, digest, for_each, fresh_seed};
 use virants_process::Sandbox;
 
 use crate::JudgedResults;
@@ -192,11 +192,14 @@ impl Run<'_> {
         cache.keep_only(&candidates.iter().flatten().map(|candidate| &*candidate.key).collect());
 
         let title = settings.title.clone();
+        let pairs = settings.pairs(&self.boards);
+        let given = if let Boards::Given(all) = &self.boards { all.len() as u64 } else { 0 };
         let mut lineup = Lineup {
             title,
             seed,
             terms,
-            pairs: settings.pairs(),
+            pairs,
+            unused_boards: given.saturating_sub(pairs.into()),
             redos,
             gauntlet,
             ..Lineup::default()
@@ -280,7 +283,7 @@ impl Run<'_> {
         };
         let keep = |(game, judgement): (String, Judgement)| {
             judgements.insert(game.clone(), judgement.clone());
-            logbook.note(&ContestNote::Review { game, judgement })
+            logbook.note(&ContestNote::Review { game, judgement, release: RELEASE.into() })
         };
         for_each(
             due.len(),

@@ -48,8 +48,8 @@ pub struct ContestSettings {
     rows: u64,
     #[serde(deserialize_with = "within::<2, { Board::MAX_COLS as u64 }, _>")]
     cols: u64,
-    #[serde(deserialize_with = "within::<1, { ContestJournal::MAX_PAIRS as u64 }, _>")]
-    pairs: u64,
+    #[serde(deserialize_with = "pairs")]
+    pairs: Option<u64>,
     capture: Capture,
     layout: Layout,
     #[serde(deserialize_with = "within::<1, { Rules::MAX_MOVE_LIMIT as u64 }, _>")]
@@ -80,7 +80,7 @@ impl Default for ContestSettings {
             boards_line: 1,
             rows: Board::STANDARD_SIZE.0 as u64,
             cols: Board::STANDARD_SIZE.1 as u64,
-            pairs: PAIRS,
+            pairs: None,
             capture: rules.capture,
             layout: rules.layout,
             move_limit: rules.move_limit().into(),
@@ -100,6 +100,10 @@ fn within<'de, const LOW: u64, const HIGH: u64, D: Deserializer<'de>>(
     let number = i64::deserialize(input).ok().and_then(|number| u64::try_from(number).ok());
     let wrong = || D::Error::custom(format!("expected a whole number from {LOW} to {HIGH}"));
     number.filter(|number| (LOW..=HIGH).contains(number)).ok_or_else(wrong)
+}
+
+fn pairs<'de, D: Deserializer<'de>>(input: D) -> Result<Option<u64>, D::Error> {
+    within::<1, { ContestJournal::MAX_PAIRS as u64 }, D>(input).map(Some)
 }
 
 fn seconds<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {
@@ -140,7 +144,7 @@ impl ContestSettings {
         let path = folder.join(FILE);
         let mut settings = if path.exists() { Self::read(&path, cancel)? } else { Self::default() };
         settings.seed = overrides.seed.or(settings.seed);
-        settings.pairs = overrides.pairs.unwrap_or(settings.pairs);
+        settings.pairs = overrides.pairs.or(settings.pairs);
         settings.time_limit = overrides.time_limit.unwrap_or(settings.time_limit);
         settings.memory_limit_mb = overrides.memory_limit_mb.unwrap_or(settings.memory_limit_mb);
         settings.sandbox = overrides.sandbox.unwrap_or(settings.sandbox);
@@ -159,9 +163,11 @@ impl ContestSettings {
     /// Writes the file, if there is none.
     pub fn save_first(&self, folder: &Path, seed: u64) -> Result<(), Error> {
         let path = folder.join(FILE);
+        let pairs =
+            self.pairs.map_or(format!("# pairs = {PAIRS}"), |pairs| format!("pairs = {pairs}"));
         let text = TEMPLATE
             .replace("{seed}", &seed.to_string())
-            .replace("{pairs}", &self.pairs.to_string())
+            .replace("{pairs}", &pairs)
             .replace("{time_limit}", &format!("{:?}", self.time_limit.as_secs_f64()))
             .replace("{memory_limit_mb}", &self.memory_limit_mb.to_string())
             .replace("{sandbox}", &self.sandbox.to_string());
@@ -172,8 +178,10 @@ impl ContestSettings {
         self.seed
     }
 
-    pub fn pairs(&self) -> u32 {
-        self.pairs as u32
+    /// For boards that [`boards`](Self::boards) gave.
+    pub fn pairs(&self, boards: &Boards) -> u32 {
+        let pairs = boards.rounds(self.pairs, PAIRS).expect("the boards were checked");
+        pairs.min(ContestJournal::MAX_PAIRS.into()) as u32
     }
 
     pub fn rules(&self) -> Rules {
@@ -205,7 +213,7 @@ impl ContestSettings {
                 Boards::Given(games)
             }
         };
-        let usable = boards.check(self.rules()).and(boards.rounds(Some(self.pairs), 0));
+        let usable = boards.check(self.rules()).and(boards.rounds(self.pairs, PAIRS));
         usable.map(|_| boards).map_err(|error| refuse(&error))
     }
 }

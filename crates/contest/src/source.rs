@@ -15,8 +15,8 @@ use crate::java::Classes;
 use crate::language::{Language, Placeholders};
 use crate::settings::{FILE, parse_toml};
 
-const OWN_COMMANDS: &str = "entry.toml";
-const MAX_FILES: usize = 1000;
+pub const OWN_COMMANDS: &str = "entry.toml";
+pub const MAX_FILES: usize = 1000;
 const MAX_MB: usize = 16;
 
 /// Why an entry does not play.

@@ -1,4 +1,5 @@
 use virants_base::Error;
+use virants_base::memory::OutOfMemory;
 
 /// Why there is no answer.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -28,6 +29,7 @@ impl From<EngineError> for Error {
     fn from(error: EngineError) -> Self {
         match error {
             EngineError::Interrupted => Self::Cancelled,
+            EngineError::NoMemory(_) => OutOfMemory("the search: set a lower memory cap").into(),
             other => Self::invalid(other),
         }
     }

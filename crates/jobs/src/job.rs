@@ -2,10 +2,10 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 use virants_base::{Cancel, Error};
 
-use crate::Witness;
+use crate::{Author, Header};
 
 /// One piece of a job, with all its inputs and no others, so that it can be sent elsewhere.
 pub trait Task {
@@ -45,9 +45,34 @@ pub trait Job: Sync {
     /// What decides the results, as a JSON object. A journal with other settings is refused.
     fn settings(&self) -> Value;
 
-    /// For a job whose results depend on more than its settings can say.
-    fn witness(&self, _: &Cancel) -> Result<Option<Box<dyn Witness<Self::Output>>>, Error> {
-        Ok(None)
+    /// The settings to hold against those of a journal, which an earlier release may have written.
+    fn settings_beside(&self, _stored: &Value) -> Value {
+        self.settings()
+    }
+
+    /// What a journal's readers should know, though it decides no result.
+    fn remarks(&self) -> Map<String, Value> {
+        Map::new()
+    }
+
+    /// The bots or models whose results these are.
+    fn authors(&self, _: &Cancel) -> Result<Vec<Author>, Error> {
+        Ok(Vec::new())
+    }
+
+    /// Those that a journal has, in the same order. An error refuses the journal.
+    fn stored_authors(&self, header: &Header) -> Result<Vec<Author>, String> {
+        header.authors()
+    }
+
+    /// Whether another release may give other results.
+    fn depends_on_release(&self) -> bool {
+        false
+    }
+
+    /// Keeps a new result out of the journal, and ends the job, if its author has been edited.
+    fn check_authors_of(&self, _: &Self::Output) -> Result<(), Error> {
+        Ok(())
     }
 
     /// How many workers to use if the caller does not say.

@@ -1,7 +1,7 @@
 use virants_base::Error;
 
 use crate::Job;
-use crate::journal::Journal;
+use crate::journal::Writer;
 use crate::outputs::Outputs;
 
 /// The results so far: those of the tasks before `done`.
@@ -11,7 +11,7 @@ pub(crate) struct Ledger<J: Job> {
     pub stopped: bool,
     /// A commit failed half way, so nothing more may follow it.
     pub broken: bool,
-    pub journal: Option<Journal<J::Output>>,
+    pub journal: Option<Writer>,
     pub tally: J::Tally,
 }
 
@@ -34,11 +34,12 @@ impl<J: Job> Ledger<J> {
                 return Ok(());
             }
             if let Some(journal) = &mut self.journal {
-                journal.add(&output, lines.next().expect("each result has a line"))?;
+                job.check_authors_of(&output)?;
+                journal.add_line(lines.next().expect("each result has a line"));
             }
             self.count(job, output)
         });
-        let written = self.journal.as_mut().map_or(Ok(()), Journal::flush);
+        let written = self.journal.as_mut().map_or(Ok(()), Writer::flush);
         counted.and(written).inspect_err(|_| self.broken = true)
     }
 }

@@ -8,6 +8,7 @@ mod job;
 mod journal;
 mod ledger;
 mod outputs;
+mod resume;
 mod session;
 mod stream;
 mod workers;
@@ -15,9 +16,10 @@ mod workers;
 pub use each::for_each;
 pub use job::{Job, Task, cores};
 pub use journal::{
-    Entry, Extent, Header, JournalLine, Logbook, MAX_LINE, Version, Witness, read_journal,
-    seed_for_journal,
+    Author, Entry, Extent, Header, JournalLine, Logbook, MAX_LINE, Parts, RELEASE, Version,
+    read_journal,
 };
 pub use outputs::run_for_another;
+pub use resume::{Out, TASKS, seed_for_journal};
 pub use session::{Finished, Session};
-pub use stream::{Stream, digest, fresh_seed};
+pub use stream::{Stream, digest, fresh_seed, running_digests};

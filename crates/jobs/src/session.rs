@@ -1,13 +1,13 @@
 use std::ops::Range;
-use std::path::Path;
 
 use virants_base::{Cancel, Error};
 
-use crate::journal::Journal;
+use crate::journal::Writer;
 use crate::ledger::Ledger;
 use crate::outputs::Outputs;
+use crate::resume::open_journal;
 use crate::workers::work;
-use crate::{Job, JournalLine};
+use crate::{Job, JournalLine, Out};
 
 /// A job under way.
 pub struct Session<J: Job> {
@@ -30,34 +30,28 @@ impl<J: Job> Session<J> {
     pub const MAX_WORKERS: usize = 1024;
 
     /// Starts a job, or with a journal that exists, resumes it.
-    pub fn open(job: J, out: Option<&Path>, cancel: &Cancel) -> Result<Self, Error> {
+    pub fn open(job: J, out: Option<&Out>, cancel: &Cancel) -> Result<Self, Error> {
         let mut ledger = Ledger::new(job.empty_tally(out.is_some()));
         let mut replay = |line: &JournalLine| {
             let output = line.parse()?;
             if ledger.stopped || ledger.done == job.tasks() {
                 return Err(Error::invalid("it holds more results than these settings ask for"));
             } else if !job.is_output_of(ledger.done, &output) {
-                return Err(Error::invalid(format!("result {} should be here", ledger.done)));
+                return Err(Error::invalid(format!(
+                    "this is not the result of task {}",
+                    ledger.done
+                )));
             }
             ledger.count(&job, output)
         };
-        if let Some(path) = out {
-            let witness = job.witness(cancel)?;
-            let journal =
-                Journal::open(path, J::KIND, job.settings(), witness, cancel, &mut replay)?;
-            ledger.journal = Some(journal);
-        }
+        let journal = out.map(|out| open_journal(&job, out, cancel, &mut replay)).transpose()?;
+        ledger.journal = journal;
         Ok(Self { resumed: ledger.done, job, ledger })
     }
 
     /// The job.
     pub fn job(&self) -> &J {
         &self.job
-    }
-
-    /// What the user should know of the results that were resumed.
-    pub fn warnings(&self) -> &[String] {
-        self.ledger.journal.as_ref().map_or(&[], |journal| &journal.warnings)
     }
 
     /// The tasks that are left.
@@ -98,7 +92,7 @@ impl<J: Job> Session<J> {
 
     /// Closes the journal. Dropping the session does so too, but reports no error.
     pub fn finish(mut self) -> Result<Finished<J>, Error> {
-        self.ledger.journal.as_mut().map_or(Ok(()), Journal::close)?;
+        self.ledger.journal.as_mut().map_or(Ok(()), Writer::sync)?;
         let fresh = self.ledger.done - self.resumed;
         Ok(Finished { job: self.job, tally: self.ledger.tally, fresh })
     }

@@ -6,8 +6,19 @@ pub fn fresh_seed() -> u64 {
 
 /// A short, stable name for some inputs, by which a journal recognizes them.
 pub fn digest(inputs: impl IntoIterator<Item = Vec<u8>>) -> String {
-    let absorb = |hash: u64, byte: u8| Stream(hash ^ u64::from(byte)).word_at(0);
     format!("{:016x}", inputs.into_iter().flatten().fold(0, absorb))
+}
+
+/// The [`digest`] of the first input, then of the first two, and so on.
+pub fn running_digests(inputs: impl Iterator<Item = Vec<u8>>) -> impl Iterator<Item = String> {
+    inputs.scan(0, |hash, input| {
+        *hash = input.into_iter().fold(*hash, absorb);
+        Some(format!("{hash:016x}"))
+    })
+}
+
+fn absorb(hash: u64, byte: u8) -> u64 {
+    Stream(hash ^ u64::from(byte)).word_at(0)
 }
 
 /// SplitMix64. Its state is one word and any place in it can be read at once, which is what

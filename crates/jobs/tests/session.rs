@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use virants_base::{Cancel, Error};
-use virants_jobs::{Job, Session, Task};
+use virants_jobs::{Job, Out, Session, Task};
 
 #[derive(Clone, Copy)]
 struct Squares {
@@ -66,7 +66,9 @@ impl Job for Squares {
 
 fn run(job: Squares, out: Option<&Path>, workers: usize) -> Result<Vec<u64>, String> {
     let cancel = Cancel::default();
-    let mut session = Session::open(job, out, &cancel).map_err(|error| error.to_string())?;
+    let out = out.map(journal);
+    let mut session =
+        Session::open(job, out.as_ref(), &cancel).map_err(|error| error.to_string())?;
     session.run(Some(workers), &cancel, &|_| ()).map_err(|error| error.to_string())?;
     Ok(session.finish().unwrap().tally)
 }
@@ -78,6 +80,10 @@ fn empty_file() -> tempfile::TempPath {
 
 fn squares(count: u64) -> Result<Vec<u64>, String> {
     Ok((0..count).map(|n| n * n).collect())
+}
+
+fn journal(path: &Path) -> Out {
+    Out { path: path.into(), resume: false }
 }
 
 #[test]
@@ -135,7 +141,7 @@ fn a_file_that_does_not_fit_is_refused_and_left_alone() {
 #[test]
 fn two_runs_cannot_share_a_journal() {
     let file = empty_file();
-    let _first = Session::open(SQUARES, Some(&file), &Cancel::default()).unwrap();
+    let _first = Session::open(SQUARES, Some(&journal(&file)), &Cancel::default()).unwrap();
     assert!(run(SQUARES, Some(&file), 1).unwrap_err().contains("another run"));
 }
 

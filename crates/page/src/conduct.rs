@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use virants_arena::Record;
+use virants_arena::{FaultKind, Record};
 
 use crate::games::{Games, Played};
 
@@ -10,10 +10,12 @@ use crate::games::{Games, Played};
 pub(crate) struct Conduct {
     /// For each kind, the number of games and the first of them.
     pub faults: BTreeMap<&'static str, (u64, u64)>,
-    /// The moves that were timed. The first of a game is not, since it includes the start.
+    /// The moves that were timed. The first of a game includes the start, and counts only if it is late.
     moves: u64,
     seconds: f64,
-    slowest: f32,
+    slowest: f64,
+    /// Before release 0.3, a record did not keep the time of a move that came too late.
+    has_untimed_late_move: bool,
     peak_kb: Option<u64>,
     /// The number of its games that have a review.
     pub reviewed: u64,
@@ -37,13 +39,20 @@ impl Conduct {
     fn add_usage(&mut self, record: &Record, game: &Played, seat: usize) {
         if let Some(forfeit) = record.fault.as_ref().filter(|forfeit| forfeit.player == seat) {
             self.faults.entry(forfeit.fault.kind.name()).or_insert((0, record.index)).0 += 1;
+            self.has_untimed_late_move |=
+                forfeit.fault.kind == FaultKind::Time && forfeit.seconds.is_none();
+            forfeit.seconds.into_iter().for_each(|seconds| self.add_time(seconds));
         }
         for ply in plies_of(game, game.seats[seat]).skip(1) {
-            self.moves += 1;
-            self.seconds += f64::from(record.times[ply]);
-            self.slowest = self.slowest.max(record.times[ply]);
+            self.add_time(record.times[ply].into());
         }
         self.peak_kb = self.peak_kb.max(record.peak_kb.as_ref().and_then(|peaks| peaks[seat]));
+    }
+
+    fn add_time(&mut self, seconds: f64) {
+        self.moves += 1;
+        self.seconds += seconds;
+        self.slowest = self.slowest.max(seconds);
     }
 
     fn add_review(&mut self, game: &Played, entrant: usize) {
@@ -60,7 +69,10 @@ impl Conduct {
     }
 
     pub fn slowest_time(&self) -> String {
-        self.milliseconds(self.slowest.into())
+        match self.has_untimed_late_move {
+            true => "over the limit".into(),
+            false => self.milliseconds(self.slowest),
+        }
     }
 
     fn milliseconds(&self, seconds: f64) -> String {

@@ -12,7 +12,7 @@ use virants_virus::{Capture, Color, Game, Layout, Player};
 
 #[derive(Serialize)]
 pub(crate) struct Games {
-    names: Vec<String>,
+    pub names: Vec<String>,
     colors: [Paint; 5],
     viruses: [Paint; 2],
     starts: Vec<Start>,
@@ -47,7 +47,8 @@ pub(crate) struct Played {
     pub opening: usize,
     pub moves: String,
     scores: [u16; 2],
-    end: Reason,
+    /// `None` if it is unfinished.
+    end: Option<Reason>,
     /// What the loser did, and the tail of its standard error.
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<(String, String)>,
@@ -94,7 +95,7 @@ impl Games {
                 opening: record.opening,
                 moves: record.moves.clone(),
                 scores: record.outcome.scores,
-                end: record.outcome.reason,
+                end: Some(record.outcome.reason),
                 fault: record
                     .fault
                     .as_ref()
@@ -107,13 +108,36 @@ impl Games {
                 }),
             });
         }
-        Ok(Self {
+        Ok(Self::with(names, starts, games))
+    }
+
+    /// Of one game that no referee saw.
+    pub fn of_game(game: &Game) -> Self {
+        let start = Start::of(&game.at(0).expect("every game has a start"));
+        let played = Played {
+            id: 0,
+            seats: [0, 1],
+            start: 0,
+            first_mover: start.mover,
+            opening: 0,
+            moves: Color::moves_text(game.moves()),
+            scores: game.outcome().map_or(game.counts(), |outcome| outcome.scores).0,
+            end: game.outcome().map(|outcome| outcome.ending.into()),
+            fault: None,
+            review: None,
+        };
+        let names = Player::BOTH.map(|player| format!("{} player", player.name()));
+        Self::with(names.into(), vec![start], vec![played])
+    }
+
+    fn with(names: Vec<String>, starts: Vec<Start>, games: Vec<Played>) -> Self {
+        Self {
             names,
             colors: Color::ALL.map(|color| Paint::new(color.name(), healthy(color))),
             viruses: Player::BOTH.map(|player| Paint::new(player.name(), VIRUSES[player])),
             starts,
             games,
-        })
+        }
     }
 }
 

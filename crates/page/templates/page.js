@@ -56,7 +56,7 @@ function losingMoveLink(game) {
   if (game.review?.hopeless) return "lost from the start";
   if (!game.review?.losing) return "";
   const [ply, isProved] = game.review.losing;
-  return make("a", { href: `#game=${game.id}&move=${ply + 1}` }, `move ${ply + 1}${isProved ? "" : " (estimate)"}`);
+  return make("a", { href: `#game=${game.id}&move=${ply + 1}` }, `ply ${ply}${isProved ? "" : " (estimate)"}`);
 }
 
 function showList(entrant, opponent) {
@@ -127,7 +127,7 @@ function showPly(wanted) {
   if (ply === 0) return byId("move").replaceChildren("The start.");
   const taken = cellCount(cells.filter((cell) => cell.taken === ply).length);
   byId("move").replaceChildren(
-    `Move ${ply} of ${game.moves.length}: `,
+    `Ply ${ply - 1}: `,
     nameOf(game.seats[seatAt(game, ply - 1)]),
     ` played ${colors[game.moves[ply - 1] - 1].name}, and took ${taken}.${verdictOn(game.review, ply - 1)}`,
   );
@@ -141,12 +141,14 @@ function storyOf(game) {
   if (game.fault) {
     const [detail, stderr] = game.fault;
     story.push(make("p", {}, loser, ` forfeits: it ${detail}.`), stderr && make("pre", {}, stderr));
+  } else if (!game.end) {
+    story.push(make("p", {}, "The game is unfinished."));
   } else {
     story.push(make("p", {}, ...(winner === null ? ["A draw, "] : [nameOf(game.seats[winner]), " wins "]), score));
   }
   if (game.review?.hopeless) story.push(make("p", {}, loser, " was lost from the start, and was never given a chance."));
   if (game.review?.losing) story.push(make("p", {}, "The move that lost: ", losingMoveLink(game), "."));
-  if (game.review?.exact > 0) story.push(make("p", { class: "note" }, `The review had no time to prove all of moves 1 to ${game.review.exact}.`));
+  if (game.review?.exact > 0) story.push(make("p", { class: "note" }, `The review had no time to prove all of plies 0 to ${game.review.exact - 1}.`));
   if (games.length > 1) {
     const pairing = make("a", { href: `#entrant=${game.seats[0]}&against=${game.seats[1]}` }, "All games of these two");
     story.push(make("p", {}, `Game ${game.id}. `, pairing, " · ", make("a", { href: "#" }, "Standings")));

@@ -84,6 +84,7 @@ impl Transition {
 #[derive(Debug)]
 pub struct Undo {
     random: Random,
+    own_randoms: Vec<Random>,
     /// The state and the number of moves of each game that has been stepped, from the first on.
     before: Vec<(State, usize)>,
     ended: Vec<(usize, Slot)>,
@@ -98,6 +99,8 @@ pub struct Batch<O> {
     opponents: Vec<O>,
     /// The source of boards, and of the opponent's choices.
     pub random: Random,
+    /// If there are any, each game has one of its own in its place.
+    pub own_randoms: Vec<Random>,
     /// Whether the second player sees the board turned half round, and so starts where the first does.
     pub rotates: bool,
 }
@@ -121,14 +124,15 @@ impl<O: Opponent> Batch<O> {
 
     /// A batch with room for `count` games, and none yet. The size of the boards must be valid.
     pub fn empty(count: usize, openings: Openings, opponents: Vec<O>, random: Random) -> Self {
-        Self { slots: Vec::with_capacity(count), openings, opponents, random, rotates: false }
+        let slots = Vec::with_capacity(count);
+        Self { slots, openings, opponents, random, own_randoms: Vec::new(), rotates: false }
     }
 
     /// An empty batch whose games will be those that come next in this one's stream.
     pub fn successor(&self) -> Self {
         let (openings, opponents) = (self.openings.clone(), self.opponents.clone());
         let next = Self::empty(self.count(), openings, opponents, self.random.clone());
-        Self { rotates: self.rotates, ..next }
+        Self { rotates: self.rotates, own_randoms: self.own_randoms.clone(), ..next }
     }
 
     /// Starts games until there are `count`, which is at most the number of any given openings.
@@ -201,12 +205,14 @@ impl<O: Opponent> Batch<O> {
     /// An empty record, for a step that is yet to begin.
     pub fn undo_from_here(&self) -> Undo {
         let before = Vec::with_capacity(self.count());
-        Undo { random: self.random.clone(), before, ended: Vec::new() }
+        let own_randoms = self.own_randoms.clone();
+        Undo { random: self.random.clone(), own_randoms, before, ended: Vec::new() }
     }
 
     /// Takes back a step, or as much of it as was made.
     pub fn undo(&mut self, undo: Undo) {
         self.random = undo.random;
+        self.own_randoms = undo.own_randoms;
         undo.ended.into_iter().for_each(|(index, slot)| self.slots[index] = slot);
         for (slot, (state, moves)) in self.slots.iter_mut().zip(undo.before) {
             slot.state = state;
@@ -241,7 +247,8 @@ impl<O: Opponent> Batch<O> {
             let mut step = Transition::default();
             slot.play(simd, &grid, color);
             if let Some(opponent) = self.opponents.get(slot.opponent).filter(|_| !slot.state.is_over()) {
-                let reply = opponent.reply(&grid, &slot.state.position(simd), &mut self.random);
+                let random = self.own_randoms.get_mut(index).unwrap_or(&mut self.random);
+                let reply = opponent.reply(&grid, &slot.state.position(simd), random);
                 slot.play(simd, &grid, reply);
             }
             if let Some(outcome) = slot.state.outcome(slot.board.area()) {
@@ -262,12 +269,13 @@ impl<O: Opponent> Batch<O> {
     /// `moves` is only a buffer to use again.
     #[inline(always)]
     fn opening<S: Simd>(&mut self, simd: S, index: usize, mut moves: Vec<Color>) -> Slot {
+        let random = self.own_randoms.get_mut(index).unwrap_or(&mut self.random);
         loop {
             moves.clear();
             // What leaves no choice draws nothing, so that released seeds give the same games.
             let opponent = match self.opponents.len() {
                 0 | 1 => 0,
-                count => self.random.below(count),
+                count => random.below(count),
             };
             let (rows, cols, rules, seat) = match &self.openings {
                 Openings::Given(games) => {
@@ -280,15 +288,14 @@ impl<O: Opponent> Batch<O> {
                 }
                 &Openings::Random { rows, cols, rules, seat } => (rows, cols, rules, seat),
             };
-            let board = Board::random(self.random.word(), rows, cols).expect("the size is valid");
+            let board = Board::random(random.word(), rows, cols).expect("the size is valid");
             let mut slot =
                 Slot { state: State::opening(simd, &board, rules), board, moves, opponent };
-            let seat = seat.unwrap_or_else(|| Player::BOTH[self.random.below(2)]);
+            let seat = seat.unwrap_or_else(|| Player::BOTH[random.below(2)]);
             if let Some(opponent) = self.opponents.get(opponent).filter(|_| seat == Player::Second)
             {
                 let grid = Grid::new(simd, &slot.board, rules);
-                let first_move =
-                    opponent.reply(&grid, &slot.state.position(simd), &mut self.random);
+                let first_move = opponent.reply(&grid, &slot.state.position(simd), random);
                 slot.play(simd, &grid, first_move);
             }
             // On a tiny board the opponent's first move can be the last.

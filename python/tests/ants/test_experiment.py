@@ -9,7 +9,7 @@ from helpers import SAMPLES, assert_stops_on_ctrl_c, wait_until
 from stored_bots import ODD, odd
 
 from virants import ants, plots
-from virants.errors import ArgumentError, FileError, JournalWarning
+from virants.errors import ArgumentError, FileError
 
 
 class Stubborn(ants.Ant):
@@ -44,10 +44,11 @@ def test_a_journal_keeps_every_value_and_a_torn_one_resumes(tmp_path):
     assert table["name"].tolist() == ["x", None, None, None]
     journal = tmp_path / "runs.jsonl"
     shutil.copy(SAMPLES / "experiment-2.jsonl", journal)
-    assert ants.experiment(odd, ODD, out=journal) == table
+    assert ants.experiment(odd, ODD, out=journal, resume=True) == table
     journal.write_bytes(journal.read_bytes()[:-20])
-    assert ants.experiment(odd, ODD, out=journal) == table
-    assert journal.read_bytes() == (SAMPLES / "experiment-2.jsonl").read_bytes()
+    assert ants.experiment(odd, ODD, out=journal, resume=True) == table
+    lines = [line for line in journal.read_bytes().splitlines() if b'"note"' not in line]
+    assert lines == (SAMPLES / "experiment-2.jsonl").read_bytes().splitlines()
 
 
 def test_a_journal_refuses_a_changed_model_or_value(tmp_path):
@@ -60,10 +61,12 @@ def test_a_journal_refuses_a_changed_model_or_value(tmp_path):
     factor = 2
     options = {"runs": 2, "out": tmp_path / "runs.jsonl"}
     table = ants.experiment(model, {"mask": np.eye(2)}, **options)
-    with pytest.warns(JournalWarning, match="changes the value of calls in model by running"):
-        assert ants.experiment(model, {"mask": np.eye(2)}, **options) == table
+    with pytest.raises(FileError, match="may have changed unseen, since it names calls"):
+        ants.experiment(model, {"mask": np.eye(2)}, **options)
+    options["resume"] = True
+    assert ants.experiment(model, {"mask": np.eye(2)}, **options) == table
     assert len(calls) == 2
-    with pytest.raises(FileError, match="the model has changed"):
+    with pytest.raises(FileError, match="the value of mask differs"):
         ants.experiment(model, {"mask": 3 * np.eye(2)}, **options)
     factor = 3
     with pytest.raises(FileError, match="factor in model differs"):

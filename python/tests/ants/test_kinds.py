@@ -140,7 +140,6 @@ def test_each_row_of_a_sweep_of_kinds_replays(tmp_path):
         assert (hill.tick, "".join(living)) == (row.ticks, row.winner_kind)
     one = {"rows": 6, "cols": 7, "population": {ROCK: 2}, "walls": WALLS.tolist()}
     assert len(ants.sweep(one)) == 1
-    assert len(ants.sweep({**one, "population": {2: "few", 9: "many"}})) == 2
 
 
 @pytest.mark.parametrize(
@@ -194,3 +193,12 @@ def test_the_command_takes_kinds_and_walls(tmp_path):
     assert "'s rock beat " in film
     (tmp_path / "walls.txt").write_text("..#\n.o.\n")
     assert_refused(run(VIRANTS, "ants", *flags), "line 2: 'o' is neither")
+
+
+def test_duels_and_recordings_of_other_kinds_differ():
+    hills = [ants.Anthill(4, 4, {ants.Kind(name): 9}, seed=1) for name in "aab"]
+    first, same, other = ((hill.record(3), hill.duels) for hill in hills)
+    assert np.array_equal(first[1].throws, other[1].throws)
+    assert first == same
+    assert first[0] != other[0]
+    assert first[1] != other[1]

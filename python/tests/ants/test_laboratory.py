@@ -56,7 +56,8 @@ def test_being_told_of_a_loss_does_not_change_the_run():
     told, plain = Anthill(20, 20, {Mourned: 30}, seed=2), Anthill(20, 20, 30, seed=2)
     everyone = list(told.ants.values())
     assert told.run().id == plain.run().id
-    assert told.duels == plain.duels
+    for column in "tick", "ants", "throws":
+        assert np.array_equal(getattr(told.duels, column), getattr(plain.duels, column))
     assert [hasattr(ant, "was_told") for ant in everyone] == [not ant.alive for ant in everyone]
 
 

@@ -49,6 +49,7 @@ def test_from_the_standings_to_a_game(chromium, tmp_path, width):
     page.locator("#ply").fill("30")
     page.locator("#forward").click()
     assert_shows(page, positions[31])
+    expect(page.locator("#move")).to_contain_text("Ply 30: ")
     look(page, "game")
 
     page.get_by_role("link", name="Standings").click()

@@ -37,7 +37,7 @@ def test_a_newcomers_slips_are_named(tmp_path):
     (tmp_path / "entries").mkdir()
     (tmp_path / "result.json").write_text('{"moves": "12"}')
     assert_refused(run(VIRANTS, "contest", tmp_path / "entries"), "name the folder above")
-    assert_refused(run(VIRANTS, "review", tmp_path / "result.json"), "no record")
+    assert_refused(run(VIRANTS, "review", tmp_path / "result.json"), "no saved game")
     assert_refused(run(VIRANTS, "play", "gredy"), "the native bots are random, greedy")
     bot = tmp_path / "idle.py"
     bot.write_text("def move(game): ...")
@@ -45,7 +45,7 @@ def test_a_newcomers_slips_are_named(tmp_path):
     assert "virus.serve" in report
     assert "copied alone" in report
     with pytest.raises(ValueError, match=r"bot\.py:move"):
-        virus.match(str(bot), "greedy", 1)
+        virus.Program(bot)
 
 
 def test_play_is_the_same_text_with_color_and_without():

@@ -91,9 +91,10 @@ def test_a_journal_notices_an_edited_source(tmp_path):
         1,
         "--out",
         tmp_path / "j",
+        "--resume",
     ]
     (tmp_path / "bot.c").write_text(STARTERS["c"])
     run(*command)
     assert "No game was played" in run(*command).stdout
     (tmp_path / "bot.c").write_text(STARTERS["c"].replace("int best = 1", "int best = 2"))
-    assert_refused(run(*command), "bot.c")
+    assert_refused(run(*command), "its source differs")

@@ -7,10 +7,11 @@ import json
 import sys
 
 import stored_bots
-from helpers import SMALL, run_json
+from helpers import SMALL, VIRANTS, run
 from promises import POPULATION, WALLS, digest
 
 from virants import ants, virus
+from virants.errors import FileError
 
 BOARDS = [virus.Board.random(seed, 4, 5) for seed in range(3)]
 OTHER_RULES = virus.Rules("connected", "even-r", 9)
@@ -19,12 +20,16 @@ FLAGS = ["--seed", 1, "--rows", 4, "--cols", 5, "--time-limit", 30]
 
 
 def _match(bot, **options):
-    return lambda out, pairs: virus.match(bot(), "random", pairs, out=out, **options)
+    return lambda out, pairs, **word: virus.match(
+        bot(), "random", pairs, out=out, **options, **word
+    )
 
 
 def _command(*words):
-    def call(out, pairs):
-        run_json(*words, *FLAGS, "--pairs", pairs, "--out", out)
+    def call(out, pairs, resume=False):
+        done = run(VIRANTS, *words, *FLAGS, "--pairs", pairs, "--out", out, *["--resume"] * resume)
+        if done.returncode:
+            raise FileError(done.stderr)
         return virus.TournamentResult.load(out)
 
     return call
@@ -73,10 +78,16 @@ TABLES = {
     "solve-checked": lambda out: virus.solve_many(
         BOARDS, margin=True, each_move=True, check=True, out=out
     ),
-    "review": lambda out: virus.review(virus.Records.load("gauntlet.jsonl"), nodes=10**6, out=out),
+    "review": lambda out, **word: virus.review(
+        virus.Records.load("gauntlet.jsonl"), nodes=10**6, out=out, **word
+    ),
     "sweep": lambda out: ants.sweep({"rows": 4, "cols": [4, 5], "population": 3}, 2, 1, out=out),
-    "sweep-of-kinds": lambda out: ants.sweep(_SWEEP | {"max_ticks": 200}, 1, 1, out=out),
-    "experiment": lambda out: ants.experiment(stored_bots.model, {"size": [4, 6]}, 2, 1, out=out),
+    "sweep-of-kinds": lambda out, **word: ants.sweep(
+        _SWEEP | {"max_ticks": 200}, 1, 1, out=out, **word
+    ),
+    "experiment": lambda out, **word: ants.experiment(
+        stored_bots.model, {"size": [4, 6]}, 2, 1, out=out, **word
+    ),
 }
 # Where two moves are as good, another engine may name the other.
 _ENGINES_CHOICE = {"move", "best", "nodes", "seconds"}

@@ -7,6 +7,13 @@ import pytest
 from helpers import ROOT
 
 SEEDED_RESULTS = {"0.1": promises.seeded_results_of_0_1, "0.2": promises.seeded_results_of_0_2}
+# The changelog has each of these.
+BREAKS = {
+    "virants.virus.Game.playouts": [
+        ["n", "POSITIONAL_OR_KEYWORD", None],
+        ["seed", "POSITIONAL_OR_KEYWORD", "None"],
+    ]
+}
 pytestmark = pytest.mark.parametrize("release", SEEDED_RESULTS)
 
 
@@ -19,6 +26,7 @@ def test_every_name_keeps_its_parameters_and_new_ones_are_optional(release):
     now = promises.public_names()
     for name, before in stored(release, "names").items():
         assert name in now
+        before = BREAKS.get(name, before)
         if before is not None:
             by_name = [one for one in before if one[1] in ("KEYWORD_ONLY", "VAR_KEYWORD")]
             in_order = before[: len(before) - len(by_name)]

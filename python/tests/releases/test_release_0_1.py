@@ -4,7 +4,6 @@ import dataclasses
 import json
 import pickle
 import shutil
-import sys
 
 import promises
 import pytest
@@ -12,7 +11,7 @@ import released
 from helpers import ROOT, SAMPLES, SMALL, needs_unix, run_json
 
 from virants import ants, virus
-from virants.errors import FileError, JournalWarning
+from virants.errors import FileError
 
 RELEASE = ROOT / "testdata" / "release-0.1"
 
@@ -43,6 +42,12 @@ def test_pickles_open():
         objects["random"] = [objects["random"](virus.Game(now["board"])) for _ in range(20)]
         objects["hill"].run(50)
         objects["text"] = repr(objects["record"]), objects["match"].records.table()
+        # Since then these have gained kinds, fights and places, and a sweep's Elo is no bound.
+        objects["match"] = dataclasses.replace(objects["match"], elo=0)
+        duels, recording, tournament = map(objects.pop, ["duels", "recording", "tournament"])
+        objects["duels"] = duels.tick.tolist(), duels.ants.tolist(), duels.throws.tolist()
+        objects["recording"] = recording.ticks.tolist(), recording.frames.tolist()
+        objects["tournament"] = tournament.records, tournament.cross_table, tournament.ratings
     assert before == now
 
 
@@ -62,11 +67,7 @@ def test_a_checkpoint_of_scripted_ants_opens_and_goes_on():
 @pytest.mark.parametrize(
     ("sample", "bot"),
     [
-        pytest.param(
-            "match-1-function.jsonl",
-            released.highest,
-            marks=pytest.mark.skipif(sys.version_info >= (3, 12), reason="it digests bytecode"),
-        ),
+        ("match-1-function.jsonl", released.highest),
         pytest.param("match-1-program.jsonl", ["sh", "-c", released.SHELL_BOT], marks=needs_unix),
     ],
     ids=["function", "program"],
@@ -75,8 +76,9 @@ def test_a_journal_of_a_match_resumes_and_extends(tmp_path, sample, bot):
     bot = bot if callable(bot) else virus.Program(bot, cwd="/")
     journal = tmp_path / sample
     shutil.copy(SAMPLES / sample, journal)
-    with pytest.warns(JournalWarning, match="version 1 cannot see edits"):
-        result = virus.match(bot, "random", 3, out=journal, **SMALL)
+    with pytest.raises(FileError, match="resume=True"):
+        virus.match(bot, "random", 3, out=journal, **SMALL)
+    result = virus.match(bot, "random", 3, out=journal, resume=True, **SMALL)
     assert result.played == 2
     assert b"crc" not in journal.read_bytes()
     assert result == virus.match(bot, "random", 3, **SMALL)
@@ -85,12 +87,10 @@ def test_a_journal_of_a_match_resumes_and_extends(tmp_path, sample, bot):
 
 @needs_unix
 def test_a_journal_of_a_function_in_a_file_resumes_and_extends(tmp_path):
-    # Version 1 knows a program by its folder and interpreter, so the copy must name those here.
     text = (SAMPLES / "match-1-file.jsonl").read_text("utf-8")
-    text = text.replace("/tmp/sample", str(tmp_path)).replace("python3", sys.executable)
     (tmp_path / "games.jsonl").write_text(text)
     (tmp_path / "bot.py").write_text(released.FILE_BOT)
-    command = "match bot.py:move random --pairs 3 --rows 4 --cols 5 --out games.jsonl"
+    command = "match bot.py:move random --pairs 3 --rows 4 --cols 5 --out games.jsonl --resume"
     result = run_json(*command.split(), cwd=tmp_path)
     whole = virus.match(lambda game: min(game.gains()), "random", 3, **SMALL)
     assert (result["wins"], result["lead"]["value"]) == (whole.wins, whole.lead)
@@ -101,10 +101,9 @@ def test_a_journal_of_engines_resumes_and_extends(tmp_path):
     sample = SAMPLES / "tournament-1-engine.jsonl"
     bots = [virus.Engine(nodes=1000, memory_mb=8), "engine", "random"]
     journal = shutil.copy(sample, tmp_path)
-    with pytest.raises(
-        FileError, match=r"engine was Engine\(nodes=1000, memory_mb=8\), and is now"
-    ):
+    with pytest.raises(FileError, match="its memory was 8 MiB, and is now 256 MiB"):
         virus.tournament([virus.Engine(nodes=1000), *bots[1:]], 2, out=journal, **SMALL)
-    with pytest.warns(JournalWarning, match="engine are from another release"):
-        result = virus.tournament(bots, 2, out=journal, **SMALL)
+    with pytest.raises(FileError, match="from another release"):
+        virus.tournament(bots, 2, out=journal, **SMALL)
+    result = virus.tournament(bots, 2, out=journal, resume=True, **SMALL)
     assert (len(result.records), result.records[:6]) == (12, list(virus.Records.load(sample)))

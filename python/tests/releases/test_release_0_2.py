@@ -9,10 +9,14 @@ from helpers import ROOT, needs_unix
 from samples_0_2 import GAMES, READERS, TABLES, as_json, of_contest, of_record, of_table
 
 from virants import virus
+from virants.errors import FileError
 
 RELEASE = ROOT / "testdata" / "release-0.2"
 CONTENTS = json.loads((RELEASE / "contents.json").read_text("utf-8"))
 WITH_A_SHELL = {"program", "roster"}
+# The others have the user's code, the engine's games, reviews or kinds.
+ALIKE_IN_EVERY_RELEASE = {"native", "sequential", "fair", "positions", "gauntlet"}
+ALIKE_IN_EVERY_RELEASE |= {"solve", "solve-checked", "sweep"}
 
 pytestmark = pytest.mark.filterwarnings("ignore::virants.errors.ForfeitWarning")
 
@@ -20,6 +24,15 @@ pytestmark = pytest.mark.filterwarnings("ignore::virants.errors.ForfeitWarning")
 @pytest.fixture(autouse=True)
 def in_a_copy(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(RELEASE / "files", tmp_path / "files"))
+
+
+def users_word(name, call):
+    """The arguments that a journal needs, once it has been seen to be refused without them."""
+    if name in ALIKE_IN_EVERY_RELEASE:
+        return {}
+    with pytest.raises(FileError, match="resume=True or --resume"):
+        call()
+    return {"resume": True}
 
 
 @pytest.mark.parametrize("name", READERS)
@@ -36,7 +49,8 @@ def test_a_journal_of_games_opens_whole_and_extends(name):
     games = CONTENTS[journal.name]
     assert as_json(list(map(of_record, virus.Records.load(journal)))) == games
 
-    longer = GAMES[name](journal, 3)
+    word = users_word(name, lambda: GAMES[name](journal, 3))
+    longer = GAMES[name](journal, 3, **word)
     assert journal.read_bytes().startswith(stored)
     assert as_json(list(map(of_record, longer.records[: len(games)]))) == games
     assert longer.records == GAMES[name]("fresh.jsonl", 3).records
@@ -47,14 +61,15 @@ def test_another_journal_opens_whole_and_goes_on_from_its_middle(name):
     journal = Path(f"{name}.jsonl")
     stored = journal.read_bytes()
     table = CONTENTS[journal.name]
-    assert of_table(TABLES[name](journal), table) == table
+    word = users_word(name, lambda: TABLES[name](journal))
+    assert of_table(TABLES[name](journal, **word), table) == table
     assert journal.read_bytes() == stored
 
     lines = stored.splitlines(keepends=True)
     journal.write_bytes(beginning := b"".join(lines[:2]))
-    assert of_table(TABLES[name](journal), table) == table
+    assert of_table(TABLES[name](journal, **word), table) == table
     assert journal.read_bytes().startswith(beginning)
-    assert journal.read_bytes().count(b"\n") == len(lines)
+    assert journal.read_bytes().count(b'{"index"') == len(lines) - 1
 
 
 def test_a_contests_journal_opens_whole():

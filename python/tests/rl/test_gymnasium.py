@@ -109,8 +109,12 @@ def test_a_color_is_not_an_action():
     for step in lambda: env.step(virus.Color.RED), lambda: many.step([virus.Color.RED]):
         with pytest.raises(MoveError, match="use 0"):
             step()
-    with pytest.warns(UserWarning, match="green"):
-        virus.Batch(1).step([virus.Color.RED])
+    for actions in [virus.Color.RED], np.array([virus.Color.RED], object):
+        with pytest.raises(MoveError, match="use 0"):
+            virus.Batch(1).step(actions)
+    (turns := rl.env()).reset()
+    with pytest.raises(MoveError, match="use 0"):
+        turns.step(virus.Color.RED)
 
 
 @pytest.mark.parametrize(
@@ -125,3 +129,49 @@ def test_a_color_is_not_an_action():
 def test_bad_arguments_are_named(options, cause):
     with pytest.raises(ArgumentError, match=cause):
         rl.vector_env(2, **options)
+
+
+class Counting:
+    def new_game(self, seat, seed, time_limit):
+        self.moves = 0
+
+    def __call__(self, game):
+        self.moves += 1
+        return self.moves % 5 + 1
+
+
+def test_a_copy_in_mid_game_keeps_its_opponents_memory():
+    env = rl.gym_env(Counting())
+    env.reset(seed=1)
+    env.step(0)
+    for twin in copy.deepcopy(env), pickle.loads(pickle.dumps(env)):
+        twin.step(1)
+        assert twin.game.moves == [1, 2, 2, 3]
+        twin.reset(seed=1)
+        twin.step(0)
+        assert twin.game.moves == [1, 2]
+
+
+@pytest.mark.parametrize("make", [rl.gym_env, lambda: rl.vector_env(2)])
+def test_an_option_of_reset_is_refused(make):
+    with pytest.raises(ArgumentError, match="none called 'board'"):
+        make().reset(options={"board": 1})
+
+
+def test_each_native_game_may_have_a_seed_of_its_own():
+    env = rl.vector_env(3, "random", None, rows=4, cols=5)
+    planes, _ = env.reset(seed=[5, 5, 6])
+    assert not np.array_equal(planes[0], planes[2])
+    for step in range(40):
+        assert np.array_equal(planes[0], planes[1])
+        env = copy.deepcopy(env)
+        planes, *_ = env.step([step % 5] * 3)
+    assert np.array_equal(env.reset(seed=[None, 6, 6])[0][1], env.reset(seed=[6, 1, None])[0][0])
+    with pytest.raises(ArgumentError, match="3 games, but 2 seeds"):
+        env.reset(seed=[1, 2])
+
+
+def test_make_vec_takes_a_limit_on_steps():
+    env = gymnasium.make_vec("virants/VirusAttack-v0", 2, max_episode_steps=2)
+    env.reset(seed=1)
+    assert [env.step([0, 1])[3].tolist() for _ in range(2)] == [[False, False], [True, True]]

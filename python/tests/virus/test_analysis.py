@@ -3,7 +3,6 @@
 import hashlib
 import pickle
 import shutil
-import warnings
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
@@ -11,7 +10,7 @@ import pytest
 from helpers import SAMPLES, VIRANTS, assert_refused, assert_stops_on_ctrl_c, run, run_json
 
 from virants import virus
-from virants.errors import ArgumentError, ForfeitWarning, JournalWarning, MoveError
+from virants.errors import ArgumentError, ForfeitWarning, MoveError
 
 SMALL = virus.sample(12, (0, 8), 1, rows=6, cols=7)
 
@@ -118,12 +117,11 @@ def test_a_review_opens_with_the_moves_that_changed_the_result(result):
 
 def test_a_stored_review_resumes(result, tmp_path):
     journal = shutil.copy(SAMPLES / "review-2.jsonl", tmp_path)
-    with warnings.catch_warnings(action="ignore", category=JournalWarning):  # of another release
-        resumed = virus.review(result, nodes=10**6, out=journal)
+    resumed = virus.review(result, nodes=10**6, out=journal, resume=True)
     assert resumed["lost"].tolist() == virus.review(result, nodes=10**6)["lost"].tolist()
 
 
-def test_a_review_of_this_release_resumes_with_no_warning(result, tmp_path):
+def test_a_review_of_this_release_resumes_by_itself(result, tmp_path):
     options = {"nodes": 1000, "out": tmp_path / "review.jsonl"}
     assert virus.review(result, **options).summary == virus.review(result, **options).summary
 

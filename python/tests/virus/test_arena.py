@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from helpers import SAMPLES, VIRANTS, VIRUS_BOT, assert_refused, kill_midway, run, run_json
+from helpers import SAMPLES, SMALL, VIRANTS, VIRUS_BOT, assert_refused, kill_midway, run, run_json
 
 from virants import virus
 from virants.errors import FileError, ForfeitWarning, VirantsError
@@ -63,10 +63,11 @@ def test_the_native_bots_rank_in_order():
     assert pickle.loads(pickle.dumps(result)) == result
 
 
-def test_a_clean_sweep_gives_a_bound():
+def test_a_clean_sweep_leaves_one_end_of_the_interval_open():
     result = virus.match(bots.territory, lambda game: 1, 10, seed=1)
-    assert (result.wins, result.elo_interval) == (20, (result.elo, math.inf))
-    assert "Elo at least +140" in repr(result)
+    assert result.wins == 20
+    assert result.elo_interval[1] == math.inf
+    assert "Elo +759 (95%: +140 to +inf)" in repr(result)
 
 
 def test_a_sequential_test_stops_at_the_same_game_under_any_workers():
@@ -219,3 +220,27 @@ def test_serve_reports_bad_input_and_errors():
 def test_bad_values_are_named(call, cause):
     with pytest.raises(VirantsError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_bot_may_play_games_with_the_bot_that_it_is_playing(workers):
+    class Policy:
+        def new_game(self, seat, seed, time_limit):
+            self.seat = seat
+
+        def __call__(self, game):
+            assert game.to_move == self.seat
+            return min(game.gains())
+
+    def plain(game):
+        return min(game.gains())
+
+    for policy in plain, Policy():
+
+        def searcher(game, policy=policy):
+            virus.play(policy, policy, game, strict=True)
+            virus.match(policy, "greedy", 2, time_limit=30, workers=workers, strict=True, **SMALL)
+            return max(game.gains())
+
+        result = virus.match(searcher, policy, 1, time_limit=30, strict=True, **SMALL)
+        assert len(result.records) == 2

@@ -182,7 +182,7 @@ def test_python_bots_on_a_clock_think_one_at_a_time():
 def test_an_engine_that_gets_no_memory_is_an_error(tmp_path):
     code = "from virants import virus; virus.play(virus.Engine(memory_mb=99_999), 'greedy')"
     done = run("sh", "-c", 'ulimit -v 2000000; exec "$0" -c "$1"', sys.executable, code)
-    assert "ArgumentError: the system refused" in done.stderr
+    assert "MemoryError: there is not enough memory for the search" in done.stderr
 
 
 AT_HOME = """

@@ -1,22 +1,28 @@
 """What a journal takes for the same Python bot."""
 
+import builtins
 import glob
 import importlib
+import math
 import multiprocessing
 import os
+import random
+import re
 import shutil
 import sys
 import textwrap
+import threading
 from concurrent.futures import ProcessPoolExecutor
 
+import numpy as np
 import pytest
-from helpers import ROOT, SMALL, needs_unix, run
+from helpers import ROOT, SMALL, kill_midway, needs_unix, run, run_python
 
-from virants import virus
-from virants.errors import ArgumentError, FileError, JournalWarning
+from virants import ants, virus
+from virants.errors import ArgumentError, FileError
 
 PREAMBLE = """
-import dataclasses, enum, functools, logging, pathlib, random, re, threading
+import dataclasses, enum, functools, logging, math, os, pathlib, random, re, threading
 import numpy as np
 from virants import virus
 def nth(game, n):
@@ -25,7 +31,7 @@ def nth(game, n):
 """
 
 # `@@` is 1 in the journal, and 2 after the edit.
-EDITS = {
+SELF_CONTAINED = {
     "the source of bot": "def bot(game): return nth(game, @@)",
     "the source of <lambda>": "other, bot = lambda game: 1, lambda game: nth(game, @@)",
     "the source of deep": "def deep(): return @@\nbot = lambda game: nth(game, (lambda: deep())())",
@@ -34,72 +40,53 @@ EDITS = {
             def bot(game): return nth(game, n)
             return bot
         bot = make(@@)""",
-    "the default of n in bot": "def bot(game, *, n=K): return nth(game, n)",
-    "the default of ns in bot": "def bot(game, ns=[K]): return nth(game, ns[0])",
-    "the value of K": "def bot(game): return nth(game, K)",
-    "the value of TABLE.a": "TABLE = {'a': {K, 'b'}}\ndef bot(game): return nth(game, len(TABLE))",
-    "the value of W": "W = np.full(5000, K)\ndef bot(game): return nth(game, W[0])",
-    "the value of E": "E = virus.Engine(nodes=K)\ndef bot(game): return E(game)",
-    "the source of PLANS.0": "PLANS = [lambda: @@]\ndef bot(game): return nth(game, PLANS[0]())",
-    "the value of argument n in self": "bot = functools.partial(nth, n=K)",
+    "the value of m in bot": "def bot(game, *, m=K): return nth(game, m)",
+    "the value of K": "def bot(game): return nth(game, math.sqrt(K) + virus.estimate(game) * 0)",
+    "the value of SET": "SET = frozenset({'a', 'b', (K,)})\nbot = lambda game: nth(game, len(SET))",
+    "the source of PLANS[0]": "PLANS = (lambda: @@,)\ndef bot(game): return nth(game, PLANS[0]())",
+    "the value of nth[n]": "bot = functools.partial(nth, n=K)",
     "the value of bot.n": "def bot(game): return nth(game, bot.n)\nbot.n = K",
+    "the value of PICK": "PICK = [min, max][K - 1]\ndef bot(game): return PICK(game.gains())",
+    "the value of B": "B = [virus.bots.greedy, virus.bots.counter][K - 1]\nbot = lambda g: B(g)",
+    "the value of c": """
+        def make(n): return lambda: n
+        a, b = make(1), make(2)
+        c = [a, b][K - 1]
+        def bot(game): return nth(game, a() + b() + c())""",
+    "the value of len": """
+        if K == 2:
+            def len(colors): return 1
+        def bot(game): return nth(game, 1)""",
+}
+
+# These may depend on more than is seen. But their edits are plain, and refuse a journal outright.
+PLAIN_EDITS = {
+    "the value of E": "E = virus.Engine(nodes=K)\ndef bot(game): return E(game)",
     "the source of cached": """
         @functools.cache
         def cached(): return @@
         def bot(game): return nth(game, cached())""",
-    "the source of inner": """
-        def logged(function):
-            return functools.wraps(function)(lambda game: function(game))
-        @logged
-        def inner(game): return nth(game, @@)
-        bot = inner""",
-    "the value of self.config.n": """
-        @dataclasses.dataclass(slots=True)
-        class Config:
-            n: int
+    "the value of self.n": """
         class Player:
-            def __init__(self, n): self.config, self.calls = Config(n), 0
+            __slots__ = "n", "calls"
+            def __init__(self, n): self.n, self.calls = n, 0
             def move(self, game):
                 self.calls += 1
-                return nth(game, self.config.n)
+                return nth(game, self.n)
         bot = Player(K).move""",
-    "the value of self.search.n": """
-        class Search:
-            pass
+    "the value of self.depth": """
         class Player:
-            def __init__(self, n):
-                self.current, self.search = None, Search()
-                self.search.n = n
-            def __call__(self, game):
-                self.current = self.search
-                return nth(game, self.current.n)
+            def __init__(self, n): self.set_up(n)
+            def set_up(self, n): self.depth = n
+            def __call__(self, game): return nth(game, self.depth)
         bot = Player(K)""",
-    "the source of Player._search": """
+    "the source of function in Player._search": """
         def timed(function): return lambda *arguments: function(*arguments)
         class Player:
             @timed
             def _search(self, game): return nth(game, @@)
             def __call__(self, game): return self._search(game)
         bot = Player()""",
-    "the value of self.layers.0.w": """
-        class Layer:
-            def __init__(self, w): self.w, self.x = w, 0
-        class Player:
-            def __init__(self, w): self.layers = [Layer(w)]
-            def __call__(self, game):
-                self.layers[0].x += 1
-                return nth(game, self.layers[0].w)
-        bot = Player(K)""",
-    "the value of SETTINGS.n": """
-        SETTINGS = {"n": K, "calls": 0, "book": __file__ + ".book"}
-        def bot(game):
-            SETTINGS["calls"] += 1
-            return nth(game, SETTINGS["n"])""",
-    "the default of Config.n": """
-        @dataclasses.dataclass(slots=True)
-        class Config:
-            n: int = K
-        def bot(game): return nth(game, Config().n)""",
     "the source of Mood.n": """
         class Mood(enum.Enum):
             CALM = 1
@@ -110,11 +97,6 @@ EDITS = {
             n = K
             def __call__(self, game): return nth(game, self.n)
         bot = Player()""",
-    "the value of self.n is gone": """
-        class Player:
-            def __call__(self, game): return nth(game, getattr(self, "n", 0))
-        bot = Player()
-        if K == 1: bot.n = 1""",
     "the source of Base.depth": """
         class Base:
             @property
@@ -122,6 +104,68 @@ EDITS = {
         class Player(Base):
             def __call__(self, game): return nth(game, self.depth)
         bot = Player()""",
+    "the value of self.width": """
+        @dataclasses.dataclass
+        class Player:
+            width: int = 0
+            def __call__(self, game): return nth(game, self.width)
+        bot = Player(K)""",
+}
+
+# No journal could see all of these, so none is resumed without the user's word.
+UNSEEN_EDITS = {
+    "a file": """
+        pathlib.Path("depth").write_text("@@")
+        def bot(game):
+            with open("depth") as file: return nth(game, file.read())""",
+    "a variable": "os.environ['DEEP'] = '@@'\nbot = lambda game: nth(game, os.environ['DEEP'])",
+    "globals()": "def bot(game): return nth(game, globals()['K'])",
+    "an overload": """
+        @functools.singledispatch
+        def depth(value): return 0
+        depth.register(int, lambda value: @@)
+        def bot(game): return nth(game, depth(0))""",
+    "a generator's seed": "R = random.Random(K)\ndef bot(game): return nth(game, R.randrange(5))",
+    "the shared generator": "random.seed(K)\ndef bot(game): return nth(game, random.randrange(5))",
+    "a list": "def bot(game, ns=[K]): return nth(game, ns[0])",
+    "a list in a tuple": "TABLE = (0, [K])\ndef bot(game): return nth(game, TABLE[1][0])",
+    "an array": "W = np.full(5000, K)\ndef bot(game): return nth(game, W[0])",
+    "a board's file": """
+        virus.Board.random(1, K + 1, 5).save("board")
+        def bot(game): return nth(game, virus.Board.load("board").rows)""",
+    "a file, by way of a game": """
+        virus.Board.random(1, K + 1, 5).save("board")
+        def bot(game): return nth(game, game.load("board").board.rows)""",
+    "a function's globals": "def bot(game): return nth(game, nth.__globals__['K'])",
+    "getattr": "def bot(game): return nth(game, getattr(math, 'depth'))\nmath.depth = K",
+    "an import": "def bot(game):\n    import math as m\n    return nth(game, m.e)",
+    "eval": "def bot(game): return nth(game, eval('K'))",
+    "a counter": """
+        def bot(game):
+            global K
+            K += 1
+            return nth(game, K)""",
+    "a counter in a closure": """
+        def make(n):
+            def bot(game):
+                nonlocal n
+                n += 1
+                return nth(game, n)
+            return bot
+        bot = make(K)""",
+    "a counter on the function": """
+        def bot(game):
+            bot.n += 1
+            return nth(game, bot.n)
+        bot.n = K""",
+    "a class's attribute": "class C: pass\nC.ns = [K]\ndef bot(game): return nth(game, C.ns[0])",
+    "a game of its own": """
+        def bot(game): return nth(game, virus.play("greedy", "greedy", game).outcome.lead)""",
+    "code with no source": "exec('def deep(): return @@')\ndef bot(game): return nth(game, deep())",
+    "a builtin of its own": """
+        import builtins
+        builtins.DEEP = [K]
+        def bot(game): return nth(game, DEEP[0])""",
 }
 
 UNEDITED = """
@@ -163,54 +207,75 @@ def play(bot, folder, pairs=1, **options):
     return virus.match(bot, "greedy", pairs, out=folder / "g.jsonl", **SMALL, **options).played
 
 
-@pytest.mark.parametrize("part", EDITS)
-def test_an_edit_is_seen_and_named_but_a_move_and_a_comment_are_not(tmp_path, part):
-    assert play(load(tmp_path / "a" / "bot.py", EDITS[part]), tmp_path) == 2
-    commented = "# A comment.\n\n" + textwrap.dedent(EDITS[part])
-    assert play(load(tmp_path / "b" / "bot.py", commented), tmp_path) == 0
-    with pytest.raises(FileError, match=f"has changed since these games: {part}"):
-        play(load(tmp_path / "c" / "bot.py", EDITS[part], 2), tmp_path)
+def commented(code):
+    return "# A comment.\n\n" + textwrap.dedent(code)
 
 
-def test_what_playing_changes_blocks_no_resume(tmp_path):
+@pytest.fixture(autouse=True)
+def in_its_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DEEP", "0")
+    yield
+    vars(math).pop("depth", None)
+    vars(builtins).pop("DEEP", None)
+
+
+@pytest.mark.parametrize("part", SELF_CONTAINED)
+def test_a_self_contained_function_resumes_by_itself_until_it_is_edited(tmp_path, part):
+    code = SELF_CONTAINED[part]
+    assert play(load(tmp_path / "a" / "bot.py", code), tmp_path) == 2
+    assert play(load(tmp_path / "b" / "bot.py", commented(code)), tmp_path, 2) == 2
+    for resume in False, True:
+        with pytest.raises(FileError, match=re.escape(f"changed since these results: {part} diff")):
+            play(load(tmp_path / "c" / "bot.py", code, 2), tmp_path, 2, resume=resume)
+
+
+@pytest.mark.parametrize("part", PLAIN_EDITS)
+def test_a_plain_edit_is_refused_even_on_the_users_word(tmp_path, part):
+    code = PLAIN_EDITS[part]
+    bot = load(tmp_path / "a" / "bot.py", code)
+    assert play(bot, tmp_path) == 2
+    with pytest.raises(FileError, match="may have changed unseen"):
+        play(bot, tmp_path)
+    assert play(bot, tmp_path, 2, resume=True) == 2
+    assert play(load(tmp_path / "b" / "bot.py", commented(code)), tmp_path, 3, resume=True) == 2
+    with pytest.raises(FileError, match=re.escape(f"changed since these results: {part} differs")):
+        play(load(tmp_path / "c" / "bot.py", code, 2), tmp_path, 3, resume=True)
+
+
+@pytest.mark.parametrize("edit", UNSEEN_EDITS)
+def test_any_other_bot_resumes_only_on_the_users_word(tmp_path, edit):
+    code = UNSEEN_EDITS[edit]
+    bot = load(tmp_path / "a" / "bot.py", code)
+    assert play(bot, tmp_path) == 2
+    stored = (tmp_path / "g.jsonl").read_bytes()
+    with pytest.raises(FileError, match=r"may have changed unseen, since it .*resume=True"):
+        play(load(tmp_path / "b" / "bot.py", code, 2), tmp_path, 2)
+    assert (tmp_path / "g.jsonl").read_bytes() == stored
+    assert play(bot, tmp_path, 2, resume=True) == 2
+
+
+def test_what_playing_changes_is_no_edit(tmp_path):
     bot = load(tmp_path / "a" / "bot.py", UNEDITED)
-    assert [play(bot, tmp_path), play(bot, tmp_path, 2)] == [2, 2]
-    assert play(load(tmp_path / "b" / "bot.py", UNEDITED), tmp_path, 3) == 2
-    edited = load(tmp_path / "c" / "bot.py", UNEDITED)
-    edited.words = frozenset("abc")
+    virus.play(bot, "greedy")
+    assert [play(bot, tmp_path, pairs, resume=True) for pairs in (1, 2)] == [2, 2]
+    assert play(load(tmp_path / "b" / "bot.py", UNEDITED), tmp_path, 3, resume=True) == 2
+    bot.words = frozenset("abc")
     with pytest.raises(FileError, match=r"the value of self\.words differs"):
-        play(edited, tmp_path, 3)
+        play(bot, tmp_path, 3, resume=True)
 
 
-def test_a_part_that_both_playing_and_the_user_may_have_changed_is_a_warning(tmp_path):
-    table = """
-        import collections
-        Q = collections.defaultdict(int, {b"start": K})
-        def bot(game): return nth(game, Q[game.key] + Q[b"start"])"""
-    play(load(tmp_path / "a" / "bot.py", table), tmp_path)
-    with pytest.warns(JournalWarning, match="bot changes the value of Q by playing: if you"):
-        play(load(tmp_path / "b" / "bot.py", table, 2), tmp_path)
-
-
-def test_a_bot_that_had_played_before_the_journal_resumes_fresh(tmp_path):
-    virus.play(bot := load(tmp_path / "a" / "bot.py", UNEDITED), "greedy")
-    play(bot, tmp_path)
-    with pytest.warns(JournalWarning):
-        assert play(load(tmp_path / "b" / "bot.py", UNEDITED), tmp_path, 2) == 2
-
-
-def test_nor_does_it_after_an_interruption(tmp_path):
-    calls = []
-
-    def bot(game):
-        calls.append(game.ply)
-        if len(calls) == 30:
-            raise KeyboardInterrupt
-        return min(game.gains())
-
-    with pytest.raises(KeyboardInterrupt):
-        play(bot, tmp_path, 9)
-    assert 0 < play(bot, tmp_path, 9) < 18
+@needs_unix
+def test_a_killed_run_of_a_self_contained_bot_resumes(tmp_path):
+    script = """
+import sys
+from virants import virus
+def bot(game): return min(game.gains())
+print(virus.match(bot, "random", int(sys.argv[1]), rows=4, cols=5, out="g.jsonl").played)
+"""
+    (tmp_path / "main.py").write_text(script)
+    kill_midway([sys.executable, "main.py", 10**9], tmp_path / "g.jsonl")
+    assert run_python(script, tmp_path, 10) == "16\n"
 
 
 @pytest.fixture
@@ -222,47 +287,91 @@ def importable(tmp_path, monkeypatch):
         sys.modules.pop(name, None)
 
 
-@needs_unix
-def test_nor_does_a_generator_that_moves_only_in_a_pools_process(tmp_path, importable):
-    load(tmp_path / "my_bot.py", UNEDITED.replace("threading.Lock()", "None").replace("300", "1"))
-    for pairs in 1, 2:
-        bot = importlib.reload(importlib.import_module("my_bot")).bot
-        with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-            assert play(bot, tmp_path, pairs, executor=pool) == 2
-
-
-@pytest.mark.parametrize(
-    "code",
-    [
-        "import my_helper\ndef bot(game): return my_helper.pick(game)",
-        "import my_helper\ndef bot(game): return getattr(my_helper, 'pi' + 'ck')(game)",
-        "def bot(game):\n    from my_helper import pick\n    return pick(game)",
-    ],
-)
-def test_the_code_that_runs_counts_and_not_a_file_edited_since(tmp_path, importable, code):
+def test_the_code_that_runs_counts_and_not_a_file_edited_since(tmp_path, importable):
     helper = tmp_path / "my_helper.py"
     helper.write_text("def pick(game): return min(game.gains())")
-    importlib.import_module("my_helper")
+    bot = load(tmp_path / "bot.py", "import my_helper\ndef bot(game): return my_helper.pick(game)")
+    assert [play(bot, tmp_path) for _ in range(2)] == [2, 0]
     helper.write_text("def pick(game):  return max(game.gains())")
-    bot = load(tmp_path / "bot.py", code)
-    assert play(bot, tmp_path) == 2
-    importlib.reload(sys.modules["my_helper"])
-    with pytest.raises(FileError, match="the source of pick differs"):
+    with pytest.raises(FileError, match=r"no source to be read for my_helper\.pick"):
         play(bot, tmp_path)
+    importlib.reload(sys.modules["my_helper"])
+    with pytest.raises(FileError, match=r"the source of my_helper\.pick differs"):
+        play(bot, tmp_path, resume=True)
 
 
-@needs_unix
-def test_a_pool_that_still_has_the_old_code_is_refused(tmp_path, importable):
-    load(
-        path := tmp_path / "my_bot.py",
-        EDITS["the source of deep"].replace("bot = lambda game:", "def bot(game): return"),
-    )
+class OwnError(Exception):
+    pass
+
+
+def raising(seed):
+    raise OwnError("mine")
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("method", [pytest.param("fork", marks=needs_unix), "spawn"])
+def test_a_running_pool_plays_the_bot_as_it_is_now(tmp_path, importable, method):
+    helper = tmp_path / "my_helper.py"
+    helper.write_text("def deep(): return 0")
+    code = """
+        import my_helper
+        def bot(game): return nth(game, K + my_helper.deep())
+        def model(seed): return {"k": K + my_helper.deep()}"""
+    load(tmp_path / "my_bot.py", code)
     module = importlib.import_module("my_bot")
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-        virus.match(module.bot, "greedy", 1, executor=pool)
-        path.write_text(path.read_text("utf-8").replace("return 1", "return 22"))
-        with pytest.raises(ArgumentError, match="another version of deep: start a new one"):
-            virus.match(importlib.reload(module).bot, "greedy", 1, executor=pool)
+    leads = set()
+    with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
+        for module.K, deep in (0, 0), (1, 0), (1, 10):
+            helper.write_text(f"def deep(): return {deep}")
+            importlib.reload(module.my_helper)
+            result = virus.match(module.bot, "greedy", 2, 1, executor=pool)
+            assert result == virus.match(module.bot, "greedy", 2, 1)
+            assert ants.experiment(module.model, executor=pool)[0].k == module.K + deep
+            leads.add(result.lead)
+        with pytest.raises(OwnError, match="mine"):
+            ants.experiment(raising, executor=pool)
+        module.K = threading.Lock()
+        with pytest.raises(ArgumentError, match=r"bot cannot be sent to another process .*lock"):
+            virus.match(module.bot, "greedy", 1, executor=pool)
+    assert len(leads) == 3
+
+
+def test_a_notebooks_bot_resumes_and_plays_in_a_pool_that_spawns(tmp_path):
+    code = """
+        from IPython.core.interactiveshell import InteractiveShell
+        if __name__ == "__main__":
+            cell = lambda text: InteractiveShell.instance().run_cell(text, True).raise_error()
+            cell("import math, multiprocessing as mp, concurrent.futures as cf")
+            for _ in range(2):
+                cell("from virants import virus\\nN = 2\\n"
+                     "def bot(game): return max(game.gains(), key=lambda c: math.sin(N * c))")
+                cell("with cf.ProcessPoolExecutor(1, mp.get_context('spawn')) as pool:\\n"
+                     "    result = virus.match(bot, 'greedy', 2, 1, executor=pool, out='g')\\n"
+                     "print(result.played, result == virus.match(bot, 'greedy', 2, 1))")
+    """
+    assert run_python(code, tmp_path).split() == ["4", "True", "0", "True"]
+
+
+def test_parameters_count_by_value_or_are_refused(tmp_path):
+    def model(seed, config):
+        return {"text": str(config)}
+
+    model.journal_id = "v1"
+    unlike = [
+        ({"a": 1}, {"a": 2}),
+        ([{"a": [1]}], [{"a": [1.0]}]),
+        (np.zeros((2, 2)), np.eye(2)),
+        ([{1, 2}], [{1, 3}]),
+        (lambda: 1, lambda: 2),
+    ]
+    for at, (one, other) in enumerate(unlike):
+        out = tmp_path / f"{at}.jsonl"
+        for _ in range(2):
+            ants.experiment(model, {"config": one}, out=out)
+        with pytest.raises(FileError, match="a parameter has changed since these results"):
+            ants.experiment(model, {"config": other}, out=out, resume=True)
+    with pytest.raises(ArgumentError, match="config: a journal cannot tell one Random from"):
+        ants.experiment(model, {"config": random.Random()}, out=tmp_path / "new.jsonl")
 
 
 def other_pythons():

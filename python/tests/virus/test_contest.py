@@ -104,7 +104,7 @@ def test_each_change_plays_just_the_games_that_it_must(tmp_path):
     assert table(virus.contest(folder)) == table(virus.contest(fresh))
     loaded = virus.TournamentResult.load(folder / "games.jsonl")
     assert table(loaded) == table(virus.contest(fresh))
-    assert len(virus.Records.load(folder / "games.jsonl")) == 54
+    assert len(virus.Records.load(folder / "games.jsonl", superseded=True)) == 54
 
 
 def test_a_killed_contest_goes_on(tmp_path):
@@ -189,4 +189,4 @@ def test_the_stored_journal_of_a_class_opens():
     result = virus.TournamentResult.load(SAMPLES / "class-2.jsonl")
     assert (list(result.unqualified), len(result.records)) == (["typo"], 12)
     assert set(result.ratings) == {"ann", "bob", "eve"}
-    assert len(virus.Records.load(SAMPLES / "class-2.jsonl")) == 20
+    assert len(virus.Records.load(SAMPLES / "class-2.jsonl", superseded=True)) == 20

@@ -2,12 +2,10 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
 import warnings
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -18,6 +16,7 @@ from helpers import (
     VIRANTS,
     assert_refused,
     kill_midway,
+    reseal,
     run,
     run_json,
     write_program,
@@ -25,7 +24,7 @@ from helpers import (
 from stored_bots import LOGGING_BOT, RELAY, counting
 
 from virants import ants, virus
-from virants.errors import ArgumentError, FileError, JournalWarning
+from virants.errors import ArgumentError, FileError
 
 FLAGS = ["greedy", "--pairs", 1, "--rows", 4, "--cols", 5, "--time-limit", 30, "--out", "g.jsonl"]
 
@@ -37,13 +36,6 @@ def journal(tmp_path):
 
 def play(bot, journal, pairs=1, **options):
     return virus.match(bot, "greedy", pairs, time_limit=30, out=journal, **SMALL, **options)
-
-
-def reseal(journal, change):
-    """Edits a journal's header, as the docs say that its checksum is made."""
-    header, *rest = journal.read_bytes().splitlines(keepends=True)
-    body = change(header[: header.rindex(b',"crc":')])
-    journal.write_bytes(b'%b,"crc":"%08x"}\n' % (body, zlib.crc32(body)) + b"".join(rest))
 
 
 def test_results_say_how_many_games_were_played(journal):
@@ -70,19 +62,16 @@ def test_a_result_does_not_show_another_matchs_games(journal):
 
 def test_an_edited_file_is_refused_in_one_sentence_and_a_moved_one_is_not(tmp_path):
     (old := tmp_path / "old").mkdir()
-    (old / "bot.py").write_text(
-        "from helper import pick\ndef move(game): return pick(game.gains())"
-    )
-    (old / "helper.py").write_text("pick = min")
+    (old / "bot.py").write_text("def move(game): return min(game.gains())")
     assert run_json("match", "bot.py:move", *FLAGS, cwd=old)["played"] == 2
     new = old.rename(tmp_path / "new")
-    assert run_json("match", f"{new}/bot.py:move", *FLAGS, cwd=new)["played"] == 0
+    assert_refused(run(VIRANTS, "match", "bot.py:move", *FLAGS, cwd=new), "or --resume")
+    assert run_json("match", f"{new}/bot.py:move", *FLAGS, "--resume", cwd=new)["played"] == 0
     before = (new / "g.jsonl").read_bytes()
-    for name in "helper.py", "bot.py":
-        (new / name).write_text((new / name).read_text("utf-8") + "\npick = max")
-        done = run(VIRANTS, "match", "bot.py:move", *FLAGS, cwd=new)
-        change = f"bot.py:move has changed since these games: the file {name} differs"
-        assert_refused(done, f"virants: g.jsonl: {change}; choose another file\n")
+    (new / "bot.py").write_text("def move(game): return max(game.gains())")
+    done = run(VIRANTS, "match", "bot.py:move", *FLAGS, "--resume", cwd=new)
+    change = "bot.py:move has changed since these results: the file bot.py differs"
+    assert_refused(done, f"virants: g.jsonl: {change}; choose another file\n")
     assert (new / "g.jsonl").read_bytes() == before
 
 
@@ -94,7 +83,7 @@ def test_a_program_is_its_arguments_and_the_files_that_they_name(tmp_path, journ
         }
 
     def resume(bots):
-        return virus.tournament(bots, 1, time_limit=30, out=journal, **SMALL).played
+        return virus.tournament(bots, 1, time_limit=30, out=journal, resume=True, **SMALL).played
 
     (old := tmp_path / "old").mkdir()
     write_program(old / "bot")
@@ -112,36 +101,54 @@ def test_a_program_is_its_arguments_and_the_files_that_they_name(tmp_path, journ
     ):
         if change:
             change()
-        with pytest.raises(FileError, match=f"mine has changed since these games: {cause}"):
+        with pytest.raises(FileError, match=f"mine has changed since these results: {cause}"):
             resume(bots or program(new, *arguments))
 
 
-@pytest.mark.parametrize(
-    ("arguments", "files"),
-    [
-        ("bot.py", {"bot.py": "from pkg import (\n    other,\n    used,\n)", "pkg/used.py": ""}),
-        ("bot.py", {"bot.py": "try: import used", "used.py": ""}),
-        ("-m pkg.bot", {"pkg/bot.py": "from . import a", "pkg/a.py": "import used", "used.py": ""}),
-        ("-cp lib:out Bot", {"out/Bot.class": "", "out/Bot$1.class": ""}),
-        ("run.sh", {"run.sh": 'exec python "bot.py";', "bot.py": "import used", "used.py": ""}),
-        ("--model models/best", {"models/best/weights": ""}),
-    ],
-)
-def test_what_the_arguments_lead_to_is_a_part(tmp_path, journal, arguments, files):
-    for name, text in files.items():
-        (last := tmp_path / name).parent.mkdir(exist_ok=True, parents=True)
-        last.write_text(text)
-    program = virus.Program([write_program(tmp_path / "go"), *arguments.split()], cwd=tmp_path)
-    assert [play(program, journal).played for _ in range(2)] == [2, 0]
-    last.write_text("edited")
-    with pytest.raises(FileError, match=r"the file \S+ differs"):
+def test_a_program_resumes_only_on_the_users_word(tmp_path, journal):
+    (weights := tmp_path / "models" / "best" / "deep" / "weights").parent.mkdir(parents=True)
+    weights.write_text("1")
+    program = virus.Program([write_program(tmp_path / "go"), "--model", "models"], cwd=tmp_path)
+    play(program, journal)
+    with pytest.raises(FileError, match="may have changed unseen, since it is a program"):
         play(program, journal)
+    assert play(program, journal, 2, resume=True).played == 2
+    weights.write_text("2")
+    with pytest.raises(FileError, match="the file models/best/deep/weights differs"):
+        play(program, journal, 2, resume=True)
+    with pytest.raises(ArgumentError, match="resume=True needs out="):
+        play(program, None, resume=True)
 
 
-def test_our_own_interpreter_is_no_part_of_a_program(script, journal):
-    play(virus.Program(script("play(lambda move: print(move, flush=True))")), journal)
-    [entrant, _] = json.loads(journal.read_text("utf-8").splitlines()[0])["entrants"]
-    assert set(entrant["parts"]) == {"its command line", "its environment", "the file бот 1.py"}
+def test_a_file_that_changed_during_a_run_still_counts(tmp_path, journal):
+    write_program(tmp_path / "go", f'[ "$(cat weights)" = 1 ] && echo 2 >weights\n{SHELL_BOT}')
+    (tmp_path / "weights").write_text("1")
+    play(program := virus.Program(["./go", "weights"], cwd=tmp_path), journal)
+    (tmp_path / "weights").write_text("3")
+    with pytest.raises(FileError, match="the file weights differs"):
+        play(program, journal, resume=True)
+
+
+def test_a_longer_list_extends_a_journal_of_solves_or_reviews(tmp_path, journal):
+    boards = [virus.Board.random(seed, 4, 5) for seed in range(5)]
+    first = virus.solve_many(boards[:2], each_move=True, out=journal)
+    assert virus.load_solutions(journal) == first
+    longer = virus.solve_many(boards, each_move=True, out=journal)
+    assert longer[:2] == first
+    assert virus.load_solutions(journal) == longer
+    with pytest.raises(FileError, match="this is not the result of task 3"):
+        virus.solve_many([*boards[:3], *boards[:2]], each_move=True, out=journal)
+    games = virus.match("greedy", "random", 2, **SMALL).records
+    virus.review(games[:1], nodes=99, out=tmp_path / "r")
+    assert virus.review(games, nodes=99, out=tmp_path / "r") == virus.review(games, nodes=99)
+    with pytest.raises(FileError, match="not the journal of solve_many"):
+        virus.load_solutions(tmp_path / "r")
+
+    old = shutil.copy(SAMPLES / "solve-1.jsonl", tmp_path)
+    boards = [virus.Board.random(seed, 6, 7) for seed in range(14)]
+    assert len(virus.solve_many(boards, margin=True, out=old)) == 14
+    with pytest.raises(FileError, match="boards was"):
+        virus.solve_many(boards[::-1], margin=True, out=old)
 
 
 def test_a_log_that_a_program_writes_blocks_no_resume_even_after_a_kill(tmp_path, journal):
@@ -149,7 +156,7 @@ def test_a_log_that_a_program_writes_blocks_no_resume_even_after_a_kill(tmp_path
     command = ["match", f"{tmp_path}/bot {tmp_path}/logs/log", *FLAGS[:-1], journal]
     command[command.index("--pairs") + 1] = 150
     kill_midway([VIRANTS, *(10**9 if word == 150 else word for word in command)], journal)
-    assert 0 < run_json(*command)["played"] < 300
+    assert 0 < run_json(*command, "--resume")["played"] < 300
 
 
 def test_an_edit_during_the_games_stops_them_and_is_not_taken_for_play(tmp_path, journal):
@@ -189,13 +196,14 @@ def test_a_journal_id_stands_for_the_bot(tmp_path):
             play(make(1), journal)
 
 
-def test_an_engine_is_its_limits_and_another_release_is_a_warning(journal):
+def test_an_engine_is_its_limits_and_another_release_needs_the_users_word(journal):
     play(virus.Engine(nodes=50), journal)
     with pytest.raises(FileError, match="its limit was 50 nodes, and is now 60 nodes"):
         play(virus.Engine(nodes=60), journal)
-    reseal(journal, lambda header: re.sub(rb'"release":"[^"]*"', b'"release":"0.1.9"', header))
-    with pytest.warns(JournalWarning, match="its games of engine are from another release"):
-        assert play(virus.Engine(nodes=50), journal, 2).played == 2
+    reseal(journal, rb'"release":"[^"]*"', b'"release":"0.1.9"')
+    with pytest.raises(FileError, match="from another release"):
+        play(virus.Engine(nodes=50), journal, 2)
+    assert play(virus.Engine(nodes=50), journal, 2, resume=True).played == 2
 
 
 BOARDS = [virus.Board.random(seed, 2, 3) for seed in range(2)]
@@ -257,8 +265,7 @@ def test_the_stored_journal_of_version_2_resumes(tmp_path):
     (tmp_path / "log").write_text("anything")
     program = virus.Program([sys.executable, "-c", RELAY, "bot.sh", "log"], cwd=tmp_path)
     bots = {"program": program, "function": counting, "engine": virus.Engine(nodes=50)}
-    with warnings.catch_warnings(action="ignore", category=JournalWarning):
-        result = virus.tournament(bots, 1, time_limit=30, out=journal, **SMALL)
+    result = virus.tournament(bots, 1, time_limit=30, out=journal, resume=True, **SMALL)
     assert (result.played, len(result.records)) == (0, 6)
 
 
@@ -267,14 +274,20 @@ FAILING_SYSTEM = """
 #include <stdlib.h>
 static int fails(const char *variable, int code) { errno = code; return getenv(variable) ? -1 : 0; }
 int flock(int file, int how) { return fails("NO_LOCK", ENOLCK); }
-int fdatasync(int file) { return fails("NO_SYNC", EIO); }
+int fsync(int file) { return fails("UNSUPPORTED", ENOTSUP); }
+int fdatasync(int file) { return fails("NO_SYNC", EIO) ? -1 : fsync(file); }
 """
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it replaces functions of the C library")
-def test_a_lock_or_a_sync_that_fails_is_an_error(tmp_path):
+def test_a_lock_or_a_sync_that_fails_is_an_error_but_not_a_sync_that_is_unsupported(tmp_path):
     command = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "failing.so"]
     subprocess.run(command, input=FAILING_SYSTEM, text=True, check=True)
     for variable, cause in ("NO_LOCK", "cannot be locked"), ("NO_SYNC", "Input/output error"):
         env = {**os.environ, "LD_PRELOAD": str(tmp_path / "failing.so"), variable: "1"}
         assert_refused(run(VIRANTS, "match", "random", *FLAGS, cwd=tmp_path, env=env), cause)
+    env = {**os.environ, "LD_PRELOAD": str(tmp_path / "failing.so"), "UNSUPPORTED": "1"}
+    (tmp_path / "g.jsonl").unlink()
+    assert run_json("match", "random", *FLAGS, cwd=tmp_path, env=env)["played"] == 2
+    run_json("report", "g.jsonl", "--html", "page.html", cwd=tmp_path, env=env)
+    assert (tmp_path / "page.html").exists()

@@ -70,7 +70,7 @@ def test_a_diagram_reads_as_people_type_it(text):
         ("X to move\n" + TYPED, "second score line"),
         ("Puzzle 7, O to move\nx31o\nxx2o", "a line of its own"),
         (TYPED.replace("second player to move", "first player wins"), "move limit"),
-        (str(virus.Game(GAME.board, RULES)), "even-r"),
+        (str(virus.Game(GAME.board, RULES)).partition(" to move")[0] + " to move", "even-r"),
     ],
 )
 def test_a_bad_diagram_is_refused_by_name(text, cause):

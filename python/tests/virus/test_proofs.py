@@ -178,5 +178,5 @@ def test_a_proof_that_cannot_be_written_does_not_cost_the_result(tmp_path):
 def test_a_proof_never_replaces_its_board(tmp_path):
     path = tmp_path / "board.txt"
     SMALL.save(path)
-    assert_refused(run(VIRANTS, "solve", path, "--proof", path), "would replace the board")
+    assert_refused(run(VIRANTS, "solve", path, "--proof", path), "is an input of this command")
     assert Board.load(path) == SMALL

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 from entries import make_contest, picky
-from helpers import SAMPLES, SMALL, VIRANTS, assert_refused, needs_unix, run, run_json
+from helpers import SAMPLES, SMALL, VIRANTS, assert_refused, needs_unix, reseal, run, run_json
 
 from virants import virus
 from virants.errors import ArgumentError, FileError
@@ -32,10 +32,11 @@ def test_results_load_from_their_journals(tmp_path):
         virus.MatchResult.load(tmp_path / "t.jsonl")
 
 
-def test_a_page_needs_a_journal_and_never_replaces_it(tmp_path):
-    assert_refused(run(VIRANTS, "report", SAMPLES / "record-2.json"), "not the journal")
+def test_a_result_needs_a_journal_and_its_page_never_replaces_that(tmp_path):
+    with pytest.raises(FileError, match="not the journal"):
+        virus.MatchResult.load(SAMPLES / "record-2.json")
     journal = shutil.copy(SAMPLES / "class-2.jsonl", tmp_path)
-    assert_refused(run(VIRANTS, "report", journal, "--html", journal), "would replace")
+    assert_refused(run(VIRANTS, "report", journal, "--html", journal), "is an input")
 
 
 def test_a_gauntlet_is_one_bots_games_of_the_tournament(tmp_path):
@@ -95,3 +96,8 @@ def test_a_hurried_review_marks_its_estimates(tmp_path):
         review = game["review"]
         assert review["exact"] > 0
         assert all(is_exact for ply, _, _, is_exact in review["losses"] if ply >= review["exact"])
+
+    # Another release's estimates are dropped, and its games are kept.
+    reseal(folder / "games.jsonl", rb'"release":"[^"]*"', b'"release":"0.1.9"')
+    assert virus.contest(folder).played == 0
+    assert not any("review" in game for game in data_of(folder / "report.html")["games"])

@@ -1,11 +1,14 @@
 """A function's source as a digest that comments, layout and Python's version do not change."""
 
+import __future__
+
 import ast
 import functools
 import hashlib
 import linecache
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from types import CodeType
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -21,19 +24,6 @@ def with_nested(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from with_nested(constant)
-
-
-def _bytecode(value: object) -> object:
-    if isinstance(value, CodeType):
-        names = value.co_names, value.co_varnames, value.co_freevars
-        return value.co_code, value.co_exceptiontable, names, _bytecode(value.co_consts)
-    if isinstance(value, tuple):
-        return [_bytecode(part) for part in value]
-    return sorted(map(repr, value)) if isinstance(value, frozenset) else repr(value)
-
-
-def bytecode_digest(code: CodeType) -> str:
-    return digest(_bytecode(code))
 
 
 def _is_docstring(node: object) -> bool:
@@ -55,12 +45,12 @@ def _syntax(node: object) -> object:
 
 
 @functools.lru_cache(16)
-def _compiled(text: str, by_statement: bool) -> tuple[ast.Module, list[CodeType]]:
+def _compiled(text: str, by_statement: bool, future: int) -> tuple[ast.Module, list[CodeType]]:
     """A notebook compiles each statement alone, which gives other bytecode."""
     with warnings.catch_warnings(action="ignore"):
         tree = ast.parse(text)
         units = [ast.Module([part], []) for part in tree.body] if by_statement else [tree]
-        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | future
         codes = [compile(unit, "", "exec", flags, dont_inherit=True) for unit in units]
     return tree, [code for unit in codes for code in with_nested(unit)]
 
@@ -88,20 +78,14 @@ def _definition(tree: ast.Module, code: CodeType) -> _Function | None:
     return nodes[-1] if nodes and (spans or len(nodes) == 1) else None
 
 
-@functools.lru_cache(4096)
-def source_digest(code: CodeType) -> str:
-    """The file may have been edited since it was imported, so its text counts only if it still
-    compiles to this code. Where there is no such text, the bytecode has to serve."""
-    running = _bytecode(code)
+def source_digest(code: CodeType) -> str | None:
+    """None if there is no text that still compiles to this code, as after an edit of its file."""
     linecache.checkcache(code.co_filename)
     text = "".join(linecache.getlines(code.co_filename))
+    future = code.co_flags & __future__.annotations.compiler_flag
     for by_statement in (False, True):
-        try:
-            tree, codes = _compiled(text, by_statement)
-        except (SyntaxError, ValueError):
-            break
-        for twin in codes:
-            is_same = twin.co_qualname == code.co_qualname and _bytecode(twin) == running
-            if is_same and (node := _definition(tree, twin)):
+        with suppress(SyntaxError, ValueError):
+            tree, codes = _compiled(text, by_statement, future)
+            if code in codes and (node := _definition(tree, code)):
                 return digest(_syntax(node))
-    return bytecode_digest(code)
+    return None

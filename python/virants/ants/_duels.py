@@ -86,9 +86,7 @@ class Duels:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Duels):
             return NotImplemented
-        # An older pickle has no kinds.
-        names = "tick", "ants", "throws"
-        return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in names)
+        return self._table() == other._table()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Duels, (self.tick, self.ants, self.throws, self.kinds)

@@ -3,7 +3,6 @@
 import functools
 import json
 import math
-import os
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -13,9 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from virants import _core
-from virants._bulk import run_job
+from virants._bulk import journal, run_job
 from virants._checks import expect
 from virants._files import StrPath
+from virants._identity import Identity
+from virants._parcel import Parcel
 from virants._table import Table
 from virants._text import message
 from virants.ants._grid import labels, objects, values_of
@@ -37,6 +38,7 @@ def experiment(
     *,
     workers: int | None = None,
     out: StrPath | None = None,
+    resume: bool = False,
     executor: Executor | None = None,
     progress: bool | None = None,
 ) -> Table:
@@ -67,7 +69,9 @@ def experiment(
     columns = {name: _parameter_column(values) for name, values in axes.items()}
     settings = json.dumps([[name, [*map(_text, axes[name])]] for name in axes])
     seed = _core.seed_for_journal(seed, out)
-    open_job = functools.partial(_core.open_experiment, design, settings, points, runs, seed, out)
+    open_job = functools.partial(
+        _core.open_experiment, design, settings, points, runs, seed, journal(out, resume)
+    )
     threads = None
     if executor is None and workers is not None and _core.natural(workers) > 1:
         if workers > _MAX_WORKERS:
@@ -98,38 +102,21 @@ class Design:
     """Each parameter's values, by their places."""
     shape: tuple[int, ...]
     runs: int
-    originals: dict[str, Any] | None = None
-    """In a part, the versions of the caller's functions, until they have been checked."""
-    home: int = 0
-    """The caller's process."""
+    parcel: Parcel | None = None
+    """The model, as another process gets it."""
 
     def _places(self, point: int) -> dict[str, int]:
         return dict(zip(self.axes, map(int, np.unravel_index(point, self.shape)), strict=True))
 
-    def _subject(self) -> object:
-        """The model with all values that a journal's settings cannot describe."""
-        values = {
-            name: [value for value in axis.values() if not _is_plain(value)]
-            for name, axis in self.axes.items()
-        }
-        return functools.partial(self.model, **{name: it for name, it in values.items() if it})
+    def identity(self) -> Identity:
+        from virants._identity.survey import identity_of  # it is slow to load
 
-    @functools.cached_property
-    def _survey(self) -> Any:
-        from virants._identity.survey import Survey  # it is slow to load
+        return identity_of("model", self.model)
 
-        return Survey(self._subject())
+    def identity_of_parameters(self) -> Identity:
+        from virants._identity.parameters import identity_of_parameters
 
-    @functools.cached_property
-    def _versions(self) -> dict[str, Any]:
-        from virants._identity.copies import versions
-
-        return versions(self._subject())
-
-    def parts(self) -> dict[str, str]:
-        if (journal_id := getattr(self.model, "journal_id", None)) is not None:
-            return {"its journal_id": str(journal_id)}
-        return dict(self._survey.parts())
+        return identity_of_parameters({name: [*axis.values()] for name, axis in self.axes.items()})
 
     def part(self, start: int, stop: int) -> "Design":
         """With only the values that these runs need."""
@@ -138,11 +125,20 @@ class Design:
         for point in points:
             for name, place in self._places(point).items():
                 axes[name][place] = self.axes[name][place]
-        return replace(self, axes=axes, originals=self._versions, home=os.getpid())
+        self.parcel = self.parcel or Parcel(self.model, "the model")
+        return replace(self, axes=axes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        is_plain = all(_is_plain(value) for axis in self.axes.values() for value in axis.values())
+        axes = self.axes if is_plain else self.axes_parcel
+        return Design, (self.parcel, axes, self.shape, self.runs)
+
+    @functools.cached_property
+    def axes_parcel(self) -> Parcel:
+        return Parcel(self.axes, "a parameter")
 
     def run(self, index: int, seed: int) -> str:
         """The results, as JSON."""
-        self._check_code()
         places = self._places(index // self.runs)
         values = {name: self.axes[name][place] for name, place in places.items()}
         try:
@@ -151,13 +147,6 @@ class Design:
             call = ", ".join([f"seed={seed}", *(f"{it}={_text(values[it])}" for it in values)])
             error.add_note(message(f"in the model's run with {call}"))
             raise
-
-    def _check_code(self) -> None:
-        originals, self.originals = self.originals, None
-        if originals and os.getpid() != self.home:
-            from virants._identity.copies import refuse_outdated
-
-            refuse_outdated(self._subject(), originals)
 
     def _encoded(self, results: object) -> str:
         expect(results, "a model's result", Mapping)

@@ -78,10 +78,18 @@ class Recording:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Recording):
             return NotImplemented
-        # An older pickle has no more than this.
-        return (self.shape, self._ticks) == (other.shape, other._ticks) and all(
-            np.array_equal(self.tracks[name], other.tracks[name]) for name in ("tick", *_PLACES)
+        arrays = zip(
+            [self._walls, *self._victories], [other._walls, *other._victories], strict=False
         )
+        is_alike = (self.shape, self._ticks, self._kinds) == (
+            other.shape,
+            other._ticks,
+            other._kinds,
+        )
+        is_same = all(
+            np.array_equal(np.asarray(ours), np.asarray(theirs)) for ours, theirs in arrays
+        )
+        return is_alike and is_same and self.tracks == other.tracks
 
     def __repr__(self) -> str:
         return f"<Recording of {len(self)} frames, ticks {self._ticks[0]} to {self._ticks[-1]}>"

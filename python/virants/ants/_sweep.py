@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from concurrent.futures import Executor
 from functools import partial
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from virants import _core
-from virants._bulk import run_job
+from virants._bulk import journal, run_job
 from virants._files import StrPath
 from virants._table import Table
 from virants.ants._grid import labels, objects, values_of
@@ -27,6 +26,7 @@ def sweep(
     *,
     workers: int | None = None,
     out: StrPath | None = None,
+    resume: bool = False,
     executor: Executor | None = None,
     progress: bool | None = None,
 ) -> Table:
@@ -45,13 +45,13 @@ def sweep(
         raise ArgumentError(f"{unknown[0]!r} is not a parameter: use {', '.join(names)}")
     if missing := [name for name in _REQUIRED if name not in parameters]:
         raise ArgumentError(f"a sweep needs {' and '.join(missing)}")
-    axes = {name: values_of(name, _as_axis(given)) for name, given in parameters.items()}
+    axes = {name: values_of(name, given) for name, given in parameters.items()}
     axes["population"] = [_population(given) for given in axes["population"]]
     if "walls" in axes:
         is_one_mask = all(np.ndim(row) == 1 for row in axes["walls"])
         axes["walls"] = list(map(wall_mask, [axes["walls"]] if is_one_mask else axes["walls"]))
     seed = _core.seed_for_journal(seed, out)
-    open_job = partial(_core.open_sweep, runs, seed, out, **axes)
+    open_job = partial(_core.open_sweep, runs, seed, journal(out, resume), **axes)
     report = run_job(open_job, unit="run", workers=workers, executor=executor, progress=progress)
     given = {name: column for name, column in report["parameters"].items() if name in parameters}
     results = report["results"]
@@ -66,12 +66,6 @@ def sweep(
         texts = [f"{0 if mask is None else mask.sum()} walls" for mask in axes["walls"]]
         given["walls"] = objects(labels(texts, axes["walls"]))[given["walls"]]
     return Table(given | results, seed)
-
-
-def _as_axis(given: Any) -> Any:
-    """A mapping whose keys are numbers is no population, but a list of them."""
-    is_list = isinstance(given, Mapping) and given and all(isinstance(it, Real) for it in given)
-    return list(given) if is_list else given
 
 
 def _population(given: Any) -> int | dict[Any, int]:

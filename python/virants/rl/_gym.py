@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from virants import _core, virus
 from virants.errors import ArgumentError, MoveError
 from virants.rl._policy import Mask, Planes, check_rotation, color_of, mask_of, planes_of
-from virants.virus._entrants import Bot, entrant
+from virants.virus._entrants import Bot, Scripted, entrant
 
 ID = "virants/VirusAttack-v0"
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
@@ -29,6 +29,11 @@ def listed(opponent: Opponents) -> list[Bot]:
     if not bots:
         raise ArgumentError("the list of opponents is empty")
     return bots  # type: ignore[return-value]
+
+
+def refuse_options(options: dict[str, Any] | None) -> None:
+    if options:
+        raise ArgumentError(f"reset has no options, and so none called {next(iter(options))!r}")
 
 
 def draw_seed(generator: np.random.Generator) -> int:
@@ -89,6 +94,7 @@ class VirusAttackEnv(gymnasium.Env[Planes, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Planes, dict[str, Any]]:
+        refuse_options(options)
         super().reset(seed=None if seed is None else _core.natural(seed))
         for _ in range(_OPENING_TRIES):
             self._begin()
@@ -157,6 +163,8 @@ class VirusAttackEnv(gymnasium.Env[Planes, Any]):
     def _rejoin(self, game: virus.Game) -> None:
         """A program or a native bot has a state that only playing the game again gives back."""
         if not isinstance(self._opponent.bot, virus.NativeBot | virus.Program):
+            if isinstance(self._opponent.bot, Scripted):
+                self._opponent.bot.has_been_told = True
             self._take_seats(game)
             return
         referee = self._take_seats(game.at(0))

@@ -8,7 +8,7 @@ from virants import virus
 from virants._core import ending_for
 from virants._extras import needs_extra
 from virants.errors import ArgumentError, MoveError
-from virants.virus._batch import warn_of_color
+from virants.virus._batch import refuse_color
 
 with needs_extra("rl"):
     from gymnasium import spaces
@@ -74,10 +74,9 @@ class _VirusAttack(AECEnv):  # type: ignore[misc]
         if self.game.is_over:
             self._was_dead_step(action)
             return
+        refuse_color(action)
         if isinstance(action, bool) or not self.action_spaces["player_0"].contains(action):
             raise MoveError(f"an action is a whole number from 0 to 4, not {action!r}")
-        if isinstance(action, virus.Color):
-            warn_of_color()
         self.game.play(int(action) + 1)
         self.agent_selection = self.possible_agents[self.game.to_move]
         for player, agent in enumerate(self.agents):

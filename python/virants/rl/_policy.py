@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from virants import virus
 from virants.errors import ArgumentError, MoveError
+from virants.virus._batch import refuse_color
 
 Planes = NDArray[np.uint8]
 Mask = NDArray[np.int8]
@@ -33,11 +34,6 @@ def mask_of(game: virus.Game) -> Mask:
     """In a finished game no action matters, so all are allowed."""
     gains = game.gains()
     return np.array([color in gains or not gains for color in virus.Color], np.int8)
-
-
-def refuse_color(action: object) -> None:
-    if isinstance(action, virus.Color):
-        raise MoveError(f"an action is a color less one: for {action!r}, use {action - 1}")
 
 
 def color_of(action: Any) -> virus.Color:

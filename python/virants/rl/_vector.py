@@ -1,21 +1,31 @@
 """Many games against bots, as a Gymnasium vector environment."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
+from gymnasium import Env
 from gymnasium.utils.seeding import np_random
 from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
 from gymnasium.vector.utils import batch_space
+from gymnasium.wrappers import TimeLimit
 from numpy.typing import NDArray
 
 from virants import _core, virus
-from virants._core import whole_numbers
 from virants.errors import ArgumentError, MoveError
-from virants.rl._gym import METADATA, Opponents, VirusAttackEnv, draw_seed, listed, render
-from virants.rl._policy import Planes, refuse_color
+from virants.rl._gym import (
+    METADATA,
+    Opponents,
+    VirusAttackEnv,
+    draw_seed,
+    listed,
+    refuse_options,
+    render,
+)
+from virants.rl._policy import Planes
+from virants.virus._batch import actions_of
 from virants.virus._entrants import Bot, Scripted
 
 _Flags = NDArray[np.bool_]
@@ -44,38 +54,63 @@ class NativeVectorEnv(VectorEnv[Planes, Any, NDArray[Any]]):
         self._core = self._new_core(0)  # refuses too many games, before the spaces are made
         self.observation_space = batch_space(model.observation_space, n)
         self.action_space = batch_space(model.action_space, n)
+        self._own_randoms: list[np.random.Generator] = []
         self._resting: _Flags | None = None
         self._seats = np.zeros(n, np.int64)
 
-    def _new_core(self, seed: int) -> _core.GameBatch:
+    def _new_core(self, seed: int, own_seeds: Sequence[int] = ()) -> _core.GameBatch:
         model, game = self._model, self._model.game
         seat = model._seats[0] if len(model._seats) == 1 else None
         bots: list[Any] = [opponent.bot for opponent in model._opponents]
         rows, cols = game.board.shape
         return _core.GameBatch(
-            self.num_envs, rows, cols, game.rules, seat, None, bots, True, seed, model._rotate
+            self.num_envs,
+            rows,
+            cols,
+            game.rules,
+            seat,
+            None,
+            bots,
+            True,
+            seed,
+            model._rotate,
+            own_seeds,
         )
 
     def reset(
-        self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
     ) -> tuple[Planes, dict[str, Any]]:
         if "reset_mask" in (options or {}):
             raise ArgumentError("games against native bots are reset only all together")
+        refuse_options(options)
         if isinstance(seed, Sequence):
-            seed = draw_seed(np.random.default_rng(seed))
-        if seed is not None:
+            self._seed_each(list(seed))
+        elif seed is not None:
             self._np_random, self._np_random_seed = np_random(_core.natural(seed))
-        self._core = self._new_core(draw_seed(self.np_random))
+            self._own_randoms = []
+        own_seeds = list(map(draw_seed, self._own_randoms))
+        self._core = self._new_core(draw_seed(self.np_random), own_seeds)
         self._resting = np.zeros(self.num_envs, bool)
         view = self._core.look()
         return _planes(view["observations"]), self._info(view, self._resting)
 
+    def _seed_each(self, seeds: list[int | None]) -> None:
+        """A game with no seed goes on with its generator, if it has one."""
+        if len(seeds) != self.num_envs:
+            raise ArgumentError(f"there are {self.num_envs} games, but {len(seeds)} seeds")
+        earlier = self._own_randoms or self.np_random.spawn(self.num_envs)
+        self._own_randoms = [
+            generator if seed is None else np.random.default_rng(_core.natural(seed))
+            for seed, generator in zip(seeds, earlier, strict=True)
+        ]
+
     def step(self, actions: Any) -> tuple[Planes, NDArray[Any], _Flags, _Flags, dict[str, Any]]:
         if self._resting is None:
             raise MoveError("no game is going on: call reset")
-        for action in actions if isinstance(actions, list | tuple) else ():
-            refuse_color(action)
-        view = self._core.step(whole_numbers(actions, "actions", 1, MoveError), self._resting)
+        view = self._core.step(actions_of(actions), self._resting)
         ended = view["terminated"] | view["truncated"]
         self._resting = ended.copy()
         planes = _planes(view["observations"])
@@ -101,7 +136,7 @@ class NativeVectorEnv(VectorEnv[Planes, Any, NDArray[Any]]):
         return vars(self) | {"_core": self._core.state()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        vars(self).update({"_own_randoms": []} | state)
         self._core = self._new_core(0)
         self._core.restore(**state["_core"])
 
@@ -111,8 +146,12 @@ class NativeVectorEnv(VectorEnv[Planes, Any, NDArray[Any]]):
 
 def _own_copy(bot: Bot) -> Bot:
     """A bot that is told of each game plays one at a time."""
-    has_state = callable(bot) and hasattr(Scripted(bot).owner, "new_game")
+    has_state = callable(bot) and Scripted(bot).has_memory
     return copy.deepcopy(bot) if has_state else bot
+
+
+def _limited(make: Callable[[], VirusAttackEnv], steps: int | None) -> Env[Planes, Any]:
+    return make() if steps is None else TimeLimit(make(), int(steps))
 
 
 def vector_env(
@@ -125,11 +164,13 @@ def vector_env(
     rows: int = 16,
     cols: int = 20,
     render_mode: str | None = None,
+    max_episode_steps: int | None = None,
 ) -> VectorEnv[Planes, Any, NDArray[Any]]:
     """A `gymnasium.vector.VectorEnv` of `num_envs` games, each as in `gym_env`.
 
     A game that ends starts over in the next step, which ignores its action. If every opponent is
-    one of `virus.bots`, the games run in native code, as fast as a `Batch`.
+    one of `virus.bots`, the games run in native code, as fast as a `Batch`. That is not so with
+    `max_episode_steps`, after which a game is truncated.
     """
     if (count := _core.natural(num_envs)) == 0:
         raise ArgumentError("num_envs must be at least 1")
@@ -144,6 +185,13 @@ def vector_env(
         render_mode=render_mode,
     )
     model = make(bots)
-    if all(isinstance(entrant.bot, virus.NativeBot) for entrant in model._opponents):
+    are_native = all(isinstance(entrant.bot, virus.NativeBot) for entrant in model._opponents)
+    if are_native and max_episode_steps is None:
         return NativeVectorEnv(count, model)
-    return SyncVectorEnv([partial(make, list(map(_own_copy, bots))) for _ in range(count)])
+    if max_episode_steps is not None and _core.natural(max_episode_steps) == 0:
+        raise ArgumentError("max_episode_steps must be at least 1")
+    # A source is built once, for all the games.
+    for at, entrant in enumerate(model._opponents):
+        bots[at] = entrant.bot if isinstance(entrant.bot, virus.Program) else bots[at]
+    makers = [partial(make, list(map(_own_copy, bots))) for _ in range(count)]
+    return SyncVectorEnv([partial(_limited, one, max_episode_steps) for one in makers])

@@ -14,7 +14,7 @@ from virants.virus._results import MatchResult, TournamentResult
 from virants.virus._review import review
 from virants.virus._sample import sample
 from virants.virus._serve import serve
-from virants.virus._solver import perfect_game, solve, solve_many, solve_moves
+from virants.virus._solver import load_solutions, perfect_game, solve, solve_many, solve_moves
 from virants.virus._values import Analysis, Solution
 
 __all__ = [
@@ -39,6 +39,7 @@ __all__ = [
     "bots",
     "contest",
     "estimate",
+    "load_solutions",
     "match",
     "perfect_game",
     "play",

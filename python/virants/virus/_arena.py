@@ -8,7 +8,7 @@ from concurrent.futures import Executor
 from functools import partial
 
 from virants import _core
-from virants._bulk import run_job
+from virants._bulk import journal, run_job
 from virants._checks import expect
 from virants._core import Board, Game, Report, Rules, Schedule
 from virants._files import StrPath
@@ -61,6 +61,7 @@ def match(
     strict: bool = False,
     workers: int | None = None,
     out: StrPath | None = None,
+    resume: bool = False,
     executor: Executor | None = None,
     progress: bool | None = None,
 ) -> MatchResult:
@@ -71,12 +72,13 @@ def match(
 
     `sprt=(elo0, elo1)` or `(elo0, elo1, alpha, beta)` stops as soon as it is clear which of the
     two differences holds; `pairs` is then a ceiling, 100,000 by default. `out` is a file that
-    gets every game, and from which a killed run resumes.
+    gets every game, and from which a killed run goes on. Where that cannot tell whether a bot has
+    changed, `resume=True` is your word that it has not.
     """
     seed = _core.seed_for_journal(seed, out)
     schedule = Schedule(pairs, seed, time_limit, rules, _listed(boards), rows, cols, strict)
     bots = entrants([(None, bot), (None, opponent)])
-    open_job = partial(_core.open_match, bots, schedule, sprt, out)
+    open_job = partial(_core.open_match, bots, schedule, sprt, journal(out, resume))
     return MatchResult._of(*_play_all(open_job, workers, out, executor, progress))
 
 
@@ -94,6 +96,7 @@ def tournament(
     strict: bool = False,
     workers: int | None = None,
     out: StrPath | None = None,
+    resume: bool = False,
     executor: Executor | None = None,
     progress: bool | None = None,
 ) -> TournamentResult:
@@ -108,7 +111,7 @@ def tournament(
         entered = entrants(bots.items() if isinstance(bots, Mapping) else ((None, b) for b in bots))
     seed = _core.seed_for_journal(seed, out)
     schedule = Schedule(pairs, seed, time_limit, rules, _listed(boards), rows, cols, strict)
-    open_job = partial(_core.open_tournament, entered, schedule, gauntlet, out)
+    open_job = partial(_core.open_tournament, entered, schedule, gauntlet, journal(out, resume))
     return TournamentResult._of(*_play_all(open_job, workers, out, executor, progress))
 
 
@@ -130,9 +133,7 @@ def _play_all(
 ) -> tuple[Report, str | None]:
     """Returns the report, and the journal's whole path."""
     path = None if out is None else os.path.abspath(out)
-    report = run_job(
-        open_job, unit="game", workers=workers, executor=executor, progress=progress, stacklevel=3
-    )
+    report = run_job(open_job, unit="game", workers=workers, executor=executor, progress=progress)
     for warning in report.forfeit_warnings:
         warnings.warn(warning, ForfeitWarning, stacklevel=3)
     return report, path

@@ -1,7 +1,6 @@
 """Thousands of games stepped by one call."""
 
-import warnings
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, Final, Self
 
 import numpy as np
@@ -18,15 +17,24 @@ from virants._core import (
 )
 from virants._values import Color
 from virants.errors import ArgumentError, MoveError
+from virants.virus._entrants import entrant
 
 _Planes = NDArray[np.uint8] | None
 _Flags = NDArray[np.bool_]
 _STEP_INFO: Final = ("action_mask", "to_move", "final_lead", "final_obs")
 
 
-def warn_of_color() -> None:
-    """For the caller's caller. The released `step` methods take a Color as a plain number."""
-    warnings.warn("an action is a color less one, so Color.RED plays green", stacklevel=3)
+def refuse_color(action: object) -> None:
+    if isinstance(action, Color):
+        raise MoveError(f"an action is a color less one: for {action!r}, use {action - 1}")
+
+
+def actions_of(actions: ArrayLike) -> NDArray[np.int64]:
+    """In an array of numbers, a Color can no longer be told from an action."""
+    is_numeric = getattr(getattr(actions, "dtype", None), "kind", "O") != "O"
+    if not is_numeric and isinstance(actions, Collection) and Color in map(type, actions):
+        refuse_color(next(action for action in actions if isinstance(action, Color)))
+    return whole_numbers(actions, "actions", 1, MoveError)
 
 
 class Batch:
@@ -75,15 +83,27 @@ class Batch:
         observations: bool,
         seed: int | None,
     ) -> None:
-        opponent = NativeBot(opponent) if isinstance(opponent, str) else opponent
+        given = opponent
+        opponent = entrant(given).bot if isinstance(given, str) else given
         if not isinstance(opponent, NativeBot | None):
-            raise ArgumentError(f"a batch's opponent is one of virus.bots, not {opponent!r}")
+            problem = f"a batch's opponent is one of virus.bots, not {given!r}"
+            raise ArgumentError(f"{problem}: rl.vector_env takes any bot")
         seed = seed_for_journal(seed, None)
         n, rows, cols, rules, seat = shape
         rivals = [opponent] if opponent else []
         seat = natural(seat)  # None would draw one
         self._core = GameBatch(
-            n, rows, cols, rules, seat, games, rivals, observations, seed, rotate=False
+            n,
+            rows,
+            cols,
+            rules,
+            seat,
+            games,
+            rivals,
+            observations,
+            seed,
+            rotate=False,
+            own_seeds=[],
         )
         self._recipe = (shape, games, opponent, observations)
         self.seed, self._stepped = seed, False
@@ -114,9 +134,7 @@ class Batch:
         games as they now stand. For those that ended it has "final_lead" and "final_obs", both
         from the side of the player who acted.
         """
-        if isinstance(actions, list | tuple) and Color in map(type, actions):
-            warn_of_color()
-        view = self._core.step(whole_numbers(actions, "actions", 1, MoveError))
+        view = self._core.step(actions_of(actions))
         self._stepped = True
         info = {key: view[key] for key in _STEP_INFO}
         return view["observations"], view["rewards"], view["terminated"], view["truncated"], info

@@ -2,7 +2,8 @@
 
 from typing import final
 
-from virants._core import Game, NativeEngine
+from virants._core import Board, Game, NativeEngine
+from virants.virus._solver import as_game
 from virants.virus._values import Analysis
 
 
@@ -21,6 +22,6 @@ class Engine(NativeEngine):
         # The referee plays an engine natively, and would pass over a subclass's own methods.
         raise TypeError("Engine cannot be subclassed: call one from a bot of your own")
 
-    def analyze(self, game: Game) -> Analysis:
+    def analyze(self, game: Game | Board) -> Analysis:
         """The move that it would play, what it has proved, and what it only estimates."""
-        return self._analyze(Analysis, game)
+        return self._analyze(Analysis, as_game(game))

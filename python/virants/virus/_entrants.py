@@ -8,15 +8,12 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable
 from types import CodeType, TracebackType
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import Any, SupportsIndex
 
-from virants._core import Entrant, Game, NativeBot, NativeEngine, Program
-from virants._identity.version_1 import fingerprint
+from virants._core import Entrant, Game, NativeBot, NativeEngine, Program, is_held_by_outer_game
+from virants._identity import Identity
+from virants._parcel import Parcel
 from virants.errors import ArgumentError
-
-if TYPE_CHECKING:
-    from virants._identity.copies import Version
-    from virants._identity.survey import Survey
 
 Bot = Callable[[Game], SupportsIndex | str] | Program | str
 """A callable from Game to color, a Program, or a BOT as the command line writes it."""
@@ -32,12 +29,12 @@ _REQUESTS = [
 class Scripted:
     """A Python callable, with what the referee needs to know of it."""
 
-    def __init__(
-        self, bot: Callable[[Game], object], originals: "dict[str, Version] | None" = None
-    ) -> None:
+    def __init__(self, bot: Callable[[Game], object]) -> None:
         self.bot = bot
-        self._originals = originals
-        self._refusal: ArgumentError | None = None
+        self.key = id(self.owner)
+        """Bots with one key never play two games at once."""
+        self.has_been_told = False
+        """Whether it is a copy of a bot in mid-game, for which the next game is not new."""
         self._handlers = [signal.getsignal(number) for number in _REQUESTS]
         # An alarm that is already set is the caller's. A later one may be the bot's own.
         self._alarm_handler = signal.getsignal(signal.SIGALRM) if _HAS_ALARMS else None
@@ -45,40 +42,25 @@ class Scripted:
             self._handlers.append(self._alarm_handler)
 
     @functools.cached_property
-    def _versions(self) -> "dict[str, Version]":
-        from virants._identity.copies import versions
-
-        return versions(self.bot)
+    def parcel(self) -> Parcel:
+        return Parcel(self, _name(self.bot))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scripted, (self.bot, self._versions)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Scripted":
-        return Scripted(copy.deepcopy(self.bot, memo))
-
-    def _check_code(self) -> None:
-        """In a copy that was sent to a pool, before its first game."""
-        from virants._identity.copies import refuse_outdated
-
-        originals, self._originals = self._originals, None
-        try:
-            refuse_outdated(self.bot, originals or {})
-        except ArgumentError as refusal:
-            self._refusal = refusal
-            raise
+        return Scripted, (self.bot,)
 
     @property
     def owner(self) -> Any:
         """The object that holds the bot's state: for `player.move`, the player."""
         return self.bot.__self__ if inspect.ismethod(self.bot) else self.bot
 
-    def identity(self) -> int:
-        return id(self.owner)
+    @property
+    def has_memory(self) -> bool:
+        return hasattr(self.owner, "new_game")
 
     def new_game(self, seat: int, seed: int, time_limit: float | None) -> None:
-        if self._originals:
-            self._check_code()
-        if hasattr(self.owner, "new_game"):
+        if self.has_been_told:
+            self.has_been_told = False
+        elif self.has_memory:
             self.owner.new_game(seat, seed, time_limit)
 
     def interruption(self, error: BaseException, frames: TracebackType | None) -> object:
@@ -93,28 +75,16 @@ class Scripted:
             is_exit = not isinstance(error, Exception)
             handlers = set(map(_code_of, self._handlers + [self._alarm_handler] * is_exit))
             is_handlers = any(frame.f_code in handlers for frame, _ in traceback.walk_tb(frames))
-            if is_handlers or isinstance(error, KeyboardInterrupt) or error is self._refusal:
+            if is_handlers or isinstance(error, KeyboardInterrupt):
                 return errors[-1]
             error = error.__context__ or error
             frames = error.__traceback__
         return None
 
-    def journal_id(self) -> str | None:
-        holders = self.bot, self.owner
-        given = (getattr(holder, "journal_id", None) for holder in holders)
-        return next((str(one) for one in given if one is not None), None)
+    def identity(self) -> Identity:
+        from virants._identity.survey import identity_of  # it is slow to load
 
-    @functools.cached_property
-    def _survey(self) -> "Survey":
-        from virants._identity.survey import Survey  # it is slow to load
-
-        return Survey(self.bot)
-
-    def parts(self) -> dict[str, str]:
-        return self._survey.parts()
-
-    def description_in_version_1(self) -> str:
-        return f"{_name(self.bot)} {fingerprint(self.bot)}"
+        return identity_of(_name(self.bot), self.bot)
 
 
 def _code_of(function: object) -> CodeType | None:
@@ -133,7 +103,7 @@ def _name(bot: object) -> str:
 
 
 def entrants(named_bots: Iterable[tuple[str | None, Bot]]) -> list[Entrant]:
-    """A bot with state that is entered twice is copied, to have two."""
+    """A bot with a memory is copied if it is entered twice, or is in the calling game."""
     found: list[Entrant] = []
     seen: set[int] = set()
     for name, given in named_bots:
@@ -145,9 +115,12 @@ def entrants(named_bots: Iterable[tuple[str | None, Bot]]) -> list[Entrant]:
             natural, bot = getattr(given, "name", "engine"), given
         elif callable(given) and not isinstance(given, type):
             natural, bot = _name(given), Scripted(given)
-            if bot.identity() in seen and hasattr(bot.owner, "new_game"):
+            is_held = is_held_by_outer_game(bot.key)
+            if bot.has_memory and (is_held or bot.key in seen):
                 bot = copy.deepcopy(bot)
-            seen.add(bot.identity())
+            elif is_held:
+                bot.key = id(bot)
+            seen.add(bot.key)
         else:
             advice = "make an instance of it" if isinstance(given, type) else "use a function"
             raise ArgumentError(f"{given!r} is not a bot: {advice}, an Engine or a Program")

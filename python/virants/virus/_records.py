@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
@@ -33,6 +33,8 @@ class Fault:
     """What it did, in plain words."""
     stderr: str
     """The tail of its standard error, or its traceback."""
+    seconds: float | None = field(default=None, compare=False, kw_only=True)
+    """If it was late, how long the referee waited for that move."""
 
 
 class Record(Pictured):
@@ -50,7 +52,7 @@ class Record(Pictured):
     @classmethod
     def load(cls, path: StrPath, index: int = 0) -> "Record":
         """Reads a saved record, or one game of a match's file."""
-        found = RecordList.load(path, natural(index), 1).get(0)
+        found = RecordList.load(path, natural(index), 1, False).get(0)
         if found is None:
             raise FileError(f"{os.fspath(path)}: there is no game {index}")
         return cls._of(found)
@@ -143,7 +145,7 @@ class Stored:
     fingerprint: int
 
     def load(self) -> RecordList:
-        found = RecordList.load(self.path, 0, self.count)
+        found = RecordList.load(self.path, 0, self.count, False)
         if found.fingerprint() != self.fingerprint:
             raise FileError(f"{self.path}: it no longer holds this result's {self.count} games")
         return found
@@ -159,9 +161,12 @@ class Records(Sequence[Record]):
         self._source = source
 
     @classmethod
-    def load(cls, path: StrPath) -> "Records":
-        """Reads every game in a file."""
-        found = RecordList.load(path, 0, None)
+    def load(cls, path: StrPath, superseded: bool = False) -> "Records":
+        """Reads every game in a file.
+
+        Of a contest's journal it gives those that count now, and with `superseded`, all.
+        """
+        found = RecordList.load(path, 0, None, superseded)
         if found.warning:
             warnings.warn(message(found.warning), JournalWarning, stacklevel=2)
         return cls(found)

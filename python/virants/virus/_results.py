@@ -1,10 +1,10 @@
 """The results of matches and tournaments."""
 
-import math
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from html import escape
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from virants._core import Particulars, Report, load_results
@@ -44,22 +44,12 @@ def _save_html(result: "MatchResult | TournamentResult", path: StrPath) -> None:
         # An earlier release pickled it. Its bots came in the order in which they first played.
         names = dict.fromkeys(name for record in result.records for name in record.bots)
         particulars = Particulars.of_names(list(names))
-    particulars.save_html(result.records._list, path)
-
-
-def _mean(value: float, style: str) -> str:
-    return "-" if math.isnan(value) else format(value, style)
-
-
-def _footnote(result: "MatchResult | TournamentResult") -> str:
-    note = "".join(f" {name} forfeited {games}." for name, games in result.forfeits.items())
-    resumed = len(result.records) - result.played
-    return note + (f" Played {result.played} now; {resumed} came from the journal." * (resumed > 0))
+    particulars.save_html(result.records._list, isinstance(result, MatchResult), path)
 
 
 @dataclass(frozen=True, repr=False)
 class MatchResult:
-    """A match, from its first bot's side. Intervals are 95%, and computed over pairs."""
+    """A match, from its first bot's side. Intervals are 95%, and their unit is the board."""
 
     bots: tuple[str, str]
     seed: int
@@ -70,13 +60,14 @@ class MatchResult:
     """How many pairs scored 0, 0.5, 1, 1.5 and 2 points."""
     score: float
     """The share of the points, from 0 to 1."""
-    lead: float
-    """The mean lead in cells."""
-    lead_error: float
+    # These may be NaN, which equals nothing. The records decide them.
+    lead: float = field(compare=False)
+    """The mean lead in cells, over the pairs with no forfeit. With no such pair it is NaN."""
+    lead_error: float = field(compare=False)
     """Its standard error."""
-    lead_interval: tuple[float, float]
+    lead_interval: tuple[float, float] = field(compare=False)
     elo: float
-    """After a clean sweep, this is the finite end of the interval: a bound."""
+    """It is finite even after a clean sweep, when one end of its interval is not."""
     elo_interval: tuple[float, float]
     los: float
     """The likelihood of superiority."""
@@ -90,6 +81,8 @@ class MatchResult:
     _text: str = field(compare=False)
     played: int = field(default=0, compare=False, kw_only=True)
     """How many of the games this call played. The others came from `out`."""
+    unplayed: int = field(default=0, compare=False, kw_only=True)
+    """Of a journal that was loaded unfinished, the games that are still to be played."""
     _particulars: Particulars | None = field(default=None, compare=False, kw_only=True)
 
     @classmethod
@@ -113,16 +106,7 @@ class MatchResult:
         return self._text.rstrip()
 
     def _repr_html_(self) -> str:
-        header = ["bot", "opponent", "wins", "draws", "losses", "score", "lead in cells", "Elo"]
-        row = [*self.bots, *map(str, (self.wins, self.draws, self.losses)), f"{self.score:.1%}"]
-        row.append("{:+.1f} ({:+.1f} to {:+.1f})".format(self.lead, *self.lead_interval))
-        ranged = "{:+.0f} ({:+.0f} to {:+.0f})".format(self.elo, *self.elo_interval)
-        bounds = {0.0: f"at most {self.elo:+.0f}", 1.0: f"at least {self.elo:+.0f}"}
-        row.append(bounds.get(self.score, ranged))
-        note = f"Seed {self.seed}; 95% intervals over pairs of games."
-        if self.llr is not None:
-            note += f" SPRT: {self.accepted or 'nothing'} accepted (LLR {self.llr:.2f})."
-        return html_table(header, [row], note + _footnote(self))
+        return f'<pre class="tex2jax_ignore mathjax_ignore">{escape(repr(self))}</pre>'
 
 
 @dataclass(frozen=True, repr=False)
@@ -131,7 +115,8 @@ class TournamentResult:
 
     seed: int
     standings: Table
-    """Best first: bot, elo, low and high (95%), score, wins, draws, losses, lead and forfeits."""
+    """Best first: bot, elo, low and high (95%), score, wins, draws, losses, lead, forfeits and
+    place. Places go by score, then by fewer forfeits, then by lead, and equals share one."""
     cross_table: dict[str, dict[str, float]]
     """`cross_table[a][b]` is the points that a took from b."""
     forfeits: dict[str, int]
@@ -140,9 +125,13 @@ class TournamentResult:
     _text: str = field(compare=False)
     played: int = field(default=0, compare=False, kw_only=True)
     """How many of the games this call played. The others came from `out`."""
+    unplayed: int = field(default=0, compare=False, kw_only=True)
+    """Of a journal that was loaded unfinished, the games that are still to be played."""
     unqualified: dict[str, str] = field(default_factory=dict, kw_only=True)
     """In a `contest`, the entries that played nothing, each with the reason."""
     _particulars: Particulars | None = field(default=None, compare=False, kw_only=True)
+    _cells: list[list[str]] | None = field(default=None, compare=False, kw_only=True)
+    _footnotes: list[str] | None = field(default=None, compare=False, kw_only=True)
 
     @classmethod
     def _of(cls, report: Report, journal: str | None = None) -> Self:
@@ -177,18 +166,10 @@ class TournamentResult:
         return self._text.rstrip()
 
     def _repr_html_(self) -> str:
-        names = list(self.cross_table)
-        against = self.cross_table.values()
-        rows = [
-            [
-                *(str(place), row.bot, f"{row.elo:+.0f}", f"{row.low:+.0f} to {row.high:+.0f}"),
-                *(_mean(row.score, ".1%"), _mean(row.lead, "+.1f")),
-                *(f"{points[n]:g}" if n in points else "" for n in names),
-            ]
-            for place, (row, points) in enumerate(zip(self.standings, against, strict=True), 1)
-        ]
-        header = ["", "bot", "Elo", "95% range", "score", "lead", *(f"vs {row[0]}" for row in rows)]
-        note = f"{len(self.records)} games, seed {self.seed}."
-        for name, reason in self.unqualified.items():
-            note += f" {name} did not qualify: {reason.splitlines()[0]}."
-        return html_table(header, rows, note + _footnote(self))
+        if self._cells is None:  # an earlier release pickled it
+            return self.standings._repr_html_()
+        header, *rows = self._cells
+        reasons = {name: reason.splitlines()[0] for name, reason in self.unqualified.items()}
+        notes = [f"{name} did not qualify: {reason}." for name, reason in reasons.items()]
+        heading = f"{len(self.records)} games, seed {self.seed}."
+        return html_table(header, rows, " ".join([heading, *notes, *(self._footnotes or [])]))

@@ -8,7 +8,7 @@ from html import escape
 from typing import Any
 
 from virants import _core
-from virants._bulk import run_job
+from virants._bulk import journal, run_job
 from virants._checks import expect
 from virants._core import Board, Budget, Game, RecordData
 from virants._files import StrPath
@@ -65,6 +65,7 @@ def review(
     memory_mb: int = 256,
     workers: int | None = None,
     out: StrPath | None = None,
+    resume: bool = False,
     executor: Executor | None = None,
     progress: bool | None = None,
 ) -> Review:
@@ -81,12 +82,13 @@ def review(
         expect(game, "game", Game, Record, Records, MatchResult, TournamentResult)
     games: Any = game.records if isinstance(game, MatchResult | TournamentResult) else game
     is_one = not isinstance(games, Iterable)
+    given_out = journal(out, resume)
     if is_one and out is None and executor is None:
         played = _played(games)
         ply = (played if isinstance(played, Game) else played.game()).ply
         with Progress("move", ply, progress) as bar:
             return review_one(games, budget, bar)
     subjects = list(map(_played, [games] if is_one else games))
-    open_job = partial(_core.open_review, subjects, budget, out)
+    open_job = partial(_core.open_review, subjects, budget, given_out)
     report = run_job(open_job, unit="game", workers=workers, executor=executor, progress=progress)
     return _review_of(**report, is_of_one_game=is_one)

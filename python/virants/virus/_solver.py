@@ -7,7 +7,7 @@ from numbers import Integral
 from typing import Any
 
 from virants import _core
-from virants._bulk import run_job
+from virants._bulk import journal, run_job
 from virants._core import Board, Budget, Game, ProofData, Rules
 from virants._files import StrPath
 from virants._progress import Progress
@@ -112,10 +112,11 @@ def solve_many(
     memory_mb: int = 256,
     workers: int | None = None,
     out: StrPath | None = None,
+    resume: bool = False,
     executor: Executor | None = None,
     progress: bool | None = None,
 ) -> Table:
-    """Solves each board or game. The limits are for each; `out` is a journal to resume from.
+    """Solves each board or game. The limits are for each; `out` is a journal to go on from.
 
     The columns are those of a Solution: result, move (0 for none), low, high, nodes and seconds.
     `each_move` adds the bounds after each color, as `solve_moves` gives them: low_1, high_1 and so
@@ -123,6 +124,13 @@ def solve_many(
     """
     games = [as_game(board, rules) for board in boards]
     budget = Budget(seconds, nodes, threads, memory_mb)
-    open_job = partial(_core.open_solve_many, games, margin, each_move, check, budget, out)
+    open_job = partial(
+        _core.open_solve_many, games, margin, each_move, check, budget, journal(out, resume)
+    )
     columns = run_job(open_job, unit="board", workers=workers, executor=executor, progress=progress)
     return table_of(columns, text=str)
+
+
+def load_solutions(path: StrPath) -> Table:
+    """The rows that the journal of a `solve_many` has so far. Its boards are not needed."""
+    return table_of(_core.load_solutions(path), text=str)

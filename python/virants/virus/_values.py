@@ -65,9 +65,7 @@ class Analysis(Pictured):
     """The lead after each color: a guess, unless its `value_bounds` meet."""
     game: Game = field(repr=False)
     """The position that was analyzed."""
-    value_bounds: dict[Color, tuple[int, int]] = field(
-        default_factory=dict, compare=False, kw_only=True
-    )
+    value_bounds: dict[Color, tuple[int, int]] = field(default_factory=dict, kw_only=True)
     """What is proved of the lead after each color, as (low, high). `values` lie within these."""
 
     def __setstate__(self, state: dict[str, object]) -> None:

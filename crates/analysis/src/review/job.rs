@@ -1,13 +1,13 @@
 use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 use virants_base::{Cancel, Error};
 use virants_engine::{Limit, Resources, ReviewLimit, ReviewedMove, review};
-use virants_jobs::{Job, Task, Witness, cores, digest};
+use virants_jobs::{Job, Task, cores, digest};
 
 use super::Subject;
-use crate::solver_release::SolverRelease;
+use crate::listed::with_stored_list;
 
 /// Reviews many games, one to a task.
 #[derive(Clone, Debug)]
@@ -35,6 +35,13 @@ pub struct ReviewOne {
 pub struct Reviewed {
     pub index: u64,
     pub moves: Vec<ReviewedMove>,
+    /// A digest of the game, since release 0.3.
+    #[serde(default)]
+    input: Option<String>,
+}
+
+fn input_of(subject: &Subject) -> Vec<u8> {
+    json!([subject.game, subject.opening]).to_string().into_bytes()
 }
 
 impl ReviewOne {
@@ -54,7 +61,8 @@ impl ReviewOne {
             watcher,
             progress,
         );
-        Ok(Reviewed { index: self.index, moves: moves? })
+        let input = Some(digest([input_of(&self.subject)]));
+        Ok(Reviewed { index: self.index, moves: moves?, input })
     }
 }
 
@@ -82,14 +90,17 @@ impl Job for ReviewMany {
         ReviewOne { index, subject, limit: self.limit, resources: self.resources }
     }
 
-    fn settings(&self) -> serde_json::Value {
+    fn settings(&self) -> Value {
         let (seconds, nodes) = self.limit.parts();
-        let text = |one: &Subject| json!([one.game, one.opening]).to_string().into_bytes();
-        json!({"games": digest(self.subjects.iter().map(text)), "seconds": seconds, "nodes": nodes})
+        json!({"seconds": seconds, "nodes": nodes})
     }
 
-    fn witness(&self, _: &Cancel) -> Result<Option<Box<dyn Witness<Reviewed>>>, Error> {
-        Ok(Some(Box::new(SolverRelease::new(true))))
+    fn settings_beside(&self, stored: &Value) -> Value {
+        with_stored_list(self.settings(), stored, "games", self.subjects.iter().map(input_of))
+    }
+
+    fn depends_on_release(&self) -> bool {
+        true
     }
 
     fn default_workers(&self) -> usize {
@@ -97,9 +108,12 @@ impl Job for ReviewMany {
     }
 
     fn is_output_of(&self, index: u64, output: &Reviewed) -> bool {
-        let Subject { game, opening, .. } = &self.subjects[index as usize];
+        let subject @ Subject { game, opening, .. } = &self.subjects[index as usize];
+        let is_its =
+            output.input.as_ref().is_none_or(|input| *input == digest([input_of(subject)]));
         let played = game.moves().iter().copied().enumerate().skip(*opening);
-        output.index == index && output.moves.iter().map(|one| (one.ply, one.played)).eq(played)
+        let has_its_moves = output.moves.iter().map(|one| (one.ply, one.played)).eq(played);
+        output.index == index && is_its && has_its_moves
     }
 
     fn empty_tally(&self, _: bool) -> Vec<Reviewed> {

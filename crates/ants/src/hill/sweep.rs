@@ -154,9 +154,9 @@ impl Sweep {
         Ok(Self { axes, runs, seed, tasks })
     }
 
-    /// The values that each parameter takes.
-    pub fn axes(&self) -> &Axes {
-        &self.axes
+    /// Whether any population is of kinds.
+    pub fn has_kinds(&self) -> bool {
+        self.axes.population.iter().any(|one| matches!(**one, Population::Kinds(_)))
     }
 
     /// The parameters of a task.
@@ -201,6 +201,10 @@ impl Job for Sweep {
 
     fn settings(&self) -> serde_json::Value {
         serde_json::json!(self)
+    }
+
+    fn depends_on_release(&self) -> bool {
+        self.has_kinds()
     }
 
     fn task(&self, index: u64) -> Run {

@@ -4,12 +4,13 @@ use std::time::Duration;
 use virants_base::Error;
 use virants_base::text::shown_name;
 use virants_engine::{Engine, Limit, Resources};
+use virants_jobs::Author;
 use virants_virus::Random;
 
 use super::builtin::BuiltinBot;
 use crate::program::bot::ProgramBot;
 use crate::protocol::TIME_LIMIT;
-use crate::{Bot, Builtin, Content, EngineBot, Program, Seat, Venue};
+use crate::{Bot, Builtin, EngineBot, Program, Seat, Venue};
 
 /// The most that can meet in one round robin.
 pub const MAX_ENTRANTS: usize = 500;
@@ -20,10 +21,10 @@ pub trait Foreign: Send + Sync {
     fn bot(&self) -> Box<dyn Bot>;
     /// The same for entrants that are one object, which must not play two games at once.
     fn identity(&self) -> usize;
-    /// What a journal knows it by, as it is now.
-    fn content(&self) -> Result<Content, Error>;
-    /// What a journal of version 1 knows it by.
-    fn description_in_version_1(&self) -> Result<String, Error>;
+    /// Whether it was entered by a bot that is itself in the middle of a move.
+    fn is_nested(&self) -> bool;
+    /// What a journal can see of it.
+    fn author(&self) -> Result<Author, Error>;
 }
 
 /// The kinds of bot.

@@ -27,7 +27,18 @@ fn playing() -> &'static Playing {
 const INTERPRETER: usize = 0;
 
 // A bot may play games of its own as it thinks.
-thread_local!(static HAS_INTERPRETER: Cell<bool> = const { Cell::new(false) });
+thread_local!(static GAMES_UNDER_WAY: Cell<usize> = const { Cell::new(0) });
+
+/// Whether this thread is in a game of a foreign bot. A game that it starts now must not wait for
+/// what that one holds.
+pub fn is_in_a_game() -> bool {
+    GAMES_UNDER_WAY.get() > 0
+}
+
+/// Whether the foreign bot with this identity is in a game, on any thread.
+pub fn is_playing(identity: usize) -> bool {
+    playing().bots.lock().unwrap_or_else(PoisonError::into_inner).contains(&identity)
+}
 
 /// Holds the foreign bots of one game until it is dropped.
 pub(crate) struct Reservation(Vec<usize>);
@@ -39,19 +50,22 @@ impl Reservation {
         is_timed: bool,
         cancel: &Cancel,
     ) -> Result<Self, Error> {
-        let identity = |entrant: &Entrant| match &entrant.kind {
-            BotKind::Foreign(bot) => Some(bot.identity()),
-            _ => None,
-        };
-        let mut wanted: Vec<usize> = entrants.into_iter().filter_map(identity).collect();
-        if is_timed && !wanted.is_empty() && !HAS_INTERPRETER.get() {
+        let mut wanted = Vec::new();
+        let mut is_nested = false;
+        for entrant in entrants {
+            if let BotKind::Foreign(bot) = &entrant.kind {
+                wanted.push(bot.identity());
+                is_nested |= bot.is_nested();
+            }
+        }
+        if is_timed && !wanted.is_empty() && !is_nested {
             wanted.push(INTERPRETER);
         }
         while !wanted.is_empty() {
             let mut bots = playing().bots.lock().unwrap_or_else(PoisonError::into_inner);
             if !wanted.iter().any(|bot| bots.contains(bot)) {
                 bots.extend(&wanted);
-                HAS_INTERPRETER.set(HAS_INTERPRETER.get() || wanted.contains(&INTERPRETER));
+                GAMES_UNDER_WAY.set(GAMES_UNDER_WAY.get() + 1);
                 break;
             }
             drop(playing().freed.wait_timeout(bots, POLL_EVERY));
@@ -66,7 +80,7 @@ impl Reservation {
 impl Drop for Reservation {
     fn drop(&mut self) {
         if !self.0.is_empty() {
-            HAS_INTERPRETER.set(HAS_INTERPRETER.get() && !self.0.contains(&INTERPRETER));
+            GAMES_UNDER_WAY.set(GAMES_UNDER_WAY.get() - 1);
             let Playing { bots, freed } = playing();
             bots.lock().unwrap_or_else(PoisonError::into_inner).retain(|bot| !self.0.contains(bot));
             freed.notify_all();

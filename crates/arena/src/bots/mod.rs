@@ -14,5 +14,6 @@ pub use builtin::Builtin;
 pub use engine::EngineBot;
 pub use entrant::{BotKind, Entrant, Foreign, MAX_ENTRANTS};
 pub(crate) use exclusive::Reservation;
+pub use exclusive::{is_in_a_game, is_playing};
 pub use seat::Seat;
 pub use turn::Turn;

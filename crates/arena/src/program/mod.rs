@@ -1,20 +1,23 @@
 //! Bots that are other programs.
 
 pub(crate) mod bot;
+mod build;
 pub mod java;
 pub(crate) mod mistakes;
 mod python;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use virants_base::Error;
-use virants_jobs::digest;
 use virants_process::{Command, CommandError};
 
+pub use self::build::Build;
+
 /// A command that speaks the protocol.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub struct Program {
     /// What is run for each game.
     pub command: Command,
@@ -22,11 +25,13 @@ pub struct Program {
     pub journal_id: Option<String>,
     /// Whether what it prints to standard error is passed on to the referee's.
     pub shows_stderr: bool,
+    /// What it was built from, if it was given as a source.
+    pub build: Option<Arc<Build>>,
 }
 
 impl From<Command> for Program {
     fn from(command: Command) -> Self {
-        Self { command, journal_id: None, shows_stderr: false }
+        Self { command, journal_id: None, shows_stderr: false, build: None }
     }
 }
 
@@ -53,9 +58,15 @@ impl Program {
         }
     }
 
-    /// The values of variables may be secret, so a journal gets only this.
-    pub(crate) fn environment_digest(&self) -> String {
-        let variables = self.command.environment.iter();
-        digest(variables.map(|(key, value)| format!("{key:?}={value:?}").into_bytes()))
+    /// The files and folders that its arguments name, also as in `--book=FILE`. Its own folder is
+    /// left out, since that holds all sorts of things, such as a journal.
+    pub fn named_paths(&self) -> impl Iterator<Item = PathBuf> {
+        let own = self.command.folder.canonicalize().unwrap_or_default();
+        self.command.words[1..].iter().filter_map(move |word| {
+            let flag = word.to_str().filter(|word| word.starts_with('-'));
+            let value = flag.and_then(|flag| flag.split_once('=')).map(|(_, value)| value.as_ref());
+            let path = self.command.folder.join::<&OsStr>(value.unwrap_or(word));
+            path.canonicalize().is_ok_and(|real| !own.starts_with(real)).then_some(path)
+        })
     }
 }

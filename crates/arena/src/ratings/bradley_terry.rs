@@ -5,7 +5,7 @@ type Matrix = Vec<Vec<f64>>;
 /// Elo ratings, with a mean of 0, from the results of each pairing of a round robin.
 ///
 /// Each bot also gets one imaginary pair, half won and half lost, spread over all the others, which
-/// keeps a clean sweep finite. The intervals come from the spread over pairs (a sandwich estimate),
+/// keeps a clean sweep finite. The intervals come from the spread over boards (a sandwich estimate),
 /// and one is open on the side where a bot won or lost every game.
 pub fn bradley_terry(bots: usize, results: &[([usize; 2], &Pairs)]) -> Vec<Estimate> {
     if bots < 2 {
@@ -25,8 +25,9 @@ pub fn bradley_terry(bots: usize, results: &[([usize; 2], &Pairs)]) -> Vec<Estim
                 slopes[one] += times * (score - expected);
                 slopes[other] -= times * (score - expected);
                 link(&mut curvature, one, other, times * expected * (1.0 - expected));
-                link(&mut spread, one, other, times * (score - expected).powi(2));
             }
+            let imaginary = prior * (expected.powi(2) + (1.0 - expected).powi(2));
+            link(&mut spread, one, other, pairs.scores.squares_about(expected) + imaginary);
         }
         covariance = (inverse(curvature), spread);
         let steps: Vec<f64> = covariance.0.iter().map(|row| dot(row, &slopes)).collect();

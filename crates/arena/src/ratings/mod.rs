@@ -1,12 +1,14 @@
 //! Statistics over pairs of games. The two games on one board are far from independent, since
-//! the first player usually wins both, so the pair is the unit everywhere.
+//! the first player usually wins both, so they count together. So do
+//! all the pairs on a board that is played again.
 
 mod bradley_terry;
 mod pairs;
+mod sample;
 mod sprt;
 
 pub use bradley_terry::bradley_terry;
-pub use pairs::Pairs;
+pub use pairs::{Pair, Pairs};
 pub use sprt::{Hypothesis, Sprt};
 
 /// An estimate with its 95% interval. An end that the data leave open is infinite (`null` in JSON).

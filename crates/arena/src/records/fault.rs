@@ -55,7 +55,7 @@ impl FaultKind {
 }
 
 /// A fault, and whose it was.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Forfeit {
     /// The seat of the bot that is to blame.
     pub player: usize,
@@ -64,6 +64,9 @@ pub struct Forfeit {
     pub fault: Fault,
     /// The tail of its standard error.
     pub stderr: String,
+    /// If it was late, how long the referee waited for that move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<f64>,
 }
 
 impl Forfeit {

@@ -1,10 +1,11 @@
 //! Reading records from a file.
 
+use std::io::BufRead;
 use std::ops::ControlFlow;
 use std::path::Path;
 
 use serde_json::Value;
-use virants_base::{Cancel, Error, Input, decoded};
+use virants_base::{Cancel, Error};
 use virants_jobs::{Entry, Header, JournalLine, MAX_LINE, Version, read_journal};
 
 use crate::Record;
@@ -55,31 +56,19 @@ fn parse_record(line: &JournalLine) -> Result<Record, Error> {
     Ok(record)
 }
 
-/// Passes each record in a file to `take`, until that returns `false`. The file may be a journal,
-/// even one that is being written, or hold a single record spread over many lines.
+/// Passes each item of some decoded text to `take`, until that returns `false` or finds one invalid.
+/// The text may be a journal, even one that is being written, or one record spread over many lines.
 ///
 /// Returns a warning if a journal of version 2 ends in the middle of a line.
-pub fn read_records(
-    path: &Path,
-    cancel: &Cancel,
-    take: &mut dyn FnMut(Record) -> Result<bool, Error>,
-) -> Result<Option<String>, Error> {
-    read_items(path, cancel, &mut |item| match item {
-        Item::Game(record) => take(*record),
-        _ => Ok(true),
-    })
-}
-
-/// The same as [`read_records`], with the headers and notes. `take` may object to one as invalid.
 pub fn read_items(
+    text: &mut dyn BufRead,
     path: &Path,
+    is_pipe: bool,
     cancel: &Cancel,
     take: &mut dyn FnMut(Item) -> Result<bool, Error>,
 ) -> Result<Option<String>, Error> {
-    let input = Input::open_or_stdin(path, cancel)?;
-    let is_pipe = input.length().is_none();
     let mut gap_start = None;
-    let extent = read_journal(&mut decoded(input), path, cancel, &mut |entry, line| {
+    let extent = read_journal(text, path, cancel, &mut |entry, line| {
         if is_pipe && line.start() > MAX_PIPE_BYTES {
             return Err(Error::file(path, "at most 1 GiB is read of a pipe: save it to a file"));
         } else if line.start() - *gap_start.get_or_insert(line.start()) > MAX_LINE {

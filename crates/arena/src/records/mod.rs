@@ -5,6 +5,6 @@ mod file;
 mod record;
 
 pub use fault::{Fault, FaultKind, Forfeit};
-pub use file::{CONTEST_JOURNAL, Item, ROUND_ROBIN_JOURNAL, read_items, read_records};
+pub use file::{CONTEST_JOURNAL, Item, ROUND_ROBIN_JOURNAL, read_items};
 pub(crate) use record::RecordVersion;
 pub use record::{Fingerprint, Reason, Record, Verdict};

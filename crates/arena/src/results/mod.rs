@@ -1,10 +1,13 @@
 //! What some games add up to. The terminal, JSON, Python and the page all show these figures.
 
+mod games;
 mod particulars;
 mod report;
 mod standings;
+mod text;
 
-pub use particulars::{Particulars, Results};
-pub use report::{Forfeits, MatchReport, Placing, TournamentReport};
+pub use games::Results;
+pub use particulars::Particulars;
+pub use report::{Figures, Forfeits, MatchReport, Placing, TournamentReport};
 pub(crate) use standings::pairing_number;
 pub use standings::{Standings, pairings};

@@ -1,13 +1,12 @@
-//! Results, as data and as text.
+//! The figures of a result. They are computed here, and only displayed elsewhere.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
-use virants_base::text::{printable, shown_name};
 
-use crate::ratings::{Estimate, Hypothesis, bradley_terry};
+use crate::ratings::{Estimate, Hypothesis, Pairs, bradley_terry};
 use crate::{Standings, pairings};
 
 /// The games that one bot forfeited.
@@ -23,7 +22,7 @@ pub struct Forfeits {
     /// The last line of its standard error in that game.
     stderr: Option<String>,
     #[serde(skip)]
-    account: String,
+    pub(super) account: String,
 }
 
 /// A match, from its first bot's side.
@@ -46,6 +45,11 @@ pub struct MatchReport {
     pub forfeits: Vec<Forfeits>,
     /// The games of this run, if there was one. The others came from a journal.
     pub played: Option<u64>,
+    /// The games that are still to be played.
+    pub unplayed: u64,
+    /// The pairs that the lead leaves out.
+    #[serde(skip)]
+    pub(super) forfeited_pairs: u64,
 }
 
 /// One bot's line of a tournament.
@@ -62,6 +66,8 @@ pub struct Placing {
     pub forfeits: u64,
     /// Its points against each bot, in the order of the placings; none against itself.
     pub points: Vec<Option<f64>>,
+    /// By score, then by fewer forfeits, then by lead. Equals share one.
+    pub place: u64,
 }
 
 /// A round robin, best bot first.
@@ -76,11 +82,58 @@ pub struct TournamentReport {
     pub forfeits: Vec<Forfeits>,
     /// The games of this run, if there was one. The others came from a journal.
     pub played: Option<u64>,
+    /// The games that are still to be played.
+    pub unplayed: u64,
+    /// The boards of a contest's file that it does not play.
+    pub unused_boards: u64,
+}
+
+/// The figures of any result.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+#[allow(missing_docs)]
+pub enum Figures {
+    Match(Box<MatchReport>),
+    Tournament(TournamentReport),
+}
+
+impl Figures {
+    /// The number of games.
+    pub fn games(&self) -> u64 {
+        match self {
+            Self::Match(report) => report.wins + report.draws + report.losses,
+            Self::Tournament(report) => report.games,
+        }
+    }
+
+    /// The bots that forfeited.
+    pub fn forfeits(&self) -> &[Forfeits] {
+        match self {
+            Self::Match(report) => &report.forfeits,
+            Self::Tournament(report) => &report.forfeits,
+        }
+    }
+
+    /// The games of this run, if there was one.
+    pub fn played(&self) -> Option<u64> {
+        match self {
+            Self::Match(report) => report.played,
+            Self::Tournament(report) => report.played,
+        }
+    }
+
+    /// The games that are still to be played.
+    pub fn unplayed(&self) -> u64 {
+        match self {
+            Self::Match(report) => report.unplayed,
+            Self::Tournament(report) => report.unplayed,
+        }
+    }
 }
 
 impl Standings {
     fn forfeits(&self) -> Vec<Forfeits> {
-        let all = self.names.iter().zip(&self.forfeits);
+        let all = self.particulars.names.iter().zip(&self.forfeits);
         all.filter_map(|(bot, (games, first))| {
             let (game, forfeit) = first.as_ref()?;
             Some(Forfeits {
@@ -95,13 +148,25 @@ impl Standings {
         .collect()
     }
 
-    /// The results of the first two entrants against each other.
-    pub fn match_report(&self, played: Option<u64>) -> MatchReport {
+    /// Its figures, when `played` of its games are new.
+    pub fn figures(&self, played: Option<u64>) -> Figures {
+        match self.particulars.is_match {
+            true => Figures::Match(Box::new(self.match_report(played))),
+            false => Figures::Tournament(self.tournament_report(played)),
+        }
+    }
+
+    fn unplayed(&self) -> u64 {
+        if self.is_decided() { 0 } else { self.particulars.planned.saturating_sub(self.games()) }
+    }
+
+    fn match_report(&self, played: Option<u64>) -> MatchReport {
         let pairs = &self.pairs[0];
         let [wins, draws, losses] = pairs.games;
+        let sprt = self.particulars.sprt;
         MatchReport {
-            bots: [0, 1].map(|at| self.names[at].clone()),
-            seed: self.seed,
+            bots: [0, 1].map(|at| self.particulars.names[at].clone()),
+            seed: self.particulars.seed,
             wins,
             draws,
             losses,
@@ -111,150 +176,101 @@ impl Standings {
             lead_error: pairs.lead_error(),
             elo: pairs.elo(),
             los: pairs.superiority(),
-            llr: self.sprt.map(|sprt| sprt.llr(pairs)),
-            accepted: self.sprt.and_then(|sprt| sprt.verdict(pairs)),
+            llr: sprt.map(|sprt| sprt.llr(pairs)),
+            accepted: sprt.and_then(|sprt| sprt.verdict(pairs)),
             forfeits: self.forfeits(),
             played,
+            unplayed: self.unplayed(),
+            forfeited_pairs: pairs.count() - pairs.lead_total().1,
         }
     }
 
-    /// The ratings and the cross table.
-    pub fn tournament_report(&self, played: Option<u64>) -> TournamentReport {
-        let count = self.names.len();
+    fn tournament_report(&self, played: Option<u64>) -> TournamentReport {
+        let count = self.particulars.names.len();
         let results: Vec<_> = pairings(count).zip(&self.pairs).collect();
         let ratings = bradley_terry(count, &results);
-        // For each two bots: wins, draws and losses, and the mean lead.
+        let mut totals = vec![Total::default(); count];
         let mut cross = vec![vec![None; count]; count];
         for &([one, other], pairs) in results.iter().filter(|(_, pairs)| pairs.count() > 0) {
-            let ([wins, draws, losses], lead) = (pairs.games, pairs.lead().value);
-            cross[one][other] = Some(([wins, draws, losses], lead));
-            cross[other][one] = Some(([losses, draws, wins], -lead));
+            let own = Total::of(pairs);
+            for (bot, opponent, total) in [(one, other, own), (other, one, own.reversed())] {
+                cross[bot][opponent] = Some(total.points());
+                totals[bot].add(total);
+            }
         }
+        let merit = |bot: usize| {
+            // NaN goes last.
+            let known = |figure: f64| if figure.is_nan() { f64::NEG_INFINITY } else { figure };
+            (known(totals[bot].score()), Reverse(self.forfeits[bot].0), known(totals[bot].lead()))
+        };
         let mut order: Vec<usize> = (0..count).collect();
-        order.sort_by_key(|&bot| -(ratings[bot].value * 1000.0).round() as i64);
-        let points = |[wins, draws, _]: [u64; 3]| wins as f64 + draws as f64 / 2.0;
+        order.sort_by(|&a, &b| merit(b).partial_cmp(&merit(a)).expect("none is NaN"));
         let placing = |&bot: &usize| {
-            let met = || cross[bot].iter().flatten();
-            let games @ [wins, draws, losses] =
-                [0, 1, 2].map(|at| met().map(|(games, _)| games[at]).sum());
+            let [wins, draws, losses] = totals[bot].games;
             Placing {
-                bot: self.names[bot].clone(),
+                bot: self.particulars.names[bot].clone(),
                 elo: ratings[bot],
-                score: points(games) / (wins + draws + losses) as f64,
+                score: totals[bot].score(),
                 wins,
                 draws,
                 losses,
-                lead: match &self.played_out {
-                    Some(played_out) => played_out[bot].0 as f64 / played_out[bot].1 as f64,
-                    None => met().map(|(_, lead)| lead).sum::<f64>() / met().count() as f64,
-                },
+                lead: totals[bot].lead(),
                 forfeits: self.forfeits[bot].0,
-                points: order
-                    .iter()
-                    .map(|&other| cross[bot][other].map(|(games, _)| points(games)))
-                    .collect(),
+                points: order.iter().map(|&other| cross[bot][other]).collect(),
+                place: 1 + order.iter().take_while(|&&other| merit(other) > merit(bot)).count()
+                    as u64,
             }
         };
         TournamentReport {
-            seed: self.seed,
+            seed: self.particulars.seed,
             games: self.games(),
             standings: order.iter().map(placing).collect(),
-            unqualified: BTreeMap::new(),
+            unqualified: self.particulars.unqualified.clone(),
             forfeits: self.forfeits(),
             played,
+            unplayed: self.unplayed(),
+            unused_boards: self.particulars.unused_boards,
         }
     }
 }
 
-impl fmt::Display for Forfeits {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { bot, games, account, .. } = self;
-        write!(out, "{} forfeited {games} of its games; in the first it {account}", shown_name(bot))
-    }
+/// One bot's games against some others.
+#[derive(Clone, Copy, Default)]
+struct Total {
+    /// Wins, draws and losses.
+    games: [u64; 3],
+    /// Of the pairs with no forfeit.
+    lead_sum: f64,
+    whole_pairs: u64,
 }
 
-/// The lines below a report: the forfeits, and where the games came from if not all are new.
-fn footnotes(
-    out: &mut fmt::Formatter<'_>,
-    forfeits: &[Forfeits],
-    games: u64,
-    played: Option<u64>,
-) -> fmt::Result {
-    forfeits.iter().try_for_each(|forfeits| writeln!(out, "{forfeits}"))?;
-    let played = played.unwrap_or(games);
-    match (played, games - played) {
-        (_, 0) => Ok(()),
-        (0, _) => writeln!(out, "No game was played: all {games} came from the journal."),
-        (_, old) => writeln!(out, "Played {played} now; {old} came from the journal."),
+impl Total {
+    fn of(pairs: &Pairs) -> Self {
+        let (lead_sum, whole_pairs) = pairs.lead_total();
+        Self { games: pairs.games, lead_sum, whole_pairs }
     }
-}
 
-impl fmt::Display for MatchReport {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { bots: [one, other], seed, wins, draws, losses, lead, elo, .. } = self;
-        let games = wins + draws + losses;
-        writeln!(
-            out,
-            "{} against {}: {games} games, seed {seed}",
-            shown_name(one),
-            shown_name(other)
-        )?;
-        writeln!(
-            out,
-            "  won {wins}, drew {draws}, lost {losses}: {:.1}% of the points",
-            100.0 * self.score
-        )?;
-        writeln!(
-            out,
-            "  lead {:+.1} cells (95%: {:+.1} to {:+.1})",
-            lead.value, lead.low, lead.high
-        )?;
-        match self.score {
-            1.0 => writeln!(out, "  Elo at least {:+.0}", elo.low)?,
-            0.0 => writeln!(out, "  Elo at most {:+.0}", elo.high)?,
-            _ => {
-                writeln!(out, "  Elo {:+.0} (95%: {:+.0} to {:+.0})", elo.value, elo.low, elo.high)?
-            }
-        }
-        if let Some(llr) = self.llr {
-            let verdict = self
-                .accepted
-                .map_or("undecided".into(), |accepted| format!("{} accepted", accepted.name()));
-            writeln!(out, "  SPRT {verdict}, log-likelihood ratio {llr:.2}")?;
-        }
-        footnotes(out, &self.forfeits, games, self.played)
+    /// From the opponent's side.
+    fn reversed(self) -> Self {
+        let [wins, draws, losses] = self.games;
+        Self { games: [losses, draws, wins], lead_sum: -self.lead_sum, ..self }
     }
-}
 
-impl fmt::Display for TournamentReport {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names: Vec<String> =
-            self.standings.iter().map(|placing| shown_name(&placing.bot)).collect();
-        let wide = names.iter().map(|name| name.chars().count()).max().unwrap_or(0).max(3);
-        let all_points = self.standings.iter().flat_map(|placing| placing.points.iter().flatten());
-        let cell = all_points.map(|points| points.to_string().len()).max().unwrap_or(0).max(3) + 1;
-        writeln!(out, "{} games, seed {}", self.games, self.seed)?;
-        write!(out, "    {:wide$}    Elo     95% range  score    lead |", "bot")?;
-        (1..=names.len()).try_for_each(|place| write!(out, "{place:cell$}"))?;
-        for (place, (row, name)) in (1..).zip(self.standings.iter().zip(&names)) {
-            let Estimate { value, low, high } = row.elo;
-            // With no game to make it from, a mean is not a number.
-            let score =
-                if row.score.is_nan() { "-".into() } else { format!("{:.1}%", 100.0 * row.score) };
-            let lead = if row.lead.is_nan() { "-".into() } else { format!("{:+.1}", row.lead) };
-            write!(
-                out,
-                "\n{place:3} {name:wide$} {value:+6.0} {low:+6.0} {high:+6.0} {score:>6} {lead:>7} |"
-            )?;
-            for points in &row.points {
-                write!(out, "{:>cell$}", points.map_or("-".into(), |points| points.to_string()))?;
-            }
-        }
-        writeln!(out)?;
-        for (name, reason) in &self.unqualified {
-            let lines: Vec<String> = reason.lines().map(printable).collect();
-            writeln!(out, "{} did not qualify: {}", shown_name(name), lines.join("\n    "))?;
-        }
-        footnotes(out, &self.forfeits, self.games, self.played)
+    fn add(&mut self, other: Self) {
+        self.games.iter_mut().zip(other.games).for_each(|(games, more)| *games += more);
+        self.lead_sum += other.lead_sum;
+        self.whole_pairs += other.whole_pairs;
+    }
+
+    fn points(self) -> f64 {
+        self.games[0] as f64 + self.games[1] as f64 / 2.0
+    }
+
+    fn score(self) -> f64 {
+        self.points() / self.games.iter().sum::<u64>() as f64
+    }
+
+    fn lead(self) -> f64 {
+        self.lead_sum / self.whole_pairs as f64
     }
 }

@@ -1,20 +1,16 @@
 //! The native half of `ants.experiment`: a job whose tasks call a Python model.
 
-use std::collections::BTreeSet;
 use std::ops::{ControlFlow, Range};
-use std::path::PathBuf;
-use std::sync::Arc;
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use serde::Deserialize;
-use serde_json::{Map, Value, json};
-use virants_arena::{Parts, differing};
+use serde_json::{Value, json};
 use virants_base::{Cancel, Error};
-use virants_jobs::{Finished, Header, Job, Stream, Version, Witness};
+use virants_jobs::{Author, Finished, Job, Stream};
 
 use super::trial::{Measures, Ticket, Trial};
-use crate::bulk::{Bulk, PythonJob};
+use crate::author::Identity;
+use crate::bulk::{Bulk, GivenOut, PythonJob};
 use crate::chunk::{Chunk, Tasks};
 use crate::convert::{Natural, Positive};
 use crate::errors::OrRaise;
@@ -23,7 +19,7 @@ use crate::virus::bots::PyEntrant;
 
 struct Experiment {
     /// An instance of `virants.ants._experiment.Design`.
-    design: Arc<Py<PyAny>>,
+    design: Py<PyAny>,
     parameters: Value,
     runs: u64,
     seed: u64,
@@ -39,15 +35,11 @@ pub fn open_experiment(
     points: u64,
     runs: Positive,
     seed: Natural,
-    out: Option<PathBuf>,
+    out: Option<GivenOut>,
 ) -> PyResult<Bulk> {
     let parameters = serde_json::from_str(parameters).map_err(Error::invalid).or_raise()?;
     let tasks = points * runs.0;
-    Bulk::open(
-        py,
-        Experiment { design: Arc::new(design), parameters, runs: runs.0, seed: seed.0, tasks },
-        out,
-    )
+    Bulk::open(py, Experiment { design, parameters, runs: runs.0, seed: seed.0, tasks }, out)
 }
 
 impl Experiment {
@@ -74,10 +66,20 @@ impl Job for Experiment {
         json!({ "parameters": self.parameters, "runs": self.runs, "seed": self.seed })
     }
 
-    fn witness(&self, _: &Cancel) -> Result<Option<Box<dyn Witness<Measures>>>, Error> {
-        let now = parts(&self.design)?;
-        let stored = Account { before: now.clone(), ..Account::default() };
-        Ok(Some(Box::new(ModelWitness { design: self.design.clone(), now, stored })))
+    fn authors(&self, _: &Cancel) -> Result<Vec<Author>, Error> {
+        let author = |(name, method)| {
+            let identity =
+                |py: Python| self.design.call_method0(py, method)?.extract::<Identity>(py);
+            attached(|py| identity(py).map_err(from_host)).map(|found| found.into_author(name))
+        };
+        [("the model", "identity"), ("a parameter", "identity_of_parameters")]
+            .into_iter()
+            .map(author)
+            .collect()
+    }
+
+    fn depends_on_release(&self) -> bool {
+        true
     }
 
     fn default_workers(&self) -> usize {
@@ -111,73 +113,5 @@ impl PythonJob for Experiment {
 
     fn report(finished: Finished<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
         finished.tally.into_bound_py_any(py)
-    }
-}
-
-fn parts(design: &Py<PyAny>) -> Result<Parts, Error> {
-    attached(|py| {
-        design.call_method0(py, "parts").and_then(|parts| parts.extract(py)).map_err(from_host)
-    })
-}
-
-/// What a journal knows of its model.
-#[derive(Default)]
-struct Account {
-    before: Parts,
-    /// Such as a cache, or a count of calls.
-    changed_by_running: BTreeSet<String>,
-}
-
-/// Keeps a journal from mixing the results of two versions of a model.
-struct ModelWitness {
-    design: Arc<Py<PyAny>>,
-    /// Before this call's first run.
-    now: Parts,
-    stored: Account,
-}
-
-fn unreadable(error: serde_json::Error) -> String {
-    format!("its model cannot be read: {error}")
-}
-
-impl Witness<Measures> for ModelWitness {
-    fn opening(&self) -> Map<String, Value> {
-        Map::from_iter([("model".into(), json!(self.now))])
-    }
-
-    fn read_header(&mut self, header: &Header, _: Version) -> Result<(), String> {
-        let parts = header.more.get("model").unwrap_or(&Value::Null);
-        self.stored.before = Parts::deserialize(parts).map_err(unreadable)?;
-        Ok(())
-    }
-
-    fn read_note(&mut self, note: Value) -> Result<(), String> {
-        self.stored.changed_by_running =
-            BTreeSet::deserialize(&note["changed_by_running"]).map_err(unreadable)?;
-        Ok(())
-    }
-
-    fn verdict(&self) -> Result<Vec<String>, String> {
-        let changed = || differing(&self.stored.before, &self.now);
-        if let Some(part) = changed().find(|&part| !self.stored.changed_by_running.contains(part)) {
-            return Err(format!("the model has changed since these runs: {part} differs"));
-        }
-        let warning = |part| {
-            format!("the model changes {part} by running: if you changed it too, use a new file")
-        };
-        Ok(changed().take(1).map(warning).collect())
-    }
-
-    fn look(&mut self, next: Option<&Measures>) -> Result<Vec<Value>, Error> {
-        if next.is_some() {
-            return Ok(Vec::new());
-        }
-        let after = parts(&self.design)?;
-        let changed = &mut self.stored.changed_by_running;
-        let known = changed.len();
-        changed.extend(differing(&self.now, &after).cloned());
-        Ok(Vec::from_iter(
-            (changed.len() > known).then(|| json!({ "changed_by_running": changed })),
-        ))
     }
 }

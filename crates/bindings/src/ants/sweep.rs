@@ -1,7 +1,6 @@
 //! The native half of `ants.sweep`.
 
 use std::ops::Range;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use numpy::PyReadonlyArray2;
@@ -14,7 +13,7 @@ use virants_jobs::{Finished, Job};
 use super::hill::walls_of;
 use super::kind::PyKind;
 use crate::arrays::{column, words};
-use crate::bulk::{Bulk, PythonJob};
+use crate::bulk::{Bulk, GivenOut, PythonJob};
 use crate::chunk::{Chunk, Tasks};
 use crate::convert::{Int, Natural, Positive};
 use crate::errors::OrRaise;
@@ -32,7 +31,7 @@ pub fn open_sweep(
     py: Python,
     runs: Positive,
     seed: Natural,
-    out: Option<PathBuf>,
+    out: Option<GivenOut>,
     rows: Vec<Int>,
     cols: Vec<Int>,
     population: Vec<Bound<PyAny>>,
@@ -111,10 +110,8 @@ impl PythonJob for Sweep {
             rounds: found(|run| run.rounds),
             moves: found(|run| run.moves),
         );
-        let has_kinds =
-            job.axes().population.iter().any(|one| matches!(**one, Population::Kinds(_)));
         let names = tally.iter().map(|run| run.winner_kind.as_deref().unwrap_or_default());
-        let winner_kind = has_kinds.then(|| words(py, names)).transpose()?;
+        let winner_kind = job.has_kinds().then(|| words(py, names)).transpose()?;
         fields!(
             py,
             parameters: parameters,

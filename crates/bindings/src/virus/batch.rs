@@ -64,7 +64,8 @@ fn filled(count: usize, cancel: &Cancel, empty: impl FnOnce() -> Batch) -> Resul
 
 #[pymethods]
 impl GameBatch {
-    /// With `games`, each begins at its own, and the other arguments must agree with them.
+    /// With `games`, each begins at its own, and the other arguments must agree with them. With
+    /// `own_seeds`, each has a generator of its own.
     #[new]
     #[allow(clippy::too_many_arguments, reason = "they are named in the call")]
     fn new(
@@ -79,6 +80,7 @@ impl GameBatch {
         observations: bool,
         seed: Natural,
         rotate: bool,
+        own_seeds: Vec<Natural>,
     ) -> PyResult<Self> {
         if n.0 > MAX_GAMES {
             let problem = format!("a batch has at most {MAX_GAMES} games, not {}", n.0);
@@ -103,7 +105,11 @@ impl GameBatch {
             }
         };
         let opponents = opponents.iter().map(|bot| bot.0).collect();
-        let empty = || Batch::empty(count, openings, opponents, Random::new(seed.0));
+        let empty = || {
+            let mut batch = Batch::empty(count, openings, opponents, Random::new(seed.0));
+            batch.own_randoms = own_seeds.iter().map(|seed| Random::new(seed.0)).collect();
+            batch
+        };
         let mut batch = interruptible(py, |cancel| filled(count, cancel, empty))?.or_raise()?;
         batch.rotates = rotate;
         Ok(Self { batch: Mutex::new(batch), count, rows, cols, observations })
@@ -124,14 +130,17 @@ impl GameBatch {
         })
     }
 
-    /// The games and the generator, as of one moment.
+    /// The games, and a line for each generator, as of one moment.
     fn state<'py>(&self, py: Python<'py>) -> PyResult<Fields<'py>> {
         let (games, random, opponents) = self.with(py, |batch, cancel| {
             let mut games = Vec::new();
             let copy =
                 |slice: Range<usize>| games.extend(slice.map(|at| PyGame::from(batch.game(at))));
             in_slices(self.count, cancel, copy)?;
-            let random = serde_json::to_string(&batch.random).expect("a generator is plain data");
+            let randoms = std::iter::once(&batch.random).chain(&batch.own_randoms);
+            let line =
+                |random| serde_json::to_string(random).expect("a generator is plain data") + "\n";
+            let random: String = randoms.map(line).collect();
             let opponents: Vec<_> = (0..self.count).map(|at| batch.opponent(at)).collect();
             Ok((games, random, opponents))
         })?;
@@ -146,7 +155,10 @@ impl GameBatch {
         opponents: Vec<usize>,
     ) -> PyResult<()> {
         self.with(py, |batch, _| {
-            batch.random = serde_json::from_str(random).map_err(Error::invalid)?;
+            let mut randoms =
+                random.lines().map(|line| serde_json::from_str(line).map_err(Error::invalid));
+            batch.random = randoms.next().ok_or(Error::invalid("the generator is missing"))??;
+            batch.own_randoms = randoms.collect::<Result<_, _>>()?;
             for (index, (game, opponent)) in (0..self.count).zip(games.iter().zip(opponents)) {
                 batch.restore(index, &game.inner, opponent);
             }

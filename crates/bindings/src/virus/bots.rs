@@ -8,7 +8,8 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 use virants_arena::{self as arena, BotKind, Builtin};
-use virants_contest::parse_bot;
+use virants_base::Cancel;
+use virants_contest::BotParser;
 use virants_engine::EngineError;
 use virants_jobs::fresh_seed;
 use virants_virus::Random;
@@ -127,7 +128,9 @@ impl PyEntrant {
     /// Reads a BOT as the command line writes it.
     #[staticmethod]
     fn parse(py: Python, text: &str, python: OsString) -> PyResult<Self> {
-        Self::parsed(py, parse_bot(text, None, &python).or_raise()?)
+        let parse =
+            |cancel: &Cancel| BotParser { folder: None, python: &python, cancel }.parse(text);
+        Self::parsed(py, interruptible(py, parse)?.or_raise()?)
     }
 
     #[getter]
@@ -151,10 +154,21 @@ impl PyEntrant {
         Ok(Self { native, bot: bot? })
     }
 
-    /// The same bot under the name that a round robin gave it.
-    pub fn renamed(&self, py: Python, name: Arc<str>) -> Self {
-        Self { native: arena::Entrant { name, ..self.native.clone() }, bot: self.bot.clone_ref(py) }
+    /// The same bot for an executor, under the name that a round robin gave it.
+    pub fn for_executor(&self, py: Python, name: Arc<str>) -> PyResult<Self> {
+        // A thread plays the native half, and another process what `bot` unpickles to.
+        let bot = match self.native.kind {
+            BotKind::Foreign(_) => self.bot.getattr(py, "parcel")?,
+            _ => self.bot.clone_ref(py),
+        };
+        Ok(Self { native: arena::Entrant { name, ..self.native.clone() }, bot })
     }
+}
+
+/// Whether a game that this thread starts now would wait for ever for the bot with this key.
+#[pyfunction]
+pub fn is_held_by_outer_game(key: usize) -> bool {
+    arena::is_in_a_game() && arena::is_playing(key)
 }
 
 #[pyfunction]

@@ -11,7 +11,7 @@ use virants_contest::{Options, Overrides, Progress};
 use crate::convert::{Natural, Positive, Seconds};
 use crate::errors::OrRaise;
 use crate::signals::{interruptible_with, lock};
-use crate::virus::results::{Figures, Report};
+use crate::virus::results::Report;
 
 /// `progress` is called with a unit, the count done and the total.
 #[pyfunction]
@@ -59,6 +59,6 @@ pub fn run_contest(
         virants_contest::run(&folder, &options, cancel, &note)
     });
     let (judged, played) = finished?.or_raise()?;
-    let figures = Figures::Tournament(judged.results.tournament_report(Some(played)));
+    let figures = judged.results.figures(Some(played));
     Report::of_judged(py, figures, judged)
 }

@@ -2,11 +2,11 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
+use virants_base::Cancel;
+use virants_contest::GameFile;
 use virants_draw::game_scene;
 use virants_draw::terminal::{self, Paint};
-use virants_virus::text::{
-    Opening, TextError, game_file, load_opening, read_one_opening, text_error,
-};
+use virants_virus::text::{Opening, TextError, game_file, read_one_opening};
 use virants_virus::{self as virus, Cell, Color, Player, Random};
 
 use crate::arrays::{Array, claim_array, column, snapshot, whole_grid};
@@ -92,7 +92,8 @@ impl PyGame {
 
     /// Reads a diagram as print(game) gives it, a board, or the text of a saved game.
     ///
-    /// A diagram has no rules or history: as in from_arrays, the move limit counts from here.
+    /// A diagram has no history: as in from_arrays, the move limit counts from here. If it states
+    /// the moves left, they become the limit.
     #[staticmethod]
     #[pyo3(signature = (text, rules=None))]
     fn parse(text: &Bound<PyAny>, rules: Option<PyRules>) -> PyResult<Self> {
@@ -100,12 +101,26 @@ impl PyGame {
         opening.and_then(|opening| Self::of(opening, rules)).or_raise()
     }
 
-    /// Reads a saved game, a diagram or a board from a file.
+    /// Reads a board, a diagram, a saved game, a record or a journal from a file.
+    ///
+    /// game is its number, from 0, in a file that has several. ply gives an earlier position.
     #[staticmethod]
-    #[pyo3(signature = (path, rules=None))]
-    fn load(py: Python, path: PathBuf, rules: Option<PyRules>) -> PyResult<Self> {
-        let opening = interruptible(py, |cancel| load_opening(&path, cancel))?.or_raise()?;
-        Self::of(opening, rules).map_err(text_error(&path)).or_raise()
+    #[pyo3(signature = (path, rules=None, *, game=None, ply=None))]
+    fn load(
+        py: Python,
+        path: PathBuf,
+        rules: Option<PyRules>,
+        game: Option<Natural>,
+        ply: Option<Int>,
+    ) -> PyResult<Self> {
+        let choose = |own| Ok(rules.map(|rules| rules.0).or(own).unwrap_or_default());
+        let read = |cancel: &Cancel| {
+            GameFile::open(&path, cancel)?
+                .one_game(game.map(|number| number.0))?
+                .game(choose, &path)
+        };
+        let whole = Self::from(interruptible(py, read)?.or_raise()?);
+        ply.map_or(Ok(whole.clone()), |ply| whole.at(ply))
     }
 
     /// Writes its board, rules and moves to a file, as JSON.
@@ -241,10 +256,7 @@ impl PyGame {
     }
 
     /// int32 (n,): the first player's final lead in n games of random capturing moves from here.
-    ///
-    /// The seed is 0 unless you give one, so the same call gives the same games. A search that
-    /// calls it again and again needs a new seed each time, or None.
-    #[pyo3(signature = (n, seed=Some(Natural(0))), text_signature = "($self, n, seed=0)")]
+    #[pyo3(signature = (n, seed=None))]
     fn playouts<'py>(
         this: &Bound<'py, Self>,
         n: Natural,

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use virants_arena as arena;
-use virants_process::Command;
+use virants_process::{Command, Workplace};
 
 use crate::convert::{Natural, shown};
 use crate::errors::{ArgumentError, OrRaise};
@@ -28,13 +28,13 @@ pub struct PyProgram {
 
 impl PartialEq for PyProgram {
     fn eq(&self, other: &Self) -> bool {
-        self.inner == other.inner
+        self.inner.command == other.inner.command && self.show_stderr() == other.show_stderr()
     }
 }
 
 impl std::hash::Hash for PyProgram {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.inner.hash(state);
+        self.inner.command.hash(state);
     }
 }
 
@@ -141,8 +141,33 @@ impl PyProgram {
             memory_limit_mb: self.memory_limit_mb(),
             sandbox: self.sandbox(),
         );
+        if self.inner.command.workplace == Workplace::EmptyFolder {
+            let make = py.get_type::<Self>().getattr("_in_empty_folder")?;
+            let words = (self.command(), self.cwd(), self.env(), self.memory_limit_mb());
+            return (make, words, self.journal_id()).into_pyobject(py);
+        }
         let make = py.import("copyreg")?.getattr("__newobj_ex__")?;
         (make, (py.get_type::<Self>(), arguments, keywords), self.journal_id()).into_pyobject(py)
+    }
+
+    /// The copy of a source that was built. Its build lasts as long as the original does.
+    #[staticmethod]
+    fn _in_empty_folder(
+        command: Vec<OsString>,
+        cwd: PathBuf,
+        env: BTreeMap<OsString, OsString>,
+        memory_limit_mb: Option<u64>,
+    ) -> PyResult<Self> {
+        let mut program =
+            arena::Program::new(command, Some(cwd), env.into_iter().collect()).or_raise()?;
+        program.command.memory_limit_mb = memory_limit_mb;
+        program.command.workplace = Workplace::EmptyFolder;
+        Ok(program.into())
+    }
+
+    /// Unlike a pickle, it shares in keeping a build.
+    fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Self {
+        Self { inner: self.inner.clone(), journal_id: Mutex::new(self.journal_id()) }
     }
 
     fn __setstate__(&self, journal_id: String) {

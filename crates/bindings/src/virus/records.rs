@@ -4,10 +4,11 @@ use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use virants_arena::{Fingerprint, Record, read_records};
+use virants_arena::{Fingerprint, Record};
 use virants_base::text::shown_name;
-use virants_base::write_atomically;
-use virants_page::game_page;
+use virants_base::{Error, write_atomically};
+use virants_contest::GameFile;
+use virants_page::record_page;
 
 use crate::arrays::{Array, column, words};
 use crate::errors::{FileError, OrRaise};
@@ -57,7 +58,7 @@ impl RecordData {
     }
 
     fn save_html(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        py.detach(|| write_atomically(&path, game_page(&self.0)?.as_bytes())).or_raise()
+        py.detach(|| write_atomically(&path, record_page(&self.0)?.as_bytes())).or_raise()
     }
 
     fn peak_memory_mb(&self) -> (Option<f64>, Option<f64>) {
@@ -135,17 +136,26 @@ impl RecordList {
 
     /// Reads `count` records, or all, after skipping some.
     #[staticmethod]
-    fn load(py: Python, path: PathBuf, skip: usize, count: Option<usize>) -> PyResult<Self> {
+    fn load(
+        py: Python,
+        path: PathBuf,
+        skip: usize,
+        count: Option<usize>,
+        superseded: bool,
+    ) -> PyResult<Self> {
         let mut records = Vec::new();
         let mut seen = 0;
         let warning = interruptible(py, |cancel| {
-            read_records(&path, cancel, &mut |record| {
+            let mut file = GameFile::open(&path, cancel)?;
+            file.gives_superseded = superseded;
+            file.each_record(&mut |record| {
                 seen += 1;
                 if seen > skip {
                     record.keep_in(&mut records, "so many records")?;
                 }
                 Ok(Some(records.len()) != count)
-            })
+            })?;
+            Ok::<_, Error>(file.warning)
         });
         Ok(Self { warning: warning?.or_raise()?, records })
     }

@@ -6,9 +6,11 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 use serde::{Deserialize, Serialize};
 use virants_analysis::review::Judgements;
-use virants_arena::{Forfeits, MatchReport, Particulars, Placing, Record, TournamentReport};
-use virants_base::{Error, write_atomically};
-use virants_contest::JudgedResults;
+use virants_arena::{
+    Figures, Forfeits, MatchReport, Particulars, Placing, Record, TournamentReport,
+};
+use virants_base::{Cancel, Error, write_atomically};
+use virants_contest::{GameFile, JudgedResults};
 use virants_page::results_page;
 
 use crate::arrays::column;
@@ -46,9 +48,16 @@ impl PyParticulars {
             .into()
     }
 
-    fn save_html(&self, py: Python, records: &RecordList, path: PathBuf) -> PyResult<()> {
+    fn save_html(
+        &self,
+        py: Python,
+        records: &RecordList,
+        is_match: bool,
+        path: PathBuf,
+    ) -> PyResult<()> {
+        let particulars = Particulars { is_match, ..self.particulars.clone() };
         let save = || {
-            let page = results_page(&self.particulars, &records.records, &self.judgements)?;
+            let page = results_page(&particulars, &records.records, &self.judgements)?;
             write_atomically(&path, page.as_bytes())
         };
         py.detach(save).or_raise()
@@ -57,12 +66,6 @@ impl PyParticulars {
     fn __reduce__<'py>(&self, py: Python<'py>) -> impl IntoPyObject<'py> + use<'py> {
         (py.get_type::<Self>(), (serde_json::to_string(self).expect("they are plain data"),))
     }
-}
-
-/// The figures of a match or of a tournament.
-pub enum Figures {
-    Match(Box<MatchReport>),
-    Tournament(TournamentReport),
 }
 
 /// Some games and their figures, from which Python makes a result.
@@ -98,47 +101,35 @@ impl Report {
         let particulars = PyParticulars { particulars: results.particulars, judgements };
         Self::new(py, figures, particulars, Some(results.records))
     }
-
-    fn forfeits(&self) -> &[Forfeits] {
-        match &self.figures {
-            Figures::Match(report) => &report.forfeits,
-            Figures::Tournament(report) => &report.forfeits,
-        }
-    }
 }
 
 #[pymethods]
 impl Report {
     #[getter]
     fn games(&self) -> u64 {
-        match &self.figures {
-            Figures::Match(report) => report.wins + report.draws + report.losses,
-            Figures::Tournament(report) => report.games,
-        }
+        self.figures.games()
     }
 
     /// A sentence for each bot that forfeited.
     #[getter]
     fn forfeit_warnings(&self) -> Vec<String> {
-        self.forfeits().iter().map(Forfeits::to_string).collect()
+        self.figures.forfeits().iter().map(Forfeits::to_string).collect()
     }
 
     /// `make` gets all the fields of a result but its records.
     fn build<'py>(&self, make: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         let py = make.py();
-        let (all, text, played) = match &self.figures {
-            Figures::Match(report) => {
-                (match_fields(py, report)?, report.to_string(), report.played)
-            }
-            Figures::Tournament(report) => {
-                (tournament_fields(py, report)?, report.to_string(), report.played)
-            }
+        let figures = &self.figures;
+        let all = match figures {
+            Figures::Match(report) => match_fields(py, report)?,
+            Figures::Tournament(report) => tournament_fields(py, report, figures.footnotes())?,
         };
         let shared = fields!(
             py,
-            forfeits: self.forfeits().iter().map(|one| (&*one.bot, one.games)).into_py_dict(py)?,
-            played: played.unwrap_or(0),
-            _text: text,
+            forfeits: figures.forfeits().iter().map(|one| (&*one.bot, one.games)).into_py_dict(py)?,
+            played: figures.played().unwrap_or(0),
+            unplayed: figures.unplayed(),
+            _text: figures.to_string(),
             _particulars: &self.particulars,
         );
         all.update(shared.as_mapping())?;
@@ -148,17 +139,18 @@ impl Report {
 
 #[pyfunction]
 pub fn load_results(py: Python, path: PathBuf, as_match: bool) -> PyResult<Report> {
-    let (judged, file_warning) =
-        interruptible(py, |cancel| virants_contest::load_results(&path, cancel))?.or_raise()?;
-    let results = &judged.results;
-    let figures = match (as_match, results.is_match()) {
-        (true, true) => Figures::Match(results.standings().match_report(None).into()),
-        (true, false) => {
-            let problem = "it is of a tournament: use TournamentResult.load";
-            return Err(Error::file(&path, problem)).or_raise();
-        }
-        (false, _) => Figures::Tournament(results.tournament_report(None)),
+    let read = |cancel: &Cancel| {
+        let mut file = GameFile::open(&path, cancel)?;
+        Ok::<_, Error>((file.results()?, file.warning))
     };
+    let (mut judged, file_warning) = interruptible(py, read)?.or_raise()?;
+    let particulars = &mut judged.results.particulars;
+    if as_match && (particulars.title.is_some() || particulars.names.len() != 2) {
+        let problem = "it is of a tournament: use TournamentResult.load";
+        return Err(Error::file(&path, problem)).or_raise();
+    }
+    particulars.is_match = as_match;
+    let figures = judged.results.figures(None);
     Ok(Report { file_warning, ..Report::of_judged(py, figures, judged)? })
 }
 
@@ -172,7 +164,11 @@ fn match_fields<'py>(py: Python<'py>, report: &MatchReport) -> PyResult<Fields<'
     Ok(fields)
 }
 
-fn tournament_fields<'py>(py: Python<'py>, report: &TournamentReport) -> PyResult<Fields<'py>> {
+fn tournament_fields<'py>(
+    py: Python<'py>,
+    report: &TournamentReport,
+    footnotes: Vec<String>,
+) -> PyResult<Fields<'py>> {
     let rows = &report.standings;
     let floats = |field: fn(&Placing) -> f64| column(py, rows.iter().map(field));
     let counts = |field: fn(&Placing) -> u64| column(py, rows.iter().map(|row| field(row) as i64));
@@ -188,6 +184,7 @@ fn tournament_fields<'py>(py: Python<'py>, report: &TournamentReport) -> PyResul
         losses: counts(|row| row.losses),
         lead: floats(|row| row.lead),
         forfeits: counts(|row| row.forfeits),
+        place: counts(|row| row.place),
     );
     let cross_table = PyDict::new(py);
     for row in rows {
@@ -201,5 +198,7 @@ fn tournament_fields<'py>(py: Python<'py>, report: &TournamentReport) -> PyResul
         standings: standings,
         cross_table: cross_table,
         unqualified: &report.unqualified,
+        _cells: report.table(),
+        _footnotes: footnotes,
     ))
 }

@@ -1,7 +1,6 @@
 //! The native half of `virus.review`.
 
 use std::ops::Range;
-use std::path::PathBuf;
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -10,7 +9,7 @@ use virants_engine::ReviewedMove;
 use virants_jobs::{Finished, Job};
 
 use crate::arrays::{column, words};
-use crate::bulk::{Bulk, PythonJob};
+use crate::bulk::{Bulk, GivenOut, PythonJob};
 use crate::chunk::{Chunk, Tasks};
 use crate::errors::{ArgumentError, OrRaise};
 use crate::fields::{Fields, fields};
@@ -57,7 +56,7 @@ pub fn open_review(
     py: Python,
     games: Vec<GivenGame>,
     budget: &Budget,
-    out: Option<PathBuf>,
+    out: Option<GivenOut>,
 ) -> PyResult<Bulk> {
     Bulk::open(py, job(games, budget)?, out)
 }

@@ -8,11 +8,11 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 use virants_arena::ratings::Sprt;
 use virants_arena::{self as arena, Boards, Format, RoundRobin, Tally};
-use virants_jobs::{Finished, Job};
+use virants_jobs::{Finished, Job, Out};
 use virants_virus as virus;
 use virants_virus::text::load_games;
 
-use crate::bulk::{Bulk, PythonJob};
+use crate::bulk::{Bulk, GivenOut, PythonJob};
 use crate::chunk::{Chunk, Tasks};
 use crate::convert::{Int, Natural, Seconds};
 use crate::errors::{ArgumentError, OrRaise};
@@ -20,7 +20,7 @@ use crate::signals::interruptible;
 use crate::virus::board::PyBoard;
 use crate::virus::bots::PyEntrant;
 use crate::virus::game::PyGame;
-use crate::virus::results::{Figures, Report};
+use crate::virus::results::Report;
 use crate::virus::rules::PyRules;
 
 /// What a match and a tournament are both told.
@@ -111,11 +111,12 @@ impl PySchedule {
         py: Python,
         format: Format,
         entrants: Vec<Py<PyEntrant>>,
-        out: Option<PathBuf>,
+        out: Option<GivenOut>,
     ) -> PyResult<Bulk> {
         let natives = entrants.iter().map(|entrant| entrant.get().native.clone()).collect();
         let games = RoundRobin::new(format, natives, self.0.clone()).or_raise()?;
-        let session = interruptible(py, |cancel| games.open(out.as_deref(), cancel));
+        let out = out.map(Out::from);
+        let session = interruptible(py, |cancel| games.open(out.as_ref(), cancel));
         Ok(Bulk::of(session?.or_raise()?, entrants))
     }
 }
@@ -126,7 +127,7 @@ pub fn open_match(
     entrants: Vec<Py<PyEntrant>>,
     schedule: &PySchedule,
     sprt: Option<Vec<f64>>,
-    out: Option<PathBuf>,
+    out: Option<GivenOut>,
 ) -> PyResult<Bulk> {
     let test = |numbers: Vec<f64>| match numbers[..] {
         [elo0, elo1] => Sprt::new(elo0, elo1, Sprt::ERROR_RATE, Sprt::ERROR_RATE).or_raise(),
@@ -144,7 +145,7 @@ pub fn open_tournament(
     entrants: Vec<Py<PyEntrant>>,
     schedule: &PySchedule,
     gauntlet: Option<&str>,
-    out: Option<PathBuf>,
+    out: Option<GivenOut>,
 ) -> PyResult<Bulk> {
     schedule.open(py, Format::Tournament { gauntlet: gauntlet.map(Into::into) }, entrants, out)
 }
@@ -157,7 +158,7 @@ impl PythonJob for RoundRobin {
         let place = |entrant| needed.binary_search(&entrant).expect("it is needed");
         let games = tasks.map(|index| (self.seats(index).map(place), self.task(index).terms));
         let named = |&at: &usize| {
-            Py::new(py, entrants[at].get().renamed(py, self.entrants()[at].name.clone()))
+            Py::new(py, entrants[at].get().for_executor(py, self.entrants()[at].name.clone())?)
         };
         let bots = needed.iter().map(named).collect::<PyResult<_>>()?;
         Ok(Chunk::of(&Tasks::Games(games.collect()), bots))
@@ -166,12 +167,7 @@ impl PythonJob for RoundRobin {
     fn report(finished: Finished<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
         let Finished { job, tally, fresh } = finished;
         let Tally { standings, records, fingerprint } = tally;
-        let figures = py.detach(|| match job.format() {
-            Format::Match(_) => Figures::Match(standings.match_report(Some(fresh)).into()),
-            Format::Tournament { .. } => {
-                Figures::Tournament(standings.tournament_report(Some(fresh)))
-            }
-        });
+        let figures = py.detach(|| standings.figures(Some(fresh)));
         let mut report = Report::new(py, figures, job.particulars().into(), records)?;
         report.fingerprint = fingerprint.unwrap_or_default().value();
         report.into_bound_py_any(py)

@@ -4,11 +4,15 @@ use std::sync::Arc;
 
 use pyo3::intern;
 use pyo3::prelude::*;
-use virants_arena::{Bot, Briefing, Content, Failure, Farewell, Fault, FaultKind, Foreign, Turn};
+use virants_arena::{
+    Bot, Briefing, Failure, Farewell, Fault, FaultKind, Foreign, Turn, is_in_a_game,
+};
 use virants_base::Error;
 use virants_draw::terminal::{self, Paint};
+use virants_jobs::Author;
 use virants_virus::{self as virus, Color};
 
+use crate::author::Identity;
 use crate::convert::{Move, shown};
 use crate::exit::{attached, from_host};
 use crate::virus::game::PyGame;
@@ -21,15 +25,17 @@ const TRACEBACK_TAIL: usize = 2000;
 pub struct Scripted {
     wrapper: Arc<Py<PyAny>>,
     identity: usize,
+    is_nested: bool,
     traceback: String,
     is_strict: bool,
 }
 
 impl Scripted {
     pub fn new(wrapper: &Bound<PyAny>) -> PyResult<Self> {
-        let identity = wrapper.call_method0("identity")?.extract()?;
+        let identity = wrapper.getattr("key")?.extract()?;
+        let is_nested = is_in_a_game();
         let wrapper = Arc::new(wrapper.clone().unbind());
-        Ok(Self { wrapper, identity, traceback: String::new(), is_strict: false })
+        Ok(Self { wrapper, identity, is_nested, traceback: String::new(), is_strict: false })
     }
 
     fn blame(&mut self, py: Python, error: PyErr, game: &virus::Game) -> Failure {
@@ -64,19 +70,14 @@ impl Foreign for Scripted {
         self.identity
     }
 
-    fn content(&self) -> Result<Content, Error> {
-        let read = |wrapper: &Bound<PyAny>| match wrapper.call_method0("journal_id")?.extract()? {
-            Some(id) => Ok(Content::JournalId(id)),
-            None => wrapper.call_method0("parts")?.extract().map(Content::Parts),
-        };
-        attached(|py| read(self.wrapper.bind(py)).map_err(from_host))
+    fn is_nested(&self) -> bool {
+        self.is_nested
     }
 
-    fn description_in_version_1(&self) -> Result<String, Error> {
-        attached(|py| {
-            let description = self.wrapper.bind(py).call_method0("description_in_version_1");
-            description.and_then(|text| text.extract()).map_err(from_host)
-        })
+    fn author(&self) -> Result<Author, Error> {
+        let identity =
+            |py: Python| self.wrapper.call_method0(py, "identity")?.extract::<Identity>(py);
+        attached(|py| identity(py).map_err(from_host)).map(|found| found.into_author(""))
     }
 }
 

@@ -4,17 +4,17 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use virants_analysis::{SolveMany, Solved};
+use virants_analysis::{SolveMany, Solved, load_solved};
 use virants_engine::{self as engine, Aim, EngineError, Watcher};
 use virants_jobs::{Finished, Job};
 use virants_virus::Color;
 
 use crate::arrays::{column, words};
-use crate::bulk::{Bulk, PythonJob};
+use crate::bulk::{Bulk, GivenOut, PythonJob};
 use crate::chunk::{Chunk, Tasks};
 use crate::errors::OrRaise;
 use crate::fields::{Fields, build, fields};
-use crate::signals::with_progress;
+use crate::signals::{interruptible, with_progress};
 use crate::values::color;
 use crate::virus::bots::PyEntrant;
 use crate::virus::budget::Budget;
@@ -106,7 +106,7 @@ pub fn open_solve_many(
     each_move: bool,
     check: bool,
     budget: &Budget,
-    out: Option<PathBuf>,
+    out: Option<GivenOut>,
 ) -> PyResult<Bulk> {
     let games = games.into_iter().map(|game| (*game.inner).clone()).collect();
     let options = budget.options(Aim::for_margin(margin), check);
@@ -119,24 +119,33 @@ impl PythonJob for SolveMany {
     }
 
     fn report(finished: Finished<Self>, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
-        let rows = finished.tally;
-        let numbers = |field: fn(&Solved) -> i64| column(py, rows.iter().map(field));
-        let columns = fields!(
-            py,
-            result: words(py, rows.iter().map(|row| row.result.name()))?,
-            move: numbers(|row| row.best.into()),
-            low: numbers(|row| row.low.into()),
-            high: numbers(|row| row.high.into()),
-            nodes: numbers(|row| row.nodes as i64),
-            seconds: column(py, rows.iter().map(|row| row.seconds)),
-        );
-        for color in Color::ALL.into_iter().filter(|_| finished.job.each_move) {
-            let after = || rows.iter().filter_map(|row| Some(row.after?[color.index()]));
-            let lows = column(py, after().map(|bounds| i64::from(bounds.low)));
-            let highs = column(py, after().map(|bounds| i64::from(bounds.high)));
-            columns.set_item(format!("low_{}", color.digit()), lows)?;
-            columns.set_item(format!("high_{}", color.digit()), highs)?;
-        }
-        Ok(columns.into_any())
+        Ok(solved_columns(py, &finished.tally, finished.job.each_move)?.into_any())
     }
+}
+
+#[pyfunction]
+pub fn load_solutions(py: Python<'_>, path: PathBuf) -> PyResult<Fields<'_>> {
+    let (rows, each_move) = interruptible(py, |cancel| load_solved(&path, cancel))?.or_raise()?;
+    solved_columns(py, &rows, each_move)
+}
+
+fn solved_columns<'py>(py: Python<'py>, rows: &[Solved], each_move: bool) -> PyResult<Fields<'py>> {
+    let numbers = |field: fn(&Solved) -> i64| column(py, rows.iter().map(field));
+    let columns = fields!(
+        py,
+        result: words(py, rows.iter().map(|row| row.result.name()))?,
+        move: numbers(|row| row.best.into()),
+        low: numbers(|row| row.low.into()),
+        high: numbers(|row| row.high.into()),
+        nodes: numbers(|row| row.nodes as i64),
+        seconds: column(py, rows.iter().map(|row| row.seconds)),
+    );
+    for color in Color::ALL.into_iter().filter(|_| each_move) {
+        let after = || rows.iter().filter_map(|row| Some(row.after?[color.index()]));
+        let lows = column(py, after().map(|bounds| i64::from(bounds.low)));
+        let highs = column(py, after().map(|bounds| i64::from(bounds.high)));
+        columns.set_item(format!("low_{}", color.digit()), lows)?;
+        columns.set_item(format!("high_{}", color.digit()), highs)?;
+    }
+    Ok(columns)
 }

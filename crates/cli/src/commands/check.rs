@@ -1,11 +1,12 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use virants_arena::check;
+use virants_arena::{BotKind, Entrant, check};
 use virants_base::text::shown_name;
 use virants_base::write_atomically;
 
+use crate::files::{files_of, keep_inputs};
 use crate::flags::{BoardChoice, ProgramFlags, RuleFlags, seconds};
 use crate::host::Host;
 use crate::interrupt;
@@ -41,6 +42,9 @@ impl CheckFlags {
         let entrant = self.programs.apply(host.entrant(&self.bot)?);
         let name = shown_name(&entrant.name);
         let (game, seed) = self.board.get(&self.rules)?;
+        let mut inputs = files_of(&entrant);
+        inputs.extend(self.board.board.clone());
+        keep_inputs(self.save_input.as_deref(), &inputs)?;
         if !self.json {
             let board = seed.map_or(String::new(), |seed| format!(" on the board of seed {seed}"));
             show(format!("Playing {name} from both seats{board}.\n"))?;
@@ -55,7 +59,7 @@ impl CheckFlags {
             games.iter().try_for_each(|game| show(game.to_string()))?;
             if ok {
                 show("It obeys the protocol.\n")?;
-            } else if host.has_built() && Path::new(&self.bot).is_file() {
+            } else if is_lone_source(&entrant) {
                 show(PLAYS_ALONE)?;
             }
         }
@@ -65,4 +69,9 @@ impl CheckFlags {
         }
         if ok { Ok(()) } else { Err(format!("{name} does not obey the protocol").into()) }
     }
+}
+
+fn is_lone_source(entrant: &Entrant) -> bool {
+    let BotKind::Program(program) = &entrant.kind else { return false };
+    program.build.as_ref().is_some_and(|build| build.source.is_file())
 }

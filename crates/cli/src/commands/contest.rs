@@ -83,7 +83,7 @@ impl ContestFlags {
         let finished = virants_contest::run(&self.folder, &options, &interrupt::cancel()?, &draw);
         drop(stage);
         let (judged, played) = finished?;
-        report(&judged.results.tournament_report(Some(played)), self.json)?;
+        report(&judged.results.figures(Some(played)), self.json)?;
         let page = printable(&self.folder.join(REPORT).to_string_lossy());
         show(if self.json { String::new() } else { format!("The report is in {page}\n") })
     }

@@ -41,14 +41,14 @@ pub enum Virants {
     Tournament(round_robin::TournamentFlags),
     /// Build a folder of entries, play their round robin, and write a report
     Contest(contest::ContestFlags),
-    /// Show the standings of a journal
+    /// Show the result of a journal or a game, and write its page
     Report(report::ReportFlags),
     /// Write a starter bot
     New(new::NewFlags),
     /// Tell whether a program obeys the contest protocol
     #[command(after_help = BOTS)]
     Check(check::CheckFlags),
-    /// Show a recorded game
+    /// Show a game, or one of its positions
     Replay(replay::ReplayFlags),
     /// Tell which moves won and lost recorded games
     Review(review::ReviewFlags),

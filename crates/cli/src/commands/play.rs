@@ -3,14 +3,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 use virants_arena::{BotKind, Entrant, Referee, Seat, Venue, Verdict, protocol};
-use virants_base::{Cancel, write_atomically};
+use virants_base::{Cancel, Error, Input, write_atomically};
 use virants_draw::terminal;
-use virants_engine::Limit;
+use virants_engine::{Limit, Resources};
 use virants_jobs::fresh_seed;
-use virants_virus::text::{Lines, game_file};
-use virants_virus::{Color, Game, Player, Start};
+use virants_virus::text::{Lines, Opening, game_file, read_one_opening};
+use virants_virus::{Color, Game, Player};
 
 use crate::flags::{BoardChoice, ProgramFlags, RuleFlags, seconds};
 use crate::host::Host;
@@ -19,9 +19,8 @@ use crate::screen::{Film, paint, show, show_json};
 
 #[derive(Args)]
 pub struct PlayFlags {
-    /// Your opponent
-    #[arg(default_value = "engine")]
-    bot: String,
+    /// Your opponent [default: engine]
+    bot: Option<String>,
     /// Your seat: 0 moves first, 1 second
     #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..2))]
     seat: u8,
@@ -34,7 +33,7 @@ pub struct PlayFlags {
     /// The wall time that a program is allowed for a move
     #[arg(long, value_name = "S", value_parser = seconds)]
     time_limit: Option<Duration>,
-    /// Keep the game in this file as it goes, for `review`, `solve` or `play --board`
+    /// Keep the game in this file as it goes. It must be new, or the saved game that goes on
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Print the result as JSON; the game itself goes to standard error
@@ -53,14 +52,19 @@ impl PlayFlags {
         if self.board.is_stdin() && !self.watch {
             return Err("your moves come from standard input, so the board must be a file".into());
         }
-        let mut entrant = self.programs.apply(host.entrant(&self.bot)?);
-        if let (BotKind::Engine(limit, _), "engine") = (&mut entrant.kind, &*self.bot) {
-            *limit = Limit::Time(self.seconds);
+        let engine = BotKind::Engine(Limit::Time(self.seconds), Resources::default());
+        let mut entrant = match &self.bot {
+            Some(bot) => self.programs.apply(host.entrant(bot)?),
+            None => Entrant::new(engine.clone()),
+        };
+        if self.bot.as_deref() == Some("engine") {
+            entrant.kind = engine;
         }
         let (start, seed) = self.board.get(&self.rules)?;
         if !start.is_unplayed() {
             entrant.check_that_it_joins_midway()?;
         }
+        self.check_save(&start)?;
         let human = (!self.watch).then_some(Player::BOTH[usize::from(self.seat)]);
         let level = virants_simd::level_name()?;
         let origin = seed.map_or(String::new(), |seed| format!("Board {seed}. "));
@@ -68,19 +72,31 @@ impl PlayFlags {
         self.say(&format!("{origin}{role}Vector level: {level}.\n"))?;
         let game = self.play(start, human, &entrant, seed.unwrap_or_else(fresh_seed))?;
         if self.json {
-            let outcome = game.outcome().map(Verdict::from);
-            let (board, rules, moves) =
-                (game.board(), game.rules(), Color::moves_text(game.moves()));
-            show_json(&json!({
-                "board": board, "seed": seed, "rules": rules, "moves": moves, "outcome": outcome,
-                "start": Start::of(&game),
-            }))?;
+            // With these added, it is still a saved game.
+            let mut all: Value = serde_json::from_str(&game_file(&game))?;
+            all["seed"] = json!(seed);
+            all["outcome"] = json!(game.outcome().map(Verdict::from));
+            show_json(&all)?;
         }
         Ok(())
     }
 
     fn say(&self, text: &str) -> Result {
         if self.json { Ok(io::stderr().write_all(text.as_bytes())?) } else { show(text) }
+    }
+
+    /// A file that is there may only grow by more moves.
+    fn check_save(&self, start: &Game) -> Result {
+        let has_content =
+            |path: &&PathBuf| path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
+        let Some(path) = self.save.as_ref().filter(has_content) else { return Ok(()) };
+        let saved = read_one_opening(Input::open(path, &Cancel::default())?);
+        if !matches!(saved, Ok(Opening::Game(game)) if game == *start) {
+            let problem = "it exists, and would be lost: choose another file, or to go on with a \
+                           saved game, give it to --board too";
+            return Err(Error::file(path, problem).into());
+        }
+        Ok(())
     }
 
     fn save(&self, game: &Game) -> Result {

@@ -1,44 +1,77 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use virants_base::{Cancel, Error, write_atomically};
-use virants_contest::load_results;
+use serde_json::json;
+use virants_arena::Verdict;
+use virants_base::write_atomically;
+use virants_contest::{FoundGame, JudgedResults};
+use virants_draw::terminal;
+use virants_page::{game_page, record_page};
 
+use crate::files::{keep_inputs, read};
 use crate::outcome::Result;
-use crate::screen::{report, show, warn};
+use crate::screen::{report, show, show_json};
 
 #[derive(Args)]
 pub struct ReportFlags {
-    /// A contest's games.jsonl, or the --out file of a match or tournament; - is standard input
-    journal: PathBuf,
+    /// A journal, or the file of one game; - is standard input
+    #[arg(value_name = "FILE")]
+    file: PathBuf,
+    /// Only this game of the file, from 0
+    #[arg(long, value_name = "N", conflicts_with = "games")]
+    game: Option<u64>,
     /// Also write the page, with a replay of every game
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Also list every game
     #[arg(long)]
     games: bool,
-    /// Print the standings as JSON
+    /// Print the result as JSON
     #[arg(long, conflicts_with = "games")]
     json: bool,
 }
 
 impl ReportFlags {
     pub fn run(self) -> Result {
-        let (judged, warning) = load_results(&self.journal, &Cancel::default())?;
-        warning.as_deref().into_iter().for_each(warn);
-        if let Some(path) = &self.html {
-            if path.canonicalize().is_ok_and(|path| Some(path) == self.journal.canonicalize().ok())
-            {
-                return Err(Error::file(path, "the page would replace the journal").into());
-            }
-            write_atomically(path, judged.page()?.as_bytes())?;
-        }
-        let results = judged.results;
-        match results.is_match() {
-            true => report(&results.standings().match_report(None), self.json)?,
-            false => report(&results.tournament_report(None), self.json)?,
-        }
-        let mut listed = results.records.iter().filter(|_| self.games);
+        keep_inputs(self.html.as_deref(), &[&self.file])?;
+        read(&self.file, |file| match file.is_journal() && self.game.is_none() {
+            true => self.report_results(&file.results()?),
+            false => self.report_game(&file.one_game(self.game)?),
+        })
+    }
+
+    fn save(&self, page: impl FnOnce() -> Result<String>) -> Result {
+        let Some(path) = &self.html else { return Ok(()) };
+        Ok(write_atomically(path, page()?.as_bytes())?)
+    }
+
+    fn report_results(&self, judged: &JudgedResults) -> Result {
+        self.save(|| Ok(judged.page()?))?;
+        report(&judged.results.figures(None), self.json)?;
+        let mut listed = judged.results.records.iter().filter(|_| self.games);
         listed.try_for_each(|record| show(format!("Game {}, {record}\n", record.index)))
+    }
+
+    fn report_game(&self, found: &FoundGame) -> Result {
+        let subject = found.subject(&self.file)?;
+        let game = &subject.game;
+        let (outcome, story) = match found {
+            FoundGame::Record(record) => {
+                self.save(|| Ok(record_page(record)?))?;
+                (Some(record.outcome.clone()), record.to_string())
+            }
+            FoundGame::Opening(_) => {
+                self.save(|| Ok(game_page(game)))?;
+                let story =
+                    format!("After {} moves: {}", game.moves().len(), terminal::status(game));
+                (game.outcome().map(Verdict::from), story)
+            }
+        };
+        if self.json {
+            return show_json(
+                &json!({"bots": subject.bots, "ply": game.moves().len(), "outcome": outcome}),
+            );
+        }
+        show(story + "\n")
     }
 }

@@ -4,22 +4,21 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::{Value, json};
 use virants_analysis::review::{ReviewMany, Reviewed, Subject, summary};
-use virants_arena::read_records;
+use virants_base::Error;
 use virants_base::text::shown_name;
-use virants_base::{Cancel, Error};
+use virants_contest::FoundGame;
 use virants_engine::{Limit, ReviewedMove};
 use virants_jobs::{Finished, Session};
-use virants_virus::text::{Opening, load_opening};
 
-use super::replay::load_record;
-use crate::flags::{ResourceFlags, seconds};
+use crate::files::{one_game, read};
+use crate::flags::{JournalFlags, ResourceFlags, seconds};
 use crate::interrupt;
 use crate::outcome::Result;
-use crate::screen::{run_job, show, show_json, warn};
+use crate::screen::{run_job, show, show_json};
 
 #[derive(Args)]
 pub struct ReviewFlags {
-    /// A record, a saved game, or the --out file of a match or tournament; - is standard input
+    /// A board, a diagram, a saved game, a record or a journal; - is standard input
     file: PathBuf,
     /// Only this game of the file, from 0, with each move that lost cells
     #[arg(long, value_name = "N")]
@@ -30,9 +29,8 @@ pub struct ReviewFlags {
     /// The most positions for a move, in place of a time
     #[arg(long, value_name = "N", conflicts_with_all = ["seconds", "threads"], value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
-    /// Write each game's review to this file, and resume from it if it exists
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    journal: JournalFlags,
     /// Games at a time [default: one for each core]
     #[arg(long, value_name = "N")]
     workers: Option<usize>,
@@ -49,12 +47,16 @@ impl ReviewFlags {
         let resources = self.resources.resources()?;
         let job = ReviewMany { subjects: self.subjects()?, limit, resources };
         let cancel = interrupt::cancel()?;
-        let session = Session::open(job, self.out.as_deref(), &cancel)?;
-        let Finished { job, tally, .. } = run_job(session, self.workers, "games", &cancel)?;
+        let session = Session::open(job, self.journal.out().as_ref(), &cancel)?;
+        let Finished { job, tally, .. } =
+            run_job(session, "games", |session, bar| session.run(self.workers, &cancel, bar))?;
         let games = job.subjects.iter().zip(&tally);
         if self.json {
             let rows = games.flat_map(|(subject, review)| self.json_rows(subject, review));
             return show_json(&json!({"moves": rows.collect::<Vec<_>>()}));
+        }
+        if tally.iter().all(|review| review.moves.is_empty()) && job.subjects[0].story.is_none() {
+            return show("No move has been played, so there is none to review.\n");
         }
         let is_series = tally.len() > 1;
         show(summary(&job.subjects, &tally))?;
@@ -62,22 +64,15 @@ impl ReviewFlags {
     }
 
     fn subjects(&self) -> Result<Vec<Subject>> {
-        let cancel = &Cancel::default();
-        // Only a file can be read twice.
-        if self.file.is_file()
-            && self.game.unwrap_or(0) == 0
-            && let Ok(Opening::Game(game)) = load_opening(&self.file, cancel)
-        {
-            return Ok(vec![game.into()]);
-        } else if let Some(number) = self.game {
-            return Ok(vec![Subject::from(&load_record(&self.file, number)?)]);
+        if self.game.is_some() {
+            return Ok(vec![one_game(&self.file, self.game)?.subject(&self.file)?]);
         }
         let mut subjects = Vec::new();
-        let warning = read_records(&self.file, cancel, &mut |record| {
-            subjects.push(Subject::from(&record));
+        let mut keep = |game: FoundGame| {
+            subjects.push(game.subject(&self.file)?);
             Ok(true)
-        })?;
-        warning.as_deref().into_iter().for_each(warn);
+        };
+        read(&self.file, |file| Ok(file.each_game(&mut keep)?))?;
         if subjects.is_empty() {
             return Err(Error::file(&self.file, "it holds no game").into());
         }

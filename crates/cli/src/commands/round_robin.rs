@@ -12,7 +12,7 @@ use virants_jobs::{Finished, seed_for_journal};
 use virants_virus::text::load_games;
 use virants_virus::{Game, Rules};
 
-use crate::flags::{ProgramFlags, RandomBoards, RuleFlags, seconds};
+use crate::flags::{JournalFlags, ProgramFlags, RandomBoards, RuleFlags, seconds};
 use crate::host::Host;
 use crate::interrupt;
 use crate::outcome::Result;
@@ -62,9 +62,8 @@ struct Shared {
     /// The wall time allowed for a move
     #[arg(long, value_name = "S", default_value = "1", value_parser = seconds)]
     time_limit: Duration,
-    /// Write each game to this file, and resume from it if it exists
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    journal: JournalFlags,
     /// Games at a time [default: one for each core]
     #[arg(long, value_name = "N")]
     workers: Option<usize>,
@@ -88,7 +87,7 @@ impl MatchFlags {
         let sprt =
             self.sprt.map(|elo| Sprt::new(elo[0], elo[1], self.alpha, self.beta)).transpose()?;
         let Finished { tally, fresh, .. } = self.shared.run(Format::Match(sprt), entrants)?;
-        report(&tally.standings.match_report(Some(fresh)), self.shared.json)
+        report(&tally.standings.figures(Some(fresh)), self.shared.json)
     }
 }
 
@@ -101,7 +100,7 @@ impl TournamentFlags {
         }
         let format = Format::Tournament { gauntlet: self.gauntlet.map(Into::into) };
         let Finished { tally, fresh, .. } = self.shared.run(format, entrants)?;
-        report(&tally.standings.tournament_report(Some(fresh)), self.shared.json)
+        report(&tally.standings.figures(Some(fresh)), self.shared.json)
     }
 }
 
@@ -132,7 +131,7 @@ impl Shared {
             boards,
             pairs: self.pairs,
             rules,
-            seed: seed_for_journal(self.random.seed, self.out.as_deref()),
+            seed: seed_for_journal(self.random.seed, self.journal.path()),
             time_limit: Some(self.time_limit),
             is_strict: false,
         };
@@ -141,6 +140,9 @@ impl Shared {
         games.keeps_records = false;
 
         let cancel = interrupt::cancel()?;
-        run_job(games.open(self.out.as_deref(), &cancel)?, self.workers, "games", &cancel)
+        let session = games.open(self.journal.out().as_ref(), &cancel)?;
+        run_job(session, "games", |session, bar| {
+            RoundRobin::play(session, self.workers, &cancel, bar)
+        })
     }
 }

@@ -11,21 +11,24 @@ use virants_engine::{
 };
 use virants_virus::{Color, Game};
 
-use crate::flags::{ResourceFlags, RuleFlags, seconds};
+use crate::files::keep_inputs;
+use crate::flags::{PositionFlags, ResourceFlags, RuleFlags, seconds};
 use crate::outcome::Result;
 use crate::screen::{progress_bar, show, show_json};
 
 #[derive(Args)]
 pub struct SolveFlags {
-    /// A board, a diagram or a saved game; - is standard input
+    /// A board, a diagram, a saved game, a record or a journal; - is standard input
     file: PathBuf,
+    #[command(flatten)]
+    position: PositionFlags,
     /// Find the exact final lead, not just the winner
     #[arg(long)]
     margin: bool,
     /// Solve the position after each color
     #[arg(long, conflicts_with = "proof")]
     each_move: bool,
-    /// Moves already played, as digits
+    /// More moves to play first, as digits
     #[arg(long, default_value = "", value_name = "DIGITS", hide_default_value = true)]
     moves: String,
     /// Give up after this long, with the bounds proved so far
@@ -47,11 +50,8 @@ impl SolveFlags {
     pub fn run(self) -> Result {
         let moves = Color::parse_moves(&self.moves)?;
         let (limit, resources) = (self.seconds.map(Limit::Time), self.resources.resources()?);
-        let game = self.rules.load_game(&self.file)?.with_moves(&moves)?;
-        let real = |path: &PathBuf| path.canonicalize().ok();
-        if self.proof.as_ref().and_then(real).is_some_and(|out| Some(out) == real(&self.file)) {
-            return Err("the proof would replace the board: give --proof another file".into());
-        }
+        let game = self.position.load(&self.file, &self.rules)?.with_moves(&moves)?;
+        keep_inputs(self.proof.as_deref(), &[&self.file])?;
         let bar = progress_bar(None, "positions");
         let aim = Aim::for_margin(self.margin);
         let options = SolveOptions { aim, limit, resources, proof: self.proof.is_some() };

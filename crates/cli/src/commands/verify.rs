@@ -30,13 +30,22 @@ impl VerifyFlags {
                 "board": game.board(), "rules": game.rules(), "moves": Color::moves_text(game.moves()),
                 "owners": owners(game), "to_move": game.to_move().index(),
                 "result": bounds.result(), "low": low, "high": high,
+                "ply": game.moves().len(), "set_up": !game.began_at_starts(),
             }));
         }
         let rules = game.rules();
+        let origin = match game.began_at_starts() {
+            true => "The game began at the board's starts",
+            false => "The position was set up",
+        };
+        let played = match game.moves().len() {
+            1 => "1 move was".into(),
+            count => format!("{count} moves were"),
+        };
         let (position, verdict) = (terminal::game(game, paint()), bounds.verdict());
         show(format!(
-            "{position}Rules: {rules}.\n\
-             The proof is correct. {verdict}\n"
+            "{position}# {origin}, and {played} played since.\n# Rules: {rules}.\n\
+             # The proof is correct. {verdict}\n"
         ))
     }
 }

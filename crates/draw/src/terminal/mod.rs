@@ -2,6 +2,7 @@
 
 mod grids;
 
+use virants_virus::text::StatedRules;
 use virants_virus::{Color, Game, Player};
 
 pub use self::grids::{ecosystem, hill};
@@ -34,7 +35,7 @@ impl Paint {
     }
 }
 
-/// The board, with staggered rows, and a line with the score.
+/// The diagram: the board with staggered rows, a line with the score, and one with any unusual rules.
 pub fn game(game: &Game, paint: Paint) -> String {
     let mut text = String::new();
     for row in 0..game.board().rows() {
@@ -51,7 +52,9 @@ pub fn game(game: &Game, paint: Paint) -> String {
     }
     let [first, second] = game.outcome().map_or(game.counts(), |outcome| outcome.scores).0;
     let [x, o] = Player::BOTH.map(Player::mark);
-    format!("{text}{x} {first} : {second} {o}, {}\n", status(game))
+    let rules = StatedRules::of(game).to_string();
+    let rules = if rules.is_empty() { rules } else { rules + "\n" };
+    format!("{text}{x} {first} : {second} {o}, {}\n{rules}", status(game))
 }
 
 /// Whose move it is, or how the game ended.

@@ -2,9 +2,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use virants_base::Error;
 
+use super::Author;
+
 const FORMAT: &str = "virants-journal";
-/// How every header begins.
-pub(super) const OPENING: &[u8] = br#"{"format":"virants-journal","version":"#;
+/// The release that writes the journals.
+pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 /// The versions of the journal. One of either is extended in its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,13 +26,13 @@ pub struct Header {
     pub kind: String,
     /// What [`Job::settings`](crate::Job::settings) gave.
     pub settings: Value,
-    /// What [`Witness::opening`](super::Witness::opening) gave.
+    /// What else is known of the job, such as its `release`, its `tasks` and its `entrants`.
     #[serde(flatten)]
     pub more: Map<String, Value>,
 }
 
 impl Header {
-    pub(super) fn new(kind: &str, settings: Value, more: Map<String, Value>) -> Self {
+    pub(crate) fn new(kind: &str, settings: Value, more: Map<String, Value>) -> Self {
         let version = Version::Two as u32;
         Self { format: FORMAT.into(), version, kind: kind.into(), settings, more }
     }
@@ -38,6 +40,12 @@ impl Header {
     /// The error of a header that is not a file's first.
     pub fn second() -> Error {
         Error::invalid("a second journal begins here")
+    }
+
+    /// The bots or models that it lists.
+    pub fn authors(&self) -> Result<Vec<Author>, String> {
+        let listed = self.more.get("entrants").map_or(Ok(Vec::new()), Vec::deserialize);
+        listed.map_err(|error| format!("its entrants cannot be read: {error}"))
     }
 
     /// The header that a line is, if it is one.
@@ -53,15 +61,15 @@ impl Header {
         }
     }
 
-    pub(super) fn check_kind(&self, kind: &str) -> Result<(), String> {
+    pub(crate) fn check_kind(&self, kind: &str) -> Result<(), String> {
         if self.kind != kind {
             return Err(format!("it is the journal of a {}, not of a {kind}", self.kind));
         }
         Ok(())
     }
 
-    pub(super) fn check_settings(&self, wanted: &Value) -> Result<(), String> {
-        // Version 1 has a round robin's entrants among the settings, and those are for its witness.
+    pub(crate) fn check_settings(&self, wanted: &Value) -> Result<(), String> {
+        // Version 1 has a round robin's entrants among the settings, and those are compared apart.
         let stored = (self.version != Version::One as u32).then_some(&self.settings);
         let all = [wanted].into_iter().chain(stored).flat_map(Value::as_object).flatten();
         let mut names = all.map(|(name, _)| name);

@@ -6,9 +6,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
-use virants_base::{Cancel, Error};
+use virants_base::{Cancel, Error, JOURNAL_OPENING};
 
-use super::header::OPENING;
 use super::{Header, JournalLine, Version, seal};
 
 /// What a line turned out to be.
@@ -91,8 +90,8 @@ fn classify(line: &JournalLine, version: Option<Version>) -> Result<Option<Entry
     }
     let is_cut = !line.is_whole() && !seal::is_present(text);
     Ok(match version {
-        None if is_cut && text.iter().zip(OPENING).all(|(a, b)| a == b) => None,
-        None if text.starts_with(OPENING) => return Err(damaged()),
+        None if is_cut && text.iter().zip(JOURNAL_OPENING).all(|(a, b)| a == b) => None,
+        None if text.starts_with(JOURNAL_OPENING) => return Err(damaged()),
         None => Some(Entry::Result),
         Some(Version::One) if is_cut && line.parse::<Value>().is_err() => None,
         Some(Version::One) => Some(Entry::Result),

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use std::{io, mem, panic, process, thread};
 
 use virants_base::fork::Uninherited;
+use virants_base::or_plain_sync;
 
 /// A power cut loses the results of about this long.
 const SYNC_EVERY: Duration = Duration::from_secs(1);
@@ -46,7 +47,7 @@ impl Syncer {
         self.wait()?;
         if self.unsynced > 0 {
             self.began = Instant::now();
-            self.file.sync_data()?;
+            sync(&self.file)?;
             self.unsynced = 0;
         }
         Ok(())
@@ -55,7 +56,7 @@ impl Syncer {
     fn begin(&mut self) -> io::Result<()> {
         self.wait()?;
         let file = Arc::clone(&self.file);
-        let Ok(thread) = thread::Builder::new().spawn(move || file.sync_data()) else {
+        let Ok(thread) = thread::Builder::new().spawn(move || sync(&file)) else {
             return self.finish();
         };
         self.underway = Some(Underway { thread, process: process::id() });
@@ -73,6 +74,10 @@ impl Syncer {
         }
         underway.thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
     }
+}
+
+fn sync(file: &File) -> io::Result<()> {
+    or_plain_sync(file, file.sync_data())
 }
 
 impl Drop for Syncer {

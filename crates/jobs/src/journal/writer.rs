@@ -10,7 +10,7 @@ use virants_base::{Cancel, Error};
 use super::file::LockedFile;
 use super::{Entry, Extent, Header, JournalLine, Version, read_journal, seal};
 
-pub(super) struct Writer {
+pub(crate) struct Writer {
     file: LockedFile,
     version: Version,
     unwritten: Vec<u8>,
@@ -83,7 +83,14 @@ impl Writer {
     }
 }
 
+/// A run that ends by an error still leaves its results on the disk.
+impl Drop for Writer {
+    fn drop(&mut self) {
+        let _ = self.sync();
+    }
+}
+
 /// Why a file is left alone.
-pub(super) fn refusal(path: &Path, objection: &str) -> Error {
+pub(crate) fn refusal(path: &Path, objection: &str) -> Error {
     Error::file(path, format!("{objection}; choose another file"))
 }

@@ -1,17 +1,18 @@
 //! A position as it is printed: rows of digits and of the marks X and O, and a score line.
 
-use super::marks::Marks;
+use super::marks::{LABELS_OR_COLORS, Marks, counts_from_one};
 use super::score::Score;
-use super::{Line, TextError};
+use super::{Line, StatedRules, TextError};
 use crate::{Board, Game, Layout, Player, Rules};
 
-/// A diagram has no rules, so it is not yet a game.
+/// A diagram need not state its rules, so it is not yet a game.
 #[derive(Clone, Debug)]
 pub struct Diagram {
     rows: Vec<Vec<char>>,
     /// The layout that the rows' indents show, if they show one.
     stagger: Option<Layout>,
     score: Score,
+    pub(super) stated: StatedRules,
 }
 
 /// Cyrillic has letters that look just like the marks.
@@ -82,8 +83,17 @@ fn second_position(rows: &[Vec<char>], lines: &[usize]) -> Option<usize> {
 impl Diagram {
     /// Reads lines for which [`is_diagram`] holds.
     pub(super) fn read(lines: &[Line]) -> Result<Self, TextError> {
-        let marked = lines.iter().map(|line| (line, Marks::new(line)));
-        let marked: Vec<_> = marked.filter(|(_, marks)| !marks.marks.is_empty()).collect();
+        let mut stated = StatedRules::default();
+        let mut marked: Vec<(&Line, Marks)> = Vec::new();
+        let mut has_rows = false;
+        for line in lines {
+            let marks = Marks::new(line);
+            let is_remark = has_rows && marks.marks.first().is_some_and(|mark| mark.1 == '#');
+            has_rows |= is_clean_row(&marks);
+            if !marks.marks.is_empty() && !is_remark && !stated.add(line)? {
+                marked.push((line, marks));
+            }
+        }
         let (_, model) =
             marked.iter().find(|(_, marks)| is_clean_row(marks)).expect("it has a row");
         let width = model.marks.len();
@@ -124,7 +134,20 @@ impl Diagram {
             return Err(TextError::At { line, column: 1, problem });
         }
         Board::size(rows.len() as i64, width as i64)?;
-        Ok(Self { rows, stagger: stagger(&indents), score })
+        // Labels stand in a straight column, and cells as they are printed do not.
+        let is_straight = indents.iter().all(|&indent| indent == indents[0]);
+        let is_apart =
+            marked.iter().any(|(_, marks)| is_clean_row(marks) && marks.is_first_apart());
+        let has_row_labels =
+            is_straight && is_apart && counts_from_one(rows.iter().map(|row| row[0]));
+        if has_row_labels && width > 2 {
+            return Err(TextError::At {
+                line: numbers[0],
+                column: indents[0],
+                problem: LABELS_OR_COLORS.into(),
+            });
+        }
+        Ok(Self { rows, stagger: stagger(&indents), score, stated })
     }
 
     /// The position under some rules, which must agree with it.
@@ -139,6 +162,7 @@ impl Diagram {
         let digit = |cell| mark(cell).to_digit(10).unwrap_or(0).into();
         let size = (self.rows.len(), self.rows[0].len());
         let to_move = self.score.to_move();
+        let rules = self.stated.within(rules, to_move)?;
         let game = Game::from_digits(size, rules, digit, |cell| owner(mark(cell)), to_move)?;
         self.score.check(&game).map(|()| game)
     }

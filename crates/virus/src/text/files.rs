@@ -5,7 +5,7 @@ use std::path::Path;
 use virants_base::{Cancel, Error, Input, decoded};
 
 use super::openings::OpeningReader;
-use super::{Opening, TextError, read_one_opening};
+use super::{Opening, TextError};
 use crate::{Game, Rules};
 
 /// A file that holds no board or position.
@@ -26,11 +26,6 @@ pub fn text_error(path: &Path) -> impl Fn(TextError) -> Error {
             Error::other(BoardFileError { file, problem })
         }
     }
-}
-
-/// The one board or position of a file.
-pub fn load_opening(path: &Path, cancel: &Cancel) -> Result<Opening, Error> {
-    read_one_opening(Input::open_or_stdin(path, cancel)?).map_err(text_error(path))
 }
 
 /// All that a file has.

@@ -11,6 +11,14 @@ pub(super) struct Marks {
     gap: Option<usize>,
 }
 
+pub(super) const LABELS_OR_COLORS: &str = "the numbers from here count up from 1, and may be labels \
+    or colors: remove the labels, or write the cells with nothing between them";
+
+/// Whether some marks are 1, 2, 3 and so on, as labels are.
+pub(super) fn counts_from_one(marks: impl Iterator<Item = char>) -> bool {
+    marks.zip('1'..).all(|(mark, label)| mark == label)
+}
+
 fn is_space(c: char) -> bool {
     // Zero-width spaces come with pasted text, and Ctrl-Z ends a DOS file.
     c.is_whitespace() || matches!(c, '"' | '\u{200b}' | '\u{2060}' | '\u{1a}')
@@ -53,6 +61,16 @@ impl Marks {
         }
         let column = self.marks.get(width).map_or(self.marks[cells - 1].0 + 1, |mark| mark.0);
         Err(self.error(column, format!("this row has {cells} cells, but line {first} has {width}")))
+    }
+
+    /// Whether a separator follows the first mark.
+    pub fn is_first_apart(&self) -> bool {
+        matches!(self.marks[..], [(first, _), (second, _), ..] if second > first + 1)
+    }
+
+    /// Whether the marks after the first have no separator between them.
+    pub fn is_rest_together(&self) -> bool {
+        self.marks[1..].windows(2).all(|two| two[1].0 == two[0].0 + 1)
     }
 
     pub fn check_no_gap(&self) -> Result<(), TextError> {

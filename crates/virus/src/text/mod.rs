@@ -10,10 +10,12 @@ mod marks;
 mod openings;
 mod rows;
 mod score;
+mod stated;
 
 pub use board::{read_board, read_board_and_seat};
 pub use error::TextError;
-pub use files::{BoardFileError, load_games, load_opening, load_openings, text_error};
-pub use game_file::game_file;
+pub use files::{BoardFileError, load_games, load_openings, text_error};
+pub use game_file::{GAME_FORMAT, game_file};
 pub use lines::{Line, Lines, MAX_BYTES};
-pub use openings::{DIVIDER, MAX_OPENINGS, Opening, read_one_opening};
+pub use openings::{DIVIDER, MAX_OPENINGS, Opening, OpeningReader, read_one_opening};
+pub use stated::StatedRules;

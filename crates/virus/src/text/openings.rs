@@ -5,6 +5,7 @@ use std::io::{BufRead, Read};
 use virants_base::decoded;
 
 use super::diagram::{Diagram, is_diagram};
+use super::game_file::Stored;
 use super::marks::Marks;
 use super::rows::Rows;
 use super::{Line, Lines, TextError, game_file};
@@ -21,14 +22,16 @@ pub const MAX_OPENINGS: usize = 1_000_000;
 pub enum Opening {
     Board(Board),
     Diagram(Diagram),
-    /// The only kind that has rules of its own.
     Game(Game),
 }
 
 impl Opening {
     fn read(lines: &[Line]) -> Result<Self, TextError> {
         if game_file::is_json(lines) {
-            return game_file::read(lines).map(Self::Game);
+            return Ok(match game_file::read(lines)? {
+                Stored::Board(board) => Self::Board(board),
+                Stored::Game(game) => Self::Game(game),
+            });
         }
         let mut rows = Rows::default();
         let added = lines.iter().try_for_each(|line| rows.add(line).map(drop));
@@ -40,7 +43,11 @@ impl Opening {
 
     /// Its own rules, if it has any.
     pub fn rules(&self) -> Option<Rules> {
-        if let Self::Game(game) = self { Some(game.rules()) } else { None }
+        match self {
+            Self::Board(_) => None,
+            Self::Diagram(diagram) => diagram.stated.rules(),
+            Self::Game(game) => Some(game.rules()),
+        }
     }
 
     /// The game under some rules, which must not be other than its own.
@@ -58,7 +65,7 @@ impl Opening {
 }
 
 /// The openings of a file, in order. Each may take [`MAX_BYTES`](super::MAX_BYTES).
-pub(super) struct OpeningReader<R> {
+pub struct OpeningReader<R> {
     lines: Lines<R>,
     count: usize,
     is_done: bool,

@@ -1,4 +1,4 @@
-use super::marks::Marks;
+use super::marks::{LABELS_OR_COLORS, Marks, counts_from_one};
 use super::{Line, TextError};
 use crate::{Board, Player};
 
@@ -17,6 +17,9 @@ pub(super) struct Rows {
     first_line: usize,
     zeros: usize,
     seat_seen: bool,
+    /// How many rows have a separator after their first digit, and how many of those have no other.
+    first_apart: usize,
+    only_first_apart: usize,
 }
 
 impl Rows {
@@ -65,11 +68,36 @@ impl Rows {
                 return Err(line.error(column, problem));
             }
         }
+        self.first_apart += usize::from(line.is_first_apart());
+        self.only_first_apart += usize::from(line.is_first_apart() && line.is_rest_together());
         self.rows.push(row);
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Board, TextError> {
+    /// A small board's labels are digits from 1 to 5, just as its colors are.
+    fn drop_labels(&mut self) -> Result<(), TextError> {
+        let rows = self.rows.len();
+        if rows < 2 || self.first_apart < rows {
+            return Ok(());
+        }
+        let mark = |digit: &u8| char::from(b'0' + digit);
+        let labels_rows =
+            self.rows[0].len() > 2 && counts_from_one(self.rows.iter().map(|row| mark(&row[0])));
+        let labels_columns = rows > 2 && counts_from_one(self.rows[0].iter().map(mark));
+        if labels_rows && self.only_first_apart == rows {
+            self.rows.iter_mut().for_each(|row| *row = row.split_off(1));
+        } else if labels_rows || labels_columns {
+            return Err(TextError::At {
+                line: self.first_line,
+                column: 1,
+                problem: LABELS_OR_COLORS.into(),
+            });
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Board, TextError> {
+        self.drop_labels()?;
         let Some(first) = self.rows.first() else {
             // With no clean row to compare with, blame the first line that is mostly digits.
             let mut damaged = self.titles.iter().filter(|t| t.resembles_a_row(t.marks.len()));

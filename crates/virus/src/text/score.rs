@@ -24,7 +24,7 @@ enum Status {
 }
 
 /// Small letters, digits and colons. Cyrillic has letters that look just like the marks.
-fn squeezed(text: &str) -> String {
+pub(super) fn squeezed(text: &str) -> String {
     let latin = |c| match c {
         'х' => 'x',
         'о' => 'o',

@@ -1,0 +1,46 @@
+"""An experiment's parameters count by value, or are refused."""
+
+import dataclasses
+import enum
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from virants._identity import Identity
+from virants._identity.source import digest
+from virants._identity.survey import Survey, plain_text
+from virants.errors import ArgumentError
+
+
+def identity_of_parameters(axes: dict[str, list[Any]]) -> Identity:
+    code: dict[str, object] = {}
+
+    def content(name: str, value: Any) -> object:
+        value = value.item() if isinstance(value, np.generic) else value
+        if (text := plain_text(value)) is not None:
+            return text
+        if isinstance(value, str):  # a table's label, which stands for its value
+            return str(value), content(name, getattr(value, "value", None))
+        if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+            return value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).hexdigest()
+        if isinstance(value, Mapping | list | tuple | set):
+            items = value.items() if isinstance(value, Mapping) else value
+            texts = [ascii(content(name, item)) for item in items]
+            return type(value).__name__, sorted(texts) if isinstance(value, set) else texts
+        if isinstance(value, enum.Enum):
+            return type(value).__name__, value.name, content(name, value.value)
+        if dataclasses.is_dataclass(value) and not isinstance(value, type):
+            fields = {one.name: getattr(value, one.name) for one in dataclasses.fields(value)}
+            return content(name, type(value)), content(name, fields)
+        if callable(value) and hasattr(value, "__qualname__"):
+            code[f"{name} #{len(code) + 1}"] = value
+            return value.__qualname__
+        kinds = "numbers, text, arrays, kinds, functions, and lists or dicts of those"
+        problem = f"a journal cannot tell one {type(value).__name__} from another"
+        raise ArgumentError(f"{name}: {problem}. With out=, parameters are {kinds}")
+
+    parts = {f"the value of {name}": digest(content(name, axes[name])) for name in axes}
+    found = Survey(code).identity()
+    return Identity(None, found.parts | parts, found.doubt)
