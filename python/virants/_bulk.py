@@ -16,7 +16,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from virants._core import Bulk, Chunk, natural, wind_down
 from virants._files import StrPath
-from virants._parcel import by_value
 from virants._progress import Progress
 from virants.errors import ArgumentError
 
@@ -94,12 +93,11 @@ class _Errand:
     count: int
     stop: Path
     token: str = field(default_factory=_token)
-    home: int = field(default_factory=os.getpid)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Only the worker may open it. A scheduler that did would send the user's code on by name.
         sealed = self.chunk if isinstance(self.chunk, bytes) else pickle.dumps(self.chunk)
-        return _Errand, (sealed, self.count, self.stop, self.token, self.home)
+        return _Errand, (sealed, self.count, self.stop, self.token)
 
     def __dask_tokenize__(self) -> str:
         # Dask would otherwise hash the chunk, and run two that look alike only once.
@@ -117,13 +115,6 @@ class _CalledOff(KeyboardInterrupt):
     """It must not leave its chunk: a KeyboardInterrupt in a task ends a worker of Dask's."""
 
 
-class _CarriedError(Exception):
-    """It unpickles to an exception whose class came by value, which pickle alone cannot send."""
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return pickle.loads, (by_value(self.args[0]),)
-
-
 def _run_errand(errand: _Errand) -> _Delivery:
     chunk = pickle.loads(errand.chunk) if isinstance(errand.chunk, bytes) else errand.chunk
     began = time.perf_counter()
@@ -132,10 +123,6 @@ def _run_errand(errand: _Errand) -> _Delivery:
         results = chunk.run(errand.stop)
     except _CalledOff:
         results = None
-    except Exception as error:
-        if os.getpid() == errand.home or _is_picklable(error):
-            raise
-        raise _CarriedError(error) from error
     except KeyboardInterrupt:
         # Ctrl-C reaches a pool's processes too, and this one is about to take its next chunk.
         _call_off(errand.stop)
@@ -151,12 +138,6 @@ def stop_if_called_off() -> None:
         _errand.next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
         if _errand.stop.exists():
             raise _CalledOff
-
-
-def _is_picklable(error: Exception) -> bool:
-    with suppress(Exception):
-        return bool(pickle.dumps(error))
-    return False
 
 
 def _call_off(stop: Path) -> None:

@@ -103,12 +103,23 @@ impl BotParser<'_> {
         let mut entrant = build_alone(word, &self.path(word), &python, self.cancel)?;
         let BotKind::Program(program) = &mut entrant.kind else { unreachable!("it was built") };
         for argument in arguments {
-            // It runs in a folder of its own, where it needs a file's whole path.
-            let file = std::path::absolute(self.path(argument)).ok().filter(|path| path.exists());
-            program.command.words.push(file.map_or(argument.into(), Into::into));
+            program.command.words.push(self.with_whole_path(argument));
             entrant.name = format!("{} {argument}", entrant.name).into();
         }
         Ok(entrant)
+    }
+
+    /// A source runs in a folder of its own, where it needs the whole path of a file here. A bare
+    /// word is not taken for a folder, since it may as well be a setting.
+    fn with_whole_path(&self, argument: &str) -> OsString {
+        let after_flag = argument.find('=').filter(|_| argument.starts_with('-'));
+        let (flag, value) = argument.split_at(after_flag.map_or(0, |at| at + 1));
+        let is_meant =
+            |path: &PathBuf| path.is_file() || path.is_dir() && value.contains(is_separator);
+        let path = std::path::absolute(self.path(value)).ok().filter(is_meant);
+        let mut word = OsString::from(flag);
+        word.push(path.map_or(value.into(), PathBuf::into_os_string));
+        word
     }
 
     fn program(&self, words: &[String]) -> Result<Entrant, Error> {

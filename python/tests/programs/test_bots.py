@@ -6,7 +6,7 @@ import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 
 import pytest
-from entries import picky
+from entries import picky, python_bot
 from helpers import SMALL, VIRANTS, assert_refused, needs_unix, run, run_json, write_program
 
 from virants import rl, virus
@@ -40,6 +40,14 @@ def test_a_bot_plays_the_same_wherever_it_is_named(tmp_path, bot):
         assert result.forfeits == {}
         assert result.records[0].bots[0] == bot.removeprefix("./")
         assert result.records[0].game == results[0].records[0].game
+
+
+def test_a_source_gets_its_settings_as_they_are_and_can_open_its_files(tmp_path):
+    (tmp_path / "fast").mkdir()
+    (tmp_path / "book").write_text("")
+    checks = "import sys; assert sys.argv[1] == 'fast'; open(sys.argv[2]); open(sys.argv[3][4:])"
+    (tmp_path / "bot.py").write_text(python_bot(checks))
+    assert virus.play("bot.py fast book --b=book", "random", time_limit=30).fault is None
 
 
 def test_a_word_that_is_a_built_in_and_a_bot_here_is_refused(tmp_path):

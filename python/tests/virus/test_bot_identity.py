@@ -11,7 +11,7 @@ import re
 import shutil
 import sys
 import textwrap
-import threading
+from collections import defaultdict, namedtuple
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
@@ -103,6 +103,12 @@ PLAIN_EDITS = {
             def depth(self): return @@
         class Player(Base):
             def __call__(self, game): return nth(game, self.depth)
+        bot = Player()""",
+    "the source of Player.book": """
+        class Player:
+            @functools.cached_property
+            def book(self): return [@@]
+            def __call__(self, game): return nth(game, self.book[0])
         bot = Player()""",
     "the value of self.width": """
         @dataclasses.dataclass
@@ -283,7 +289,7 @@ def importable(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     yield
-    for name in "my_bot", "my_helper":
+    for name in "my_bot", "my_helper", "mine", "mine.settings", "mine.models":
         sys.modules.pop(name, None)
 
 
@@ -315,25 +321,90 @@ def test_a_running_pool_plays_the_bot_as_it_is_now(tmp_path, importable, method)
     helper.write_text("def deep(): return 0")
     code = """
         import my_helper
-        def bot(game): return nth(game, K + my_helper.deep())
+        @functools.cache
+        def cached(): return K
+        def bot(game):
+            from my_helper import deep
+            return nth(game, cached() + deep() + 2 * my_helper.deep())
         def model(seed): return {"k": K + my_helper.deep()}"""
     load(tmp_path / "my_bot.py", code)
     module = importlib.import_module("my_bot")
     leads = set()
     with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
-        for module.K, deep in (0, 0), (1, 0), (1, 10):
+        for module.K, deep in (0, 0), (1, 0), (1, 11):
             helper.write_text(f"def deep(): return {deep}")
             importlib.reload(module.my_helper)
+            module.cached.cache_clear()
             result = virus.match(module.bot, "greedy", 2, 1, executor=pool)
             assert result == virus.match(module.bot, "greedy", 2, 1)
             assert ants.experiment(module.model, executor=pool)[0].k == module.K + deep
             leads.add(result.lead)
         with pytest.raises(OwnError, match="mine"):
             ants.experiment(raising, executor=pool)
-        module.K = threading.Lock()
-        with pytest.raises(ArgumentError, match=r"bot cannot be sent to another process .*lock"):
+        module.K = (n for n in [1])
+        with pytest.raises(
+            ArgumentError, match=r"bot cannot be sent to another process .*generator"
+        ):
             virus.match(module.bot, "greedy", 1, executor=pool)
     assert len(leads) == 3
+
+
+COPIED = """
+    import mine.settings
+    from virants import ants
+    class Step(enum.Enum):
+        UP = 0, 7
+        def __init__(self, row, col): self.col = col
+    class Stub(ants.Ant):
+        @functools.cached_property
+        def size(self): return 3
+    @functools.singledispatch
+    def double(value): return 0
+    double.register(int, lambda value: 2 * value)
+    @functools.cache
+    def fibonacci(n): return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
+    def model(seed, folder):
+        from .settings import Mood
+        mine.settings.set_depth(4)
+        ants.Anthill(4, 5, {Stub: 2}, seed).save(f"{folder}/hill")
+        hill = ants.Anthill.load(f"{folder}/hill", allow_pickle=True)
+        return {
+            "sizes": sum(ant.size for ant in hill.ants.values() if isinstance(ant, Stub)),
+            "is_calm": mine.settings.MOOD is Mood.CALM,
+            "sum": Step.UP.col + double(5) + fibonacci(40) + mine.settings.DEPTH,
+        }
+    def failing(seed): return 1 / 0
+    def set_up(): mine.settings.set_depth(5)
+"""
+SETTINGS = """
+import enum
+class Mood(enum.Enum):
+    CALM = 1
+MOOD, DEPTH = Mood.CALM, 1
+def set_depth(depth):
+    global DEPTH
+    DEPTH = depth
+"""
+
+
+def test_a_copy_in_a_pool_acts_as_its_original(tmp_path, importable):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "__init__.py").write_text("")
+    (tmp_path / "mine" / "settings.py").write_text(SETTINGS)
+    (tmp_path / "mine" / "models.py").write_text(PREAMBLE + textwrap.dedent(COPIED))
+    models = importlib.import_module("mine.models")
+    spawn = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, spawn) as pool:
+        table = ants.experiment(models.model, {"folder": str(tmp_path)}, 2, 1, executor=pool)
+        with pytest.raises(ZeroDivisionError) as caught:
+            ants.experiment(models.failing, executor=pool)
+    assert "return 1 / 0" in str(caught.value.__cause__)
+    assert table == ants.experiment(models.model, {"folder": str(tmp_path)}, 2, 1)
+    assert table[0].sizes == 6
+    with ProcessPoolExecutor(1, spawn, models.set_up) as pool:
+        with pytest.raises(ArgumentError, match="would not see the DEPTH of the pool's init"):
+            ants.experiment(models.failing, executor=pool)
+        assert len(virus.match("greedy", "random", 1, executor=pool).records) == 2
 
 
 def test_a_notebooks_bot_resumes_and_plays_in_a_pool_that_spawns(tmp_path):
@@ -363,15 +434,18 @@ def test_parameters_count_by_value_or_are_refused(tmp_path):
         (np.zeros((2, 2)), np.eye(2)),
         ([{1, 2}], [{1, 3}]),
         (lambda: 1, lambda: 2),
+        ([namedtuple("P", "a b")(1, 2)], [namedtuple("P", "b a")(1, 2)]),
+        (np.zeros((1, 1), [("a", int)]), np.zeros((1, 1), [("b", int)])),
     ]
     for at, (one, other) in enumerate(unlike):
         out = tmp_path / f"{at}.jsonl"
-        for _ in range(2):
-            ants.experiment(model, {"config": one}, out=out)
+        for resume in False, True:
+            ants.experiment(model, {"config": one}, out=out, resume=resume)
         with pytest.raises(FileError, match="a parameter has changed since these results"):
             ants.experiment(model, {"config": other}, out=out, resume=True)
-    with pytest.raises(ArgumentError, match="config: a journal cannot tell one Random from"):
-        ants.experiment(model, {"config": random.Random()}, out=tmp_path / "new.jsonl")
+    for value in random.Random(), defaultdict(int):
+        with pytest.raises(ArgumentError, match=r"config: a journal cannot tell one \w+ from"):
+            ants.experiment(model, {"config": value}, out=tmp_path / "new.jsonl")
 
 
 def other_pythons():

@@ -106,9 +106,11 @@ def test_a_program_is_its_arguments_and_the_files_that_they_name(tmp_path, journ
 
 
 def test_a_program_resumes_only_on_the_users_word(tmp_path, journal):
-    (weights := tmp_path / "models" / "best" / "deep" / "weights").parent.mkdir(parents=True)
-    weights.write_text("1")
     program = virus.Program([write_program(tmp_path / "go"), "--model", "models"], cwd=tmp_path)
+    (weights := tmp_path / "real" / "deep" / "weights").parent.mkdir(parents=True)
+    weights.write_text("1")
+    (tmp_path / "models").mkdir()
+    (tmp_path / "models" / "best").symlink_to("../real")
     play(program, journal)
     with pytest.raises(FileError, match="may have changed unseen, since it is a program"):
         play(program, journal)

@@ -21,6 +21,12 @@ from virants._values import Color
 _SCALARS = type(None), bool, float, complex, str, bytes, range
 _OURS = Color, _core.Rules, _core.Kind, _core.NativeBot
 _MAKERS = {"__init__", "__post_init__"}
+_FUNCTION_IN: dict[type, str] = {
+    staticmethod: "__func__",
+    classmethod: "__func__",
+    property: "fget",
+    functools.cached_property: "func",
+}
 _MISSING = object()
 
 
@@ -68,6 +74,14 @@ class Survey:
         parts = {part: it for part, it in self._parts.items() if part not in state}
         doubts = self._doubts + [f"assigns to {name}" for _, name in state.values()]
         return Identity(None, parts, next(iter(doubts), None))
+
+    def changeable_globals(self) -> list[str]:
+        """Those that the code assigns to, and the containers that it names."""
+        assigned = {
+            it for _, names in self._code for scope, it in names.assigned if scope == "GLOBAL"
+        }
+        containers = {name for name, it in self._seen.values() if isinstance(it, dict | list | set)}
+        return sorted(assigned | containers)
 
     def _add(self, part: str, content: object) -> None:
         self._parts[part] = digest((self._parts.get(part), content))
@@ -128,8 +142,8 @@ class Survey:
             self._seen[id(base.__mro__)] = base.__name__, base.__mro__
             written = []
             for key, member in sorted(vars(base).items()):
-                is_wrapped = isinstance(member, staticmethod | classmethod)
-                value = member.__func__ if is_wrapped else getattr(member, "fget", member)
+                holder = _FUNCTION_IN.get(type(member))
+                value = getattr(member, holder) if holder else member
                 # Python and `dataclass` add members of their own, which vary with the version.
                 code = value.__code__ if isinstance(value, FunctionType) else None
                 is_written = bool(code and code.co_qualname.endswith(f"{base.__name__}.{key}"))

@@ -16,7 +16,7 @@ from virants._bulk import journal, run_job
 from virants._checks import expect
 from virants._files import StrPath
 from virants._identity import Identity
-from virants._parcel import Parcel
+from virants._parcel import Parcel, refuse_initializer
 from virants._table import Table
 from virants._text import message
 from virants.ants._grid import labels, objects, values_of
@@ -72,6 +72,7 @@ def experiment(
     open_job = functools.partial(
         _core.open_experiment, design, settings, points, runs, seed, journal(out, resume)
     )
+    refuse_initializer(executor)
     threads = None
     if executor is None and workers is not None and _core.natural(workers) > 1:
         if workers > _MAX_WORKERS:
@@ -114,7 +115,7 @@ class Design:
         return identity_of("model", self.model)
 
     def identity_of_parameters(self) -> Identity:
-        from virants._identity.parameters import identity_of_parameters
+        from virants.ants._parameters import identity_of_parameters
 
         return identity_of_parameters({name: [*axis.values()] for name, axis in self.axes.items()})
 

@@ -12,8 +12,9 @@ from virants._bulk import journal, run_job
 from virants._checks import expect
 from virants._core import Board, Game, Report, Rules, Schedule
 from virants._files import StrPath
+from virants._parcel import refuse_initializer
 from virants.errors import ForfeitWarning
-from virants.virus._entrants import Bot, entrants
+from virants.virus._entrants import Bot, Scripted, entrants
 from virants.virus._records import Record
 from virants.virus._results import MatchResult, TournamentResult
 from virants.virus._solver import as_game
@@ -79,7 +80,7 @@ def match(
     schedule = Schedule(pairs, seed, time_limit, rules, _listed(boards), rows, cols, strict)
     bots = entrants([(None, bot), (None, opponent)])
     open_job = partial(_core.open_match, bots, schedule, sprt, journal(out, resume))
-    return MatchResult._of(*_play_all(open_job, workers, out, executor, progress))
+    return MatchResult._of(*_play_all(open_job, bots, workers, out, executor, progress))
 
 
 def tournament(
@@ -112,7 +113,7 @@ def tournament(
     seed = _core.seed_for_journal(seed, out)
     schedule = Schedule(pairs, seed, time_limit, rules, _listed(boards), rows, cols, strict)
     open_job = partial(_core.open_tournament, entered, schedule, gauntlet, journal(out, resume))
-    return TournamentResult._of(*_play_all(open_job, workers, out, executor, progress))
+    return TournamentResult._of(*_play_all(open_job, entered, workers, out, executor, progress))
 
 
 def _listed(boards: Boards) -> list[Board | Game] | StrPath | None:
@@ -126,12 +127,15 @@ def _listed(boards: Boards) -> list[Board | Game] | StrPath | None:
 
 def _play_all(
     open_job: Callable[[], _core.Bulk[Report]],
+    bots: list[_core.Entrant],
     workers: int | None,
     out: StrPath | None,
     executor: Executor | None,
     progress: bool | None,
 ) -> tuple[Report, str | None]:
     """Returns the report, and the journal's whole path."""
+    if any(isinstance(one.bot, Scripted) for one in bots):
+        refuse_initializer(executor)
     path = None if out is None else os.path.abspath(out)
     report = run_job(open_job, unit="game", workers=workers, executor=executor, progress=progress)
     for warning in report.forfeit_warnings:

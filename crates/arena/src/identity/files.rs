@@ -11,8 +11,8 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::Program;
 
-/// A folder with more files than this is left to the user's word.
-const MAX_FILES: usize = 1000;
+/// The most files in a folder that an argument names.
+const MAX_FILES: usize = 10_000;
 /// A bot does not write these by playing, so a change in one is an edit.
 const CODE_ENDINGS: [&str; 10] = ["py", "pyz", "sh", "js", "mjs", "rb", "pl", "lua", "java", "jar"];
 
@@ -47,11 +47,16 @@ fn parts(program: &Program, cancel: &Cancel) -> Result<Parts, Error> {
         parts.insert("its executable".into(), content_digest(command.executable(), cancel)?);
     }
     for named in program.named_paths() {
-        let walk = WalkDir::new(&named).sort_by_file_name().into_iter();
+        let walk = WalkDir::new(&named).follow_links(true).sort_by_file_name().into_iter();
         let found = walk.filter_entry(|found| found.file_name() != "__pycache__").flatten();
         let files: Vec<_> =
             found.filter(|found| found.path().is_file()).take(MAX_FILES + 1).collect();
-        for file in files.iter().filter(|_| files.len() <= MAX_FILES) {
+        if files.len() > MAX_FILES {
+            let problem = "a journal compares at most 10,000 files of a folder: give the program a \
+                           journal_id, or start it from a script";
+            return Err(Error::file(&named, problem));
+        }
+        for file in files {
             let name = named.parent().and_then(|parent| file.path().strip_prefix(parent).ok());
             let part = format!("the file {}", name.unwrap_or(file.path()).display());
             *parts.entry(part).or_default() += &content_digest(file.path(), cancel)?;

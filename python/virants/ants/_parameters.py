@@ -3,7 +3,6 @@
 import dataclasses
 import enum
 import hashlib
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from virants._identity import Identity
 from virants._identity.source import digest
 from virants._identity.survey import Survey, plain_text
+from virants.ants._values import Label
 from virants.errors import ArgumentError
 
 
@@ -21,24 +21,26 @@ def identity_of_parameters(axes: dict[str, list[Any]]) -> Identity:
         value = value.item() if isinstance(value, np.generic) else value
         if (text := plain_text(value)) is not None:
             return text
-        if isinstance(value, str):  # a table's label, which stands for its value
-            return str(value), content(name, getattr(value, "value", None))
-        if isinstance(value, np.ndarray) and not value.dtype.hasobject:
-            return value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).hexdigest()
-        if isinstance(value, Mapping | list | tuple | set):
-            items = value.items() if isinstance(value, Mapping) else value
-            texts = [ascii(content(name, item)) for item in items]
-            return type(value).__name__, sorted(texts) if isinstance(value, set) else texts
+        kind = type(value)
+        if kind is Label:
+            return str(value), content(name, value.value)
+        if kind is np.ndarray and not value.dtype.hasobject:
+            return str(value.dtype), value.shape, hashlib.sha256(value.tobytes()).hexdigest()
+        if kind in (dict, list, tuple, set):
+            texts = [ascii(content(name, it)) for it in (value.items() if kind is dict else value)]
+            return kind.__name__, sorted(texts) if kind is set else texts
+        if isinstance(value, tuple) and hasattr(value, "_asdict"):
+            return content(name, kind), content(name, value._asdict())
         if isinstance(value, enum.Enum):
-            return type(value).__name__, value.name, content(name, value.value)
+            return content(name, kind), value.name, content(name, value.value)
         if dataclasses.is_dataclass(value) and not isinstance(value, type):
             fields = {one.name: getattr(value, one.name) for one in dataclasses.fields(value)}
-            return content(name, type(value)), content(name, fields)
+            return content(name, kind), content(name, fields)
         if callable(value) and hasattr(value, "__qualname__"):
             code[f"{name} #{len(code) + 1}"] = value
             return value.__qualname__
         kinds = "numbers, text, arrays, kinds, functions, and lists or dicts of those"
-        problem = f"a journal cannot tell one {type(value).__name__} from another"
+        problem = f"a journal cannot tell one {kind.__name__} from another"
         raise ArgumentError(f"{name}: {problem}. With out=, parameters are {kinds}")
 
     parts = {f"the value of {name}": digest(content(name, axes[name])) for name in axes}
