@@ -1,5 +1,6 @@
 //! A BOT: the text by which a user names a bot.
 
+use std::env::consts::EXE_SUFFIX;
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
@@ -74,7 +75,9 @@ impl BotParser<'_> {
     }
 
     fn has_executable(&self, word: &str) -> bool {
-        self.command(vec![Path::new(".").join(word).into()]).is_ok()
+        let is_file = |name: &str| self.path(name).is_file();
+        let is_here = is_file(word) || is_file(&format!("{word}{EXE_SUFFIX}"));
+        is_here && self.command(vec![Path::new(".").join(word).into()]).is_ok()
     }
 
     fn needs_building(&self, word: &str, arguments: &[String]) -> bool {

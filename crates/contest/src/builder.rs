@@ -149,6 +149,9 @@ pub struct BuildFailure {
 
 /// Whether a path is a file in a known language, or a folder that holds one.
 pub fn is_source(path: &Path) -> bool {
+    if !path.exists() {
+        return false;
+    }
     let languages = ContestSettings::default().languages;
     let is_known = |file: &Path| {
         file.ends_with(OWN_COMMANDS) || languages.values().any(|language| language.claims(file))
