@@ -120,7 +120,8 @@ fn first_not_whole(array: &Bound<PyUntypedArray>) -> PyResult<Option<Vec<usize>>
 /// The array itself, if it has this type and its rows lie in order, and otherwise a copy that does.
 pub fn converted<'py, T: Element>(array: &Bound<'py, PyAny>) -> PyResult<Array<'py, T>> {
     let py = array.py();
-    let required = py.import("numpy")?.call_method1("require", (array, T::get_dtype(py), "CA"))?;
+    let required =
+        py.import("numpy")?.call_method1("require", (array, T::get_dtype(py), ["C", "A"]))?;
     Ok(required.cast_into()?)
 }
 
