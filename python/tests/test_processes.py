@@ -7,6 +7,7 @@ import random
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from concurrent.futures import (
@@ -169,6 +170,21 @@ def test_a_chunk_carries_only_its_own_inputs():
     bots = [Heavy(), "greedy", "random", "counter"]
     virus.tournament(bots, 1, executor=(executor := Weighing()), workers=12, **SMALL)
     assert executor.bytes // 100_000 == 6
+
+
+def test_a_large_bot_reaches_a_pool_once_and_leaves_no_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    table = random.randbytes(5 << 20)
+
+    def bot(game):
+        (tmp_path / "files").write_text(str(len(list(tmp_path.glob("virants-bots-*/*")))))
+        return 1 + table[game.ply] % 5
+
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        result = virus.match(bot, "greedy", 9, executor=pool, **SMALL)
+    assert (tmp_path / "files").read_text() == "1"
+    assert list(tmp_path.glob("virants-bots-*")) == []
+    assert result == virus.match(bot, "greedy", 9, **SMALL)
 
 
 def pools():

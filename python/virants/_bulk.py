@@ -3,6 +3,7 @@
 import atexit
 import os
 import pickle
+import shutil
 import tempfile
 import threading
 import time
@@ -16,6 +17,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from virants._core import Bulk, Chunk, natural, wind_down
 from virants._files import StrPath
+from virants._parcel import seal
 from virants._progress import Progress
 from virants.errors import ArgumentError
 
@@ -92,12 +94,14 @@ class _Errand:
     chunk: Chunk | bytes
     count: int
     stop: Path
+    folder: Path | None
+    """For large bots, if the workers are on this machine."""
     token: str = field(default_factory=_token)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Only the worker may open it. A scheduler that did would send the user's code on by name.
-        sealed = self.chunk if isinstance(self.chunk, bytes) else pickle.dumps(self.chunk)
-        return _Errand, (sealed, self.count, self.stop, self.token)
+        sealed = self.chunk if isinstance(self.chunk, bytes) else seal(self.chunk, self.folder)
+        return _Errand, (sealed, self.count, self.stop, self.folder, self.token)
 
     def __dask_tokenize__(self) -> str:
         # Dask would otherwise hash the chunk, and run two that look alike only once.
@@ -146,15 +150,19 @@ def _call_off(stop: Path) -> None:
 
 
 def _distribute(job: Bulk[_Report], executor: Executor, width: int, bar: Progress) -> None:
+    from concurrent.futures import ProcessPoolExecutor  # it is slow to load
+
     stop = Path(tempfile.gettempdir(), f"virants-stop-{_token()}")
     pending: deque[Future[_Delivery]] = deque()
+    is_here = isinstance(executor, ProcessPoolExecutor)
+    folder = Path(tempfile.mkdtemp(prefix="virants-bots-")) if is_here else None
     sent = job.done
     size = 1
     try:
         while job.done < job.total:
             while len(pending) < width and sent < job.total:
                 count = min(size, job.total - sent)
-                errand = _Errand(job.chunk(sent, sent + count), count, stop)
+                errand = _Errand(job.chunk(sent, sent + count), count, stop, folder)
                 pending.append(executor.submit(_run_errand, errand))
                 sent += count
             wait([pending[0]], timeout=0.05)
@@ -174,3 +182,5 @@ def _distribute(job: Bulk[_Report], executor: Executor, width: int, bar: Progres
             atexit.register(stop.unlink, missing_ok=True)
         for future in pending:
             future.cancel()
+        if folder is not None:
+            shutil.rmtree(folder, ignore_errors=True)

@@ -4,17 +4,21 @@ Pickle sends a function or a class as its name, so a worker that was started bef
 run the old one. These go by value, with what they use of the user's modules.
 """
 
+import copyreg
 import functools
+import io
 import os
 import pickle
 import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 from virants.errors import ArgumentError
 
 _KEPT_SECONDS = 10
+_LARGE_BYTES = 1 << 20
 
 _sent: "weakref.WeakValueDictionary[tuple[int, bytes], Parcel]" = weakref.WeakValueDictionary()
 # A job's next chunk finds its bot here, with all that it has loaded or cached.
@@ -22,7 +26,7 @@ _opened: dict[bytes, tuple[float, Any]] = {}
 
 
 class Parcel:
-    """It unpickles to its content."""
+    """Once it is sealed, it unpickles to its content."""
 
     def __init__(self, content: object, name: str) -> None:
         self._content = content
@@ -41,11 +45,24 @@ class Parcel:
             problem = f"{self._name} cannot be sent to another process ({error}): {advice}"
             raise ArgumentError(problem) from error
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _opening, (self._token, self._packed)
+    def reduced(self, folder: Path | None) -> tuple[Any, ...]:
+        """A large one goes by way of a file, if there is a folder that the workers can see."""
+        if folder is None or len(self._packed) < _LARGE_BYTES:
+            return _opening, (self._token, self._packed)
+        if not (file := folder / self._token.hex()).exists():
+            file.write_bytes(self._packed)
+        return _opening, (self._token, file)
 
 
-def _opening(token: bytes, packed: bytes) -> Any:
+def seal(chunk: object, folder: Path | None) -> bytes:
+    """The pickle of something that holds parcels."""
+    pickler = pickle.Pickler(sealed := io.BytesIO())
+    pickler.dispatch_table = {**copyreg.dispatch_table, Parcel: lambda it: it.reduced(folder)}
+    pickler.dump(chunk)
+    return sealed.getvalue()
+
+
+def _opening(token: bytes, packed: bytes | Path) -> Any:
     # Unpickling a class where it came from would replace its methods with copies.
     if parcel := _sent.get((os.getpid(), token)):
         return parcel._content
@@ -53,7 +70,10 @@ def _opening(token: bytes, packed: bytes) -> Any:
 
     now = time.monotonic()
     known = _opened.get(token)
-    content = known[1] if known else unpack(packed)
+    if known:
+        content = known[1]
+    else:
+        content = unpack(packed if isinstance(packed, bytes) else packed.read_bytes())
     _opened[token] = now, content
     for old, (last_used, _) in list(_opened.items()):
         if now - last_used > _KEPT_SECONDS:

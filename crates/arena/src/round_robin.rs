@@ -198,6 +198,7 @@ impl RoundRobin {
 
 impl Job for RoundRobin {
     const KIND: &'static str = ROUND_ROBIN_JOURNAL;
+    const RESULTS: &'static str = "games";
     type Output = Record;
     type Task<'a> = Fixture<'a>;
     type Tally = Tally;

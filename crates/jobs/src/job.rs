@@ -27,6 +27,8 @@ pub trait Task {
 pub trait Job: Sync {
     /// What the journal calls this kind of job.
     const KIND: &'static str;
+    /// What a message calls its results.
+    const RESULTS: &'static str = "results";
     /// Its tasks.
     type Task<'a>: Task<Output = Self::Output>
     where

@@ -121,7 +121,7 @@ fn check<J: Job>(job: &J, authors: &[Author], stored: &Header) -> Result<Option<
     for (now, was) in authors.iter().zip(&stored_authors) {
         let name = now.shown_name();
         if let Some(difference) = now.difference(was, is_same_release) {
-            return Err(format!("{name} has changed since these results: {difference}"));
+            return Err(format!("{name} has changed since these {}: {difference}", J::RESULTS));
         } else if let Some(cause) = now.doubt.as_ref().or(was.doubt.as_ref()) {
             doubt.get_or_insert(format!("{name} may have changed unseen, since it {cause}"));
         }

@@ -232,7 +232,7 @@ def test_a_self_contained_function_resumes_by_itself_until_it_is_edited(tmp_path
     assert play(load(tmp_path / "a" / "bot.py", code), tmp_path) == 2
     assert play(load(tmp_path / "b" / "bot.py", commented(code)), tmp_path, 2) == 2
     for resume in False, True:
-        with pytest.raises(FileError, match=re.escape(f"changed since these results: {part} diff")):
+        with pytest.raises(FileError, match=re.escape(f"changed since these games: {part} diff")):
             play(load(tmp_path / "c" / "bot.py", code, 2), tmp_path, 2, resume=resume)
 
 
@@ -245,7 +245,7 @@ def test_a_plain_edit_is_refused_even_on_the_users_word(tmp_path, part):
         play(bot, tmp_path)
     assert play(bot, tmp_path, 2, resume=True) == 2
     assert play(load(tmp_path / "b" / "bot.py", commented(code)), tmp_path, 3, resume=True) == 2
-    with pytest.raises(FileError, match=re.escape(f"changed since these results: {part} differs")):
+    with pytest.raises(FileError, match=re.escape(f"changed since these games: {part} differs")):
         play(load(tmp_path / "c" / "bot.py", code, 2), tmp_path, 3, resume=True)
 
 
@@ -441,7 +441,7 @@ def test_parameters_count_by_value_or_are_refused(tmp_path):
         out = tmp_path / f"{at}.jsonl"
         for resume in False, True:
             ants.experiment(model, {"config": one}, out=out, resume=resume)
-        with pytest.raises(FileError, match="a parameter has changed since these results"):
+        with pytest.raises(FileError, match="a parameter has changed since these runs"):
             ants.experiment(model, {"config": other}, out=out, resume=True)
     for value in random.Random(), defaultdict(int):
         with pytest.raises(ArgumentError, match=r"config: a journal cannot tell one \w+ from"):

@@ -70,7 +70,7 @@ def test_an_edited_file_is_refused_in_one_sentence_and_a_moved_one_is_not(tmp_pa
     before = (new / "g.jsonl").read_bytes()
     (new / "bot.py").write_text("def move(game): return max(game.gains())")
     done = run(VIRANTS, "match", "bot.py:move", *FLAGS, "--resume", cwd=new)
-    change = "bot.py:move has changed since these results: the file bot.py differs"
+    change = "bot.py:move has changed since these games: the file bot.py differs"
     assert_refused(done, f"virants: g.jsonl: {change}; choose another file\n")
     assert (new / "g.jsonl").read_bytes() == before
 
@@ -101,7 +101,7 @@ def test_a_program_is_its_arguments_and_the_files_that_they_name(tmp_path, journ
     ):
         if change:
             change()
-        with pytest.raises(FileError, match=f"mine has changed since these results: {cause}"):
+        with pytest.raises(FileError, match=f"mine has changed since these games: {cause}"):
             resume(bots or program(new, *arguments))
 
 

@@ -50,6 +50,7 @@ impl Experiment {
 
 impl Job for Experiment {
     const KIND: &'static str = "experiment";
+    const RESULTS: &'static str = "runs";
     type Task<'a> = Trial<'a>;
     type Output = Measures;
     type Tally = Vec<(u64, String)>;
