@@ -25,9 +25,10 @@ build: .venv/native
 
 test: test-rust test-levels test-python
 
-# With assertions and overflow checks, which takes a build of its own.
+# With assertions and overflow checks, which takes a build of its own. They run on this machine's
+# vector level, and naming its processor spares compiling the levels below that.
 test-rust: .venv/base
-	cargo test $(CARGO_FLAGS) $(TESTED_CRATES)
+	RUSTFLAGS="-C target-cpu=native --cfg disable_dispatch_sse4_2" cargo test $(CARGO_FLAGS) $(TESTED_CRATES)
 
 # The shipped code, on each vector level. With `--workspace`, it is not compiled again.
 test-levels: build

@@ -122,7 +122,7 @@ fn a_file_that_does_not_fit_is_refused_and_left_alone() {
     for (content, job, cause) in [
         (whole.clone() + "{\"index\":4,", Squares { stop_above: 99, ..job }, "stop_above was"),
         (whole.clone(), Squares { tasks: 3, ..job }, "line 5: it holds more results"),
-        (whole.replace(second, ""), job, "line 4: result 1 should be here"),
+        (whole.replace(second, ""), job, "line 4: this is not the result of task 1"),
         (whole.replace(second, &second[..15]), job, "line 3: it is damaged"),
         (whole.replace("\"version\":2", "\"version\":3"), job, "version 3"),
         (whole.replace("\"version\":2", "\"version\":1"), job, "line 1: it is damaged"),
