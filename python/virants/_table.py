@@ -120,6 +120,11 @@ def table_of(columns: Columns, text: type = object) -> Table:
     return Table(arrays_of(columns, text))
 
 
+def html_text(text: str) -> str:
+    """Lines that stay text, for the browser and for MathJax."""
+    return f'<pre class="tex2jax_ignore mathjax_ignore">{escape(text)}</pre>'
+
+
 def html_table(header: list[str], rows: list[list[str]], note: str) -> str:
     """A table in which all text stays text, for the browser and for MathJax."""
 

@@ -115,8 +115,7 @@ impl BotParser<'_> {
     /// A source runs in a folder of its own, where it needs the whole path of a file here. A bare
     /// word is not taken for a folder, since it may as well be a setting.
     fn with_whole_path(&self, argument: &str) -> OsString {
-        let after_flag = argument.find('=').filter(|_| argument.starts_with('-'));
-        let (flag, value) = argument.split_at(after_flag.map_or(0, |at| at + 1));
+        let (flag, value) = Program::flag_and_value(argument);
         let is_meant =
             |path: &PathBuf| path.is_file() || path.is_dir() && value.contains(is_separator);
         let path = std::path::absolute(self.path(value)).ok().filter(is_meant);

@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 
 use crate::language::Recipe;
 use crate::settings::{ContestSettings, FILE};
-use crate::source::{MAX_FILES, OWN_COMMANDS, Refusal, Source, by_blame};
+use crate::source::{MAX_FILES, Refusal, Source, by_blame, is_code};
 use crate::starters::starter;
 
 /// A compiler needs more than a bot does.
@@ -153,11 +153,8 @@ pub fn is_source(path: &Path) -> bool {
         return false;
     }
     let languages = ContestSettings::default().languages;
-    let is_known = |file: &Path| {
-        file.ends_with(OWN_COMMANDS) || languages.values().any(|language| language.claims(file))
-    };
     let mut found = WalkDir::new(path).into_iter().flatten().take(MAX_FILES);
-    found.any(|found| is_known(found.path()) && found.path().is_file())
+    found.any(|found| is_code(found.path(), &languages) && found.path().is_file())
 }
 
 /// Builds a source outside any contest, as one with the usual settings would. `bot` is its name.

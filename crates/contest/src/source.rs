@@ -15,7 +15,7 @@ use crate::java::Classes;
 use crate::language::{Language, Placeholders};
 use crate::settings::{FILE, parse_toml};
 
-pub const OWN_COMMANDS: &str = "entry.toml";
+const OWN_COMMANDS: &str = "entry.toml";
 pub const MAX_FILES: usize = 1000;
 const MAX_MB: usize = 16;
 
@@ -48,6 +48,11 @@ impl From<String> for Refusal {
     }
 }
 
+/// Whether a file is in one of these languages, or has an entry's own commands.
+pub fn is_code(file: &Path, table: &BTreeMap<String, Language>) -> bool {
+    file.ends_with(OWN_COMMANDS) || table.values().any(|language| language.claims(file))
+}
+
 pub struct Source {
     /// By their paths in the build's folder.
     files: BTreeMap<String, Vec<u8>>,
@@ -64,9 +69,6 @@ impl Source {
         table: &BTreeMap<String, Language>,
         cancel: &Cancel,
     ) -> Result<Self, Refusal> {
-        let is_text = |file: &Path| {
-            file.ends_with(OWN_COMMANDS) || table.values().any(|language| language.claims(file))
-        };
         let mut files = BTreeMap::new();
         let mut room = MAX_MB << 20;
         let walk = WalkDir::new(path).follow_root_links(false).sort_by_file_name().into_iter();
@@ -89,7 +91,7 @@ impl Source {
                 .into());
             }
             let input = Input::open(file, cancel)?;
-            let content = match is_text(file) {
+            let content = match is_code(file, table) {
                 true => read_up_to(room, decoded(input), file)?,
                 false => read_up_to(room, input, file)?,
             };

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use virants_analysis::review::{Judgement, Judgements, Loss};
+use virants_analysis::review::{Judgement, Judgements, Loss, Subject};
 use virants_arena::{Reason, Record};
 use virants_base::Error;
 use virants_base::text::{message, printable, shortened};
@@ -112,7 +112,7 @@ impl Games {
     }
 
     /// Of one game that no referee saw.
-    pub fn of_game(game: &Game) -> Self {
+    pub fn of_game(Subject { game, bots, .. }: &Subject) -> Self {
         let start = Start::of(&game.at(0).expect("every game has a start"));
         let played = Played {
             id: 0,
@@ -126,8 +126,8 @@ impl Games {
             fault: None,
             review: None,
         };
-        let names = Player::BOTH.map(|player| format!("{} player", player.name()));
-        Self::with(names.into(), vec![start], vec![played])
+        let names = bots.iter().map(ToString::to_string).collect();
+        Self::with(names, vec![start], vec![played])
     }
 
     fn with(names: Vec<String>, starts: Vec<Start>, games: Vec<Played>) -> Self {

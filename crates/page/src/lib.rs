@@ -8,11 +8,11 @@ mod twins;
 use std::collections::HashMap;
 
 use askama::Template;
-use virants_analysis::review::Judgements;
+use virants_analysis::review::{Judgements, Subject};
 use virants_arena::{Figures, Particulars, Placing, Record};
 use virants_base::Error;
 use virants_base::text::{printable, shown_name};
-use virants_virus::{Game, Rules};
+use virants_virus::Rules;
 
 use conduct::Conduct;
 use games::Games;
@@ -136,8 +136,8 @@ pub fn record_page(record: &Record) -> Result<String, Error> {
 }
 
 /// The page of any other game, which may be unfinished.
-pub fn game_page(game: &Game) -> String {
-    single_page(Games::of_game(game), game.rules())
+pub fn game_page(subject: &Subject) -> String {
+    single_page(Games::of_game(subject), subject.game.rules())
 }
 
 fn single_page(games: Games, rules: Rules) -> String {

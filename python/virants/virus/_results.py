@@ -4,12 +4,11 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from html import escape
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from virants._core import Particulars, Report, load_results
 from virants._files import StrPath
-from virants._table import Columns, Table, html_table, table_of
+from virants._table import Columns, Table, html_table, html_text, table_of
 from virants._text import message
 from virants.errors import JournalWarning
 from virants.virus._records import Records, Stored
@@ -106,7 +105,7 @@ class MatchResult:
         return self._text.rstrip()
 
     def _repr_html_(self) -> str:
-        return f'<pre class="tex2jax_ignore mathjax_ignore">{escape(repr(self))}</pre>'
+        return html_text(repr(self))
 
 
 @dataclass(frozen=True, repr=False)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from functools import partial
-from html import escape
 from typing import Any
 
 from virants import _core
@@ -13,7 +12,7 @@ from virants._checks import expect
 from virants._core import Board, Budget, Game, RecordData
 from virants._files import StrPath
 from virants._progress import Progress
-from virants._table import Columns, Table, arrays_of
+from virants._table import Columns, Table, arrays_of, html_text
 from virants.virus._records import Record, Records
 from virants.virus._results import MatchResult, TournamentResult
 from virants.virus._solver import as_game
@@ -32,7 +31,7 @@ class Review(Table):
         return f"{self.summary}\n{super().__repr__()}"
 
     def _repr_html_(self) -> str:
-        opening = f'<pre class="tex2jax_ignore mathjax_ignore">{escape(self.summary)}</pre>'
+        opening = html_text(self.summary)
         moves = super()._repr_html_()
         return f"{opening}<details><summary>The table of moves</summary>{moves}</details>"
 

@@ -58,14 +58,19 @@ impl Program {
         }
     }
 
+    /// Splits `--book=FILE` after its `=`. Any other argument is all value.
+    pub fn flag_and_value(argument: &str) -> (&str, &str) {
+        let equals = argument.find('=').filter(|_| argument.starts_with('-'));
+        argument.split_at(equals.map_or(0, |at| at + 1))
+    }
+
     /// The files and folders that its arguments name, also as in `--book=FILE`. Its own folder is
     /// left out, since that holds all sorts of things, such as a journal.
     pub fn named_paths(&self) -> impl Iterator<Item = PathBuf> {
         let own = self.command.folder.canonicalize().unwrap_or_default();
         self.command.words[1..].iter().filter_map(move |word| {
-            let flag = word.to_str().filter(|word| word.starts_with('-'));
-            let value = flag.and_then(|flag| flag.split_once('=')).map(|(_, value)| value.as_ref());
-            let path = self.command.folder.join::<&OsStr>(value.unwrap_or(word));
+            let value = word.to_str().map(|word| OsStr::new(Self::flag_and_value(word).1));
+            let path = self.command.folder.join(value.unwrap_or(word));
             path.canonicalize().is_ok_and(|real| !own.starts_with(real)).then_some(path)
         })
     }

@@ -61,7 +61,7 @@ impl ReportFlags {
                 (Some(record.outcome.clone()), record.to_string())
             }
             FoundGame::Opening(_) => {
-                self.save(|| Ok(game_page(game)))?;
+                self.save(|| Ok(game_page(&subject)))?;
                 let story =
                     format!("After {} moves: {}", game.moves().len(), terminal::status(game));
                 (game.outcome().map(Verdict::from), story)
