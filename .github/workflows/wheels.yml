@@ -32,8 +32,11 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install -y bubblewrap default-jdk-headless fp-compiler
+          sudo apt-get install -y bubblewrap default-jdk-headless fp-compiler mono-mcs
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Install the compilers that macOS lacks
+        if: runner.os == 'macOS'
+        run: brew install fpc mono
       - name: Test the wheel
         run: |
           python -m pip install "$(echo dist/*.whl)[dev,notebook,rl,tune,cluster]"

@@ -1,9 +1,13 @@
 """Entries for the tests of contests."""
 
+import sys
+
 from helpers import ROOT
 
 STARTERS = {path.suffix[1:]: path.read_text() for path in ROOT.glob("crates/contest/starters/*.*")}
 SMALL_CONTEST = "seed = 1\nrows = 6\ncols = 7\npairs = 2\ntime_limit = 5\n"
+if sys.platform != "linux":
+    SMALL_CONTEST += "sandbox = false\n"
 
 
 def picky(color):

@@ -6,13 +6,16 @@ use serde::Serialize;
 use virants_base::text::printable;
 use virants_base::{Cancel, Error};
 use virants_jobs::Stream;
-use virants_virus::{Board, Game, Overtime, Player, Rules};
+use virants_virus::{Board, Color, Game, Overtime, Player, Rules};
 
 use crate::fixture::check_start;
 use crate::program::bot::ProgramBot;
 use crate::program::mistakes::{fits, other_rules};
-use crate::{BotKind, Builtin, Entrant, Forfeit, Program, Referee, Venue, protocol};
+use crate::{BotKind, Builtin, Entrant, Forfeit, Referee, Seat, Venue, protocol};
 
+/// The seed of the board on which a contest checks its entries. It is no secret, since no game
+/// that counts is played on it.
+pub const CHECK_SEED: u64 = 0;
 /// A program that seems to follow other rules gets up to this many more games to show it.
 const MORE_GAMES: u64 = 20;
 
@@ -33,11 +36,14 @@ pub struct Checkup {
     pub warnings: Vec<String>,
     /// The seed of its board, if that is not the one that was asked for.
     pub seed: Option<u64>,
+    /// Whether its opponent took nothing whenever it could, and was not `greedy`.
+    pub opponent_passes: bool,
     #[serde(skip)]
     game: Game,
 }
 
 /// Plays a bot against `greedy` from both seats, taking the time to find the cause of any fault.
+/// If it has made none, it also plays an opponent that passes.
 pub fn check(
     entrant: &Entrant,
     start: &Game,
@@ -46,17 +52,22 @@ pub fn check(
 ) -> Result<Vec<Checkup>, Error> {
     check_start(start, [entrant])?;
     let mut examiner = Examiner { entrant, time_limit, venue: Venue::default(), cancel };
-    let both = Player::BOTH.into_iter().map(|player| examiner.play(start.clone(), player, true));
+    let both = Player::BOTH
+        .into_iter()
+        .map(|player| examiner.play(start.clone(), player, Manner::Inquisitive));
     let mut games = both.collect::<Result<Vec<_>, _>>()?;
-    let is_judged = matches!(entrant.kind, BotKind::Program(_))
-        && games.iter().all(|game| game.fault.is_none());
-    let Some(other) = is_judged.then(|| rules_followed(&games, start.rules())).flatten() else {
+    if games.iter().any(|game| game.fault.is_some()) {
+        return Ok(games);
+    }
+    let is_program = matches!(entrant.kind, BotKind::Program(_));
+    let Some(other) = is_program.then(|| rules_followed(&games, start.rules())).flatten() else {
+        games.push(examiner.play(start.clone(), Player::Second, Manner::Passing)?);
         return Ok(games);
     };
     for seed in 0..MORE_GAMES {
         let board = Board::random(seed, start.board().rows(), start.board().cols());
         let start = Game::new(board.expect("it has a board's size"), start.rules());
-        let game = examiner.play(start, Player::BOTH[seed as usize % 2], false)?;
+        let game = examiner.play(start, Player::BOTH[seed as usize % 2], Manner::Plain)?;
         if game.fault.is_some() {
             games.push(Checkup { seed: Some(seed), ..game });
             break;
@@ -67,6 +78,14 @@ pub fn check(
     Ok(games)
 }
 
+/// How the other side of a game behaves.
+#[derive(Clone, Copy, PartialEq)]
+enum Manner {
+    Plain,
+    Inquisitive,
+    Passing,
+}
+
 struct Examiner<'a> {
     entrant: &'a Entrant,
     time_limit: Duration,
@@ -75,12 +94,17 @@ struct Examiner<'a> {
 }
 
 impl Examiner<'_> {
-    fn play(&mut self, start: Game, player: Player, inquisitive: bool) -> Result<Checkup, Error> {
+    fn play(&mut self, start: Game, player: Player, manner: Manner) -> Result<Checkup, Error> {
         let Self { entrant, time_limit, ref mut venue, cancel } = *self;
         let seat = player.index();
         let greedy = Entrant::new(BotKind::Builtin(Builtin::Greedy));
-        let mut seats = [entrant.seat(Some(time_limit), venue)?, greedy.seat(None, venue)?];
+        let opponent_passes = manner == Manner::Passing;
+        let opponent = if opponent_passes { Seat::person() } else { greedy.seat(None, venue)? };
+        let mut seats = [entrant.seat(Some(time_limit), venue)?, opponent];
+        let mut start_time_limit = Duration::ZERO;
         if let BotKind::Program(program) = &entrant.kind {
+            start_time_limit = program.start_time_limit;
+            let inquisitive = manner == Manner::Inquisitive;
             let bot =
                 ProgramBot::new(program.clone(), &entrant.name, inquisitive, venue.watchdog()?);
             seats[0].bot = Some(Box::new(bot));
@@ -89,6 +113,12 @@ impl Examiner<'_> {
         let seed = Stream::new(0).seed_for(seat as u64);
         let mut referee = Referee::begin(seats, start, seed, false, venue, cancel)?;
         referee.play_out(cancel)?;
+        while referee.awaits_person() {
+            let gains = Overtime::new(referee.game().clone()).gains();
+            let idlest = Color::ALL.into_iter().min_by_key(|color| gains[color.index()]);
+            referee.play(idlest.expect("there are colors")).expect("the game is not over");
+            referee.play_out(cancel)?;
+        }
         let remark = referee.remark(player);
         let game = referee.game().clone();
         let record = referee.into_record(0);
@@ -98,12 +128,22 @@ impl Examiner<'_> {
         let slow_start = (slowest > time_limit.as_secs_f32()).then(|| {
             format!(
                 "its first move took {slowest:.3} s, and passes only by the {} s for starting",
-                Program::START_ALLOWANCE.as_secs_f64()
+                start_time_limit.as_secs_f64()
             )
         });
         let fault = record.fault.map(|fault| *fault);
         let warnings = Vec::from_iter(slow_start);
-        Ok(Checkup { seat, moves, slowest, fault, remark, warnings, seed: None, game })
+        Ok(Checkup {
+            seat,
+            moves,
+            slowest,
+            fault,
+            remark,
+            warnings,
+            seed: None,
+            opponent_passes,
+            game,
+        })
     }
 }
 
@@ -146,11 +186,15 @@ fn rules_followed(games: &[Checkup], rules: Rules) -> Option<Rules> {
 }
 
 impl Checkup {
+    /// Which game it was, in words that follow "as".
+    pub fn role(&self) -> String {
+        let opponent = if self.opponent_passes { ", against one who passes" } else { "" };
+        format!("the {} player{opponent}", Player::BOTH[self.seat].name())
+    }
+
     /// What the program was sent in the game.
     pub fn input(&self) -> String {
-        let theirs = self.game.moves().iter().skip(1 - self.seat).step_by(2);
-        let moves: String = theirs.map(|color| format!("{}\n", color.digit())).collect();
-        protocol::opening(&self.game, Player::BOTH[self.seat]) + &moves
+        protocol::input(&self.game, Player::BOTH[self.seat])
     }
 }
 
@@ -158,7 +202,7 @@ impl std::fmt::Display for Checkup {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let board =
             self.seed.map(|seed| format!(" on the board of seed {seed}")).unwrap_or_default();
-        write!(out, "As the {} player{board}: ", Player::BOTH[self.seat].name())?;
+        write!(out, "As {}{board}: ", self.role())?;
         match &self.fault {
             None => {
                 writeln!(out, "{} good moves, the slowest in {:.3} s.", self.moves, self.slowest)?

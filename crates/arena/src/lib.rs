@@ -36,17 +36,17 @@ pub use bots::{
     Bot, BotKind, Briefing, Builtin, EngineBot, Entrant, Failure, Farewell, Foreign, MAX_ENTRANTS,
     Seat, Turn, is_in_a_game, is_playing,
 };
-pub use check::{Checkup, check};
+pub use check::{CHECK_SEED, Checkup, check};
 pub use fixture::{Fixture, Terms};
-pub use program::{Build, Program, java};
+pub use program::{Build, FileNames, Program, java};
 pub use records::{
-    CONTEST_JOURNAL, Fault, FaultKind, Fingerprint, Forfeit, Item, ROUND_ROBIN_JOURNAL, Reason,
-    Record, Verdict, read_items,
+    CONTEST_JOURNAL, Fault, FaultKind, Fingerprint, Forfeit, Gist, Item, ROUND_ROBIN_JOURNAL,
+    Reason, Record, Verdict, read_items,
 };
 pub use referee::{Forfeited, Referee};
 pub use results::{
-    Figures, Forfeits, MatchReport, Particulars, Placing, Results, Standings, TournamentReport,
-    pairings,
+    Figures, Forfeits, HouseScore, MatchReport, Particulars, Placing, Results, Standings,
+    TournamentReport, pairings,
 };
 pub use round_robin::{Format, RoundRobin, Schedule, Tally};
 pub use venue::Venue;

@@ -36,6 +36,13 @@ pub(crate) fn opening(game: &Game, seat: Player) -> String {
     format!("{}{}\n", game.board(), seat.index())
 }
 
+/// All that a program in this seat is sent in a game.
+pub fn input(game: &Game, seat: Player) -> String {
+    let theirs = game.moves().iter().skip((!seat).index()).step_by(2);
+    let moves: String = theirs.map(|color| format!("{}\n", color.digit())).collect();
+    opening(game, seat) + &moves
+}
+
 /// Reads a move: one digit, with any spaces around it.
 pub(crate) fn parse_move(line: &str) -> Option<Color> {
     Some(line.trim()).filter(|text| text.len() == 1)?.parse().ok()

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use virants_base::text::shown_name;
 use virants_base::{Cancel, Error};
-use virants_jobs::Stream;
 use virants_process::Clock;
 use virants_virus::{Color, Game, GameError, Player, Start};
 
@@ -63,7 +62,7 @@ impl Referee {
         let Seat { bot: Some(bot), time_limit, .. } = &mut self.seats[player.index()] else {
             return Ok(());
         };
-        let seed = Stream::new(self.seed).seed_for(player.index() as u64);
+        let seed = Briefing::seed_of(self.seed, player);
         let briefing =
             Briefing { seat: player, seed, time_limit: *time_limit, is_strict: self.is_strict };
         let turn = Turn::new(&self.clock, Duration::ZERO, cancel);
@@ -180,11 +179,19 @@ impl Referee {
             Failure::Fault(fault) => fault,
             Failure::Referee(error) => return Err(*error),
         };
+        // A rival that has broken a limit meanwhile did so first, and may be the cause of this.
+        let rival = self.seats[(!player).index()].bot.as_ref();
+        let (player, fault) = match rival.and_then(|rival| rival.misconduct()) {
+            Some(misconduct) => (!player, misconduct),
+            None => (player, fault),
+        };
         self.dismiss();
-        let stderr = std::mem::take(&mut self.farewells[player.index()].stderr);
+        let farewell = &mut self.farewells[player.index()];
+        let stderr = std::mem::take(&mut farewell.stderr);
+        let was_held_up = farewell.was_held_up;
         let late = time.filter(|_| fault.kind == FaultKind::Time);
         let seconds = late.map(|time| time.as_micros() as f64 / 1e6);
-        let forfeit = Forfeit { player: player.index(), fault, stderr, seconds };
+        let forfeit = Forfeit { player: player.index(), fault, stderr, seconds, was_held_up };
         let forfeit = self.forfeit.insert(Box::new(forfeit));
         if self.is_strict {
             let name = shown_name(&self.seats[player.index()].name);
@@ -199,8 +206,14 @@ impl Referee {
     pub(crate) fn into_record(self, index: u64) -> Record {
         let outcome = Verdict::of(&self.game, self.forfeit.as_deref());
         let start = Start::of(&self.game).map(Box::new);
-        let peaks = self.farewells.map(|farewell| farewell.peak_kb);
+        let peaks = self.farewells.each_ref().map(|farewell| farewell.peak_kb);
         let peak_kb = peaks.iter().any(Option::is_some).then(|| Box::new(peaks));
+        let plies = self.times.len();
+        let [first, second] = &self.farewells;
+        let processor_times = by_ply(plies, [&first.processor_times, &second.processor_times]);
+        let stderr = by_ply(plies, [&first.stderr_by_move, &second.stderr_by_move])
+            .map(|texts| texts.into_iter().map(Option::unwrap_or_default).collect::<Box<[_]>>())
+            .filter(|texts| texts.iter().any(|text| !text.is_empty()));
         let is_plain = start.is_none() && self.opening == 0 && peak_kb.is_none();
         Record {
             version: if is_plain { RecordVersion::One } else { RecordVersion::Two },
@@ -213,12 +226,21 @@ impl Referee {
             seed: self.seed,
             moves: Color::moves_text(self.game.moves()),
             times: self.times,
+            processor_times,
+            stderr,
             outcome: outcome.expect("the game ended, or was forfeited"),
             fault: self.forfeit,
             peak_kb,
             round: None,
         }
     }
+}
+
+/// One list of what each seat has for its own moves, unless neither has any. Only programs do, and
+/// their games begin at the start.
+fn by_ply<T: Clone>(plies: usize, seats: [&[T]; 2]) -> Option<Box<[Option<T>]>> {
+    let has_any = seats.iter().any(|own| !own.is_empty());
+    has_any.then(|| (0..plies).map(|ply| seats[ply % 2].get(ply / 2).cloned()).collect())
 }
 
 /// The answer, unless it was late, and the time at which it came.
@@ -236,5 +258,5 @@ fn ask_in_time(
     if answer.is_ok() && time > limit.saturating_add(allowance) {
         return (Err(Fault::late(time, limit, allowance).into()), ended);
     }
-    (answer, ended)
+    (answer.and_then(|color| bot.rest().map(|()| color)), ended)
 }

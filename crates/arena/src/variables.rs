@@ -30,7 +30,8 @@ pub enum VariableError {
     Number { name: &'static str, wanted: &'static str, value: String },
 }
 
-pub(crate) fn announce(rules: Rules, limit: Duration, seed: u64) -> [(&'static str, String); 5] {
+/// What a program is told, by name.
+pub fn announce(rules: Rules, limit: Duration, seed: u64) -> [(&'static str, String); 5] {
     [
         (CAPTURE, rules.capture.to_string()),
         (LAYOUT, rules.layout.to_string()),

@@ -81,7 +81,10 @@ fn intervals_cover_the_truth_about_95_times_in_100() {
         let pairings = [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]];
         let pairs = pairings.map(|[one, other]| play(stream, 30, truth[one] - truth[other], 0.4));
         let bot = stream.below(4);
-        (bradley_terry(4, &pairings.into_iter().zip(&pairs).collect::<Vec<_>>())[bot], truth[bot])
+        (
+            bradley_terry(4, &pairings.into_iter().zip(&pairs).collect::<Vec<_>>(), None)[bot],
+            truth[bot],
+        )
     });
 }
 
@@ -90,7 +93,7 @@ fn playing_boards_again_narrows_no_interval() {
     let stream = &mut Stream::new(3);
     let sprt = Sprt::new(0.0, 40.0, 0.05, 0.05).unwrap();
     let widths = |pairs: &Pairs| {
-        let rating = bradley_terry(2, &[([0, 1], pairs)])[0];
+        let rating = bradley_terry(2, &[([0, 1], pairs)], None)[0];
         [pairs.lead(), pairs.elo(), rating].map(|estimate| estimate.high - estimate.low)
     };
     for count in 1..30 {
@@ -140,7 +143,8 @@ fn a_clean_sweep_or_no_spread_gives_bounds() {
         assert!(elo.value.is_finite() && elo.value > with_a_draw.value && with_a_draw.value > 0.0);
         assert!(elo.low < elo.value && elo.high == f64::INFINITY);
         assert!(level.elo().low < 0.0 && level.elo().high > 0.0 && level.superiority() == 0.5);
-        let ratings = bradley_terry(3, &[([0, 1], &swept), ([0, 2], &swept), ([1, 2], &swept)]);
+        let ratings =
+            bradley_terry(3, &[([0, 1], &swept), ([0, 2], &swept), ([1, 2], &swept)], None);
         assert!(ratings[0].value > ratings[1].value && ratings[1].value.abs() < 0.01);
         assert!(ratings[0].low.is_finite() && ratings[0].high == f64::INFINITY);
     }

@@ -134,9 +134,10 @@ impl Exception for Error {
             Self::Other(error) if error.is::<Forfeited>() => MoveError::new_err(error.to_string()),
             Self::Other(error) if error.is::<BuildFailure>() => {
                 let failure: &BuildFailure = error.downcast_ref().expect("it is one");
-                ArgumentError::new_err(
-                    format!("{failure}\n{}", failure.printed).trim_end().to_owned(),
-                )
+                let lines = [failure.to_string()]
+                    .into_iter()
+                    .chain(failure.lines().skip(1).map(Into::into));
+                ArgumentError::new_err(lines.collect::<Vec<_>>().join("\n"))
             }
             Self::Other(error) => *error.downcast().expect("the host is Python"),
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use virants_arena::{Entrant, variables};
+use virants_arena::{BotKind, Entrant, Program, variables};
 use virants_base::{Cancel, Error, Input};
 use virants_engine::Resources;
 use virants_jobs::{Out, fresh_seed};
@@ -86,12 +86,18 @@ pub struct ProgramFlags {
     /// Show what programs print to standard error
     #[arg(long)]
     show_stderr: bool,
+    /// The time that a program has to start, on top of its first move's
+    #[arg(long, value_name = "S", default_value = "2", value_parser = start_seconds)]
+    start_time_limit: Duration,
 }
 
 impl ProgramFlags {
     pub fn apply(&self, mut entrant: Entrant) -> Entrant {
         if self.show_stderr {
             entrant.show_stderr();
+        }
+        if let BotKind::Program(program) = &mut entrant.kind {
+            program.start_time_limit = self.start_time_limit;
         }
         entrant
     }
@@ -156,6 +162,12 @@ impl BoardChoice {
         Ok((Game::new(board, rules.rules()?), Some(seed)))
     }
 
+    /// With a seed, unless one was given.
+    pub fn or_seed(mut self, seed: u64) -> Self {
+        self.random.seed.get_or_insert(seed);
+        self
+    }
+
     pub fn is_stdin(&self) -> bool {
         self.board.as_deref().is_some_and(is_stdin)
     }
@@ -165,6 +177,11 @@ pub fn load_board(path: &Path) -> Result<Board> {
     let cancel = Cancel::default();
     let input = Input::open_or_stdin(path, &cancel)?;
     Ok(read_board(input).map_err(text_error(path))?)
+}
+
+fn start_seconds(text: &str) -> std::result::Result<Duration, String> {
+    let seconds = text.trim().parse().map_err(|_| "expected a number of seconds, such as 0.5")?;
+    Program::start_time(seconds).map_err(|error| error.to_string())
 }
 
 pub fn seconds(text: &str) -> std::result::Result<Duration, String> {

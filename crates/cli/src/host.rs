@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use virants_arena::Entrant;
 use virants_base::Cancel;
-use virants_contest::BotParser;
+use virants_contest::{BotParser, Builder};
 
 use crate::outcome::Result;
 
@@ -13,9 +13,10 @@ pub struct Host {
 }
 
 impl Host {
-    /// A BOT of the command line.
+    /// A BOT of the command line, with no sandbox.
     pub fn entrant(&self, bot: &str) -> Result<Entrant> {
-        Ok(BotParser { folder: None, python: &self.python, cancel: &Cancel::default() }
-            .parse(bot)?)
+        let builder = &Builder::new(&self.python);
+        let cancel = &Cancel::default();
+        Ok(BotParser { folder: None, builder, confines_all: false, cancel }.parse(bot)?)
     }
 }

@@ -52,7 +52,7 @@ fn run<P: Parser>(args: Vec<OsString>, work: impl FnOnce(P) -> Result) -> u8 {
     if let Some(Error::Other(other)) = error.downcast_ref()
         && let Some(failure) = other.downcast_ref::<BuildFailure>()
     {
-        failure.printed.lines().for_each(screen::explain);
+        failure.lines().for_each(screen::explain);
     }
     // A reader that has seen enough, as `head` does, is no cause for a message.
     if error.downcast_ref::<io::Error>().is_none_or(|io| io.kind() != io::ErrorKind::BrokenPipe) {

@@ -1,26 +1,29 @@
 //! A BOT: the text by which a user names a bot.
 
 use std::env::consts::EXE_SUFFIX;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf, is_separator};
 
-use virants_arena::{BotKind, Builtin, Entrant, Program, variables};
+use virants_arena::{BotKind, Builtin, Entrant, Program};
 use virants_base::text::quoted;
 use virants_base::{Cancel, Error};
 use virants_engine::{Limit, Resources, duration};
 use virants_process::split;
 
-use crate::builder::{build_alone, is_source};
+use crate::Builder;
 
 /// Reads a BOT, wherever it is written: `engine`, with or without a limit, a built-in's name,
 /// `file.py:function`, a source, an executable, or a command line. A source is built.
+#[derive(Clone, Copy)]
 pub struct BotParser<'a> {
     /// Paths count from here, and programs run here. `None` is the current folder.
     pub folder: Option<&'a Path>,
-    /// Runs Python, unless [`variables::PYTHON`] names another interpreter.
-    pub python: &'a OsStr,
+    /// Builds a source, and has the Python that runs a function.
+    pub builder: &'a Builder,
+    /// Whether the builder's sandbox is for every program, and not only for sources.
+    pub confines_all: bool,
     /// Stops a build.
     pub cancel: &'a Cancel<'a>,
 }
@@ -31,7 +34,7 @@ impl BotParser<'_> {
         let engine =
             || (text == "engine").then(|| BotKind::Engine(Limit::DEFAULT, Resources::default()));
         if let Some(kind) = Builtin::named(text).map(BotKind::Builtin).or_else(engine) {
-            if self.has_executable(text) || is_source(&self.path(text)) {
+            if self.has_executable(text) || self.builder.is_source(&self.path(text)) {
                 return Err(Error::invalid(format!(
                     "{text} is both a built-in bot and one in this folder: write ./{text} for \
                      yours, or rename yours to play the built-in"
@@ -74,6 +77,16 @@ impl BotParser<'_> {
         Program::new(words, self.folder.map(Into::into), Vec::new())
     }
 
+    fn confined(&self, mut program: Program) -> Program {
+        if let Some(sandbox) = self.builder.sandbox.as_ref().filter(|_| self.confines_all) {
+            program.command.confine(sandbox.clone());
+            if program.python_function().is_some() {
+                self.builder.supply_python(&mut program.command);
+            }
+        }
+        program
+    }
+
     fn has_executable(&self, word: &str) -> bool {
         let is_file = |name: &str| self.path(name).is_file();
         let is_here = is_file(word) || is_file(&format!("{word}{EXE_SUFFIX}"));
@@ -84,44 +97,54 @@ impl BotParser<'_> {
         let path = self.path(word);
         if !path.is_dir() {
             // On a memory stick every file is executable, so that alone does not make a program.
-            return is_source(&path) && !(is_script(&path) && self.has_executable(word));
+            return self.builder.is_source(&path)
+                && !(is_script(&path) && self.has_executable(word));
         }
         // `python bot.py` names no folder, even where there is one called python.
         let is_path = word.contains(is_separator);
         let is_command = || self.command(vec![word.into()]).is_ok();
-        !word.is_empty() && (is_path || !is_command() || arguments.is_empty() && is_source(&path))
+        !word.is_empty()
+            && (is_path || !is_command() || arguments.is_empty() && self.builder.is_source(&path))
     }
 
     fn function(&self, file: &str, function: &str) -> Result<Entrant, Error> {
         if !self.path(file).is_file() {
             return Err(Error::invalid(format!("there is no file {file:?}")));
         }
-        let words = Program::python_command(&variables::python(self.python), file, function);
+        let words = Program::python_command(&self.builder.python, file, function);
         let name = format!("{}:{function}", file.rsplit(is_separator).next().unwrap_or(file));
-        Ok(Entrant { name: name.into(), kind: BotKind::Program(self.command(words)?) })
+        Ok(Entrant {
+            name: name.into(),
+            kind: BotKind::Program(self.confined(self.command(words)?)),
+        })
     }
 
     fn source(&self, word: &str, arguments: &[String]) -> Result<Entrant, Error> {
-        let python = variables::python(self.python);
-        let mut entrant = build_alone(word, &self.path(word), &python, self.cancel)?;
+        let mut entrant = self.builder.build_alone(word, &self.path(word), self.cancel)?;
         let BotKind::Program(program) = &mut entrant.kind else { unreachable!("it was built") };
         for argument in arguments {
-            program.command.words.push(self.with_whole_path(argument));
+            // A source runs in a folder of its own, where it needs the whole path of a file here.
+            let (flag, value) = Program::flag_and_value(argument);
+            let mut word = OsString::from(flag);
+            match self.named_by(value) {
+                Some(path) => {
+                    program.command.sandbox.iter_mut().for_each(|sandbox| sandbox.show(&path));
+                    word.push(path);
+                }
+                None => word.push(value),
+            }
+            program.command.words.push(word);
             entrant.name = format!("{} {argument}", entrant.name).into();
         }
         Ok(entrant)
     }
 
-    /// A source runs in a folder of its own, where it needs the whole path of a file here. A bare
-    /// word is not taken for a folder, since it may as well be a setting.
-    fn with_whole_path(&self, argument: &str) -> OsString {
-        let (flag, value) = Program::flag_and_value(argument);
+    /// The whole path of what an argument names. A bare word is not taken for a folder, since it may
+    /// as well be a setting.
+    fn named_by(&self, value: &str) -> Option<PathBuf> {
         let is_meant =
             |path: &PathBuf| path.is_file() || path.is_dir() && value.contains(is_separator);
-        let path = std::path::absolute(self.path(value)).ok().filter(is_meant);
-        let mut word = OsString::from(flag);
-        word.push(path.map_or(value.into(), PathBuf::into_os_string));
-        word
+        std::path::absolute(self.path(value)).ok().filter(is_meant)
     }
 
     fn program(&self, words: &[String]) -> Result<Entrant, Error> {
@@ -138,7 +161,7 @@ impl BotParser<'_> {
                 let names = Builtin::ALL.map(Builtin::name).join(", ");
                 Err(Error::invalid(format!("{error}; the native bots are {names} and engine")))
             }
-            program => Ok(Entrant::new(BotKind::Program(program?))),
+            program => Ok(Entrant::new(BotKind::Program(self.confined(program?)))),
         }
     }
 }

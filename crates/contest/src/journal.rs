@@ -2,7 +2,7 @@
 //!
 //! Nothing is ever deleted from it. A *lineup* note says who plays and on what terms, and the games
 //! after it are of those versions of their entrants. The results are the games that the last lineup
-//! asks for, wherever they are in the file.
+//! of the whole contest asks for, wherever they are in the file.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -10,37 +10,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use virants_analysis::review::{Judgement, Judgements};
-use virants_arena::{Boards, Item, MAX_ENTRANTS, Particulars, Record, Results, pairings};
+use virants_arena::{HouseScore, Item, MAX_ENTRANTS, Record, Results, pairings};
 use virants_base::Error;
 use virants_jobs::{Header, RELEASE};
 
-/// Who plays, and on what terms.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Lineup {
-    /// For the report.
-    pub title: String,
-    /// Of all boards and games.
-    pub seed: u64,
-    /// The boards, rules and limits. Games on other terms do not count.
-    pub terms: Value,
-    /// The boards for each two entrants.
-    pub pairs: u32,
-    /// Each name, with a digest of the entry and of the commands that build and run it.
-    pub entrants: BTreeMap<Arc<str>, String>,
-    /// How often each name's games have been ordered played again.
-    pub redos: BTreeMap<Arc<str>, u32>,
-    /// The entries that play nothing, each with the reason.
-    pub unqualified: BTreeMap<String, String>,
-    /// If only one entrant's games are wanted.
-    pub gauntlet: Option<Arc<str>>,
-    /// How many boards of the contest's file are left out.
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub unused_boards: u64,
-}
-
-fn is_zero(number: &u64) -> bool {
-    *number == 0
-}
+use crate::lineup::Lineup;
 
 /// The kinds of note.
 #[derive(Debug, Serialize, Deserialize)]
@@ -64,12 +38,30 @@ pub struct Slot {
     pub seats: [usize; 2],
 }
 
+/// An entrant as it was for some games.
+#[derive(PartialEq, Eq, Hash)]
+struct Version {
+    name: Arc<str>,
+    digest: String,
+    redos: u32,
+    /// The seed and the terms.
+    terms: String,
+}
+
+fn terms_of(lineup: &Lineup) -> String {
+    json!([lineup.seed, lineup.terms]).to_string()
+}
+
 /// What such a journal holds.
 #[derive(Default)]
 pub struct ContestJournal {
+    /// Whether that release began it.
+    pub is_of_release_0_2: bool,
     lineup: Option<Lineup>,
+    /// The last one that is no gauntlet.
+    whole_lineup: Option<Lineup>,
     /// A number for each version of an entrant on some terms.
-    versions: HashMap<String, usize>,
+    versions: HashMap<Version, usize>,
     /// The lineup's entrants in order, with those numbers.
     current: Vec<(Arc<str>, usize)>,
     /// By round and by the players' versions.
@@ -114,14 +106,21 @@ impl ContestJournal {
             }
             ContestNote::Lineup(lineup) => {
                 self.current.clear();
+                let terms = terms_of(&lineup);
                 for (name, digest) in &lineup.entrants {
-                    let version =
-                        json!([lineup.seed, lineup.terms, name, digest, lineup.redos.get(name)]);
+                    let redos = lineup.redos.get(name).copied().unwrap_or(0);
+                    let version = Version {
+                        name: name.clone(),
+                        digest: digest.clone(),
+                        redos,
+                        terms: terms.clone(),
+                    };
                     let next = self.versions.len();
-                    self.current.push((
-                        name.clone(),
-                        *self.versions.entry(version.to_string()).or_insert(next),
-                    ));
+                    self.current
+                        .push((name.clone(), *self.versions.entry(version).or_insert(next)));
+                }
+                if lineup.gauntlet.is_none() {
+                    self.whole_lineup = Some(lineup.clone());
                 }
                 self.lineup = Some(lineup);
             }
@@ -157,9 +156,9 @@ impl ContestJournal {
 
     /// The pairs of games that the lineup asks for, board by board.
     pub fn schedule(&self) -> impl Iterator<Item = [Slot; 2]> + use<> {
-        let gauntlet = self.lineup.as_ref().and_then(|lineup| lineup.gauntlet.as_ref());
         let is_wanted = |pairing: &[usize; 2]| {
-            gauntlet.is_none_or(|name| pairing.iter().any(|&place| self.current[place].0 == *name))
+            let names = pairing.map(|place| &self.current[place].0);
+            self.lineup.as_ref().is_some_and(|lineup| lineup.pairs_off(names))
         };
         let wanted: Vec<_> = pairings(self.current.len()).filter(is_wanted).collect();
         (0..self.lineup.as_ref().map_or(0, |lineup| lineup.pairs)).flat_map(move |round| {
@@ -175,8 +174,73 @@ impl ContestJournal {
         self.games.get(&self.key(slot)).map(Box::as_ref)
     }
 
-    /// The lineup's pairs that have been played, numbered from 0, and the reviews.
+    /// Each entry's score against the house, for each of its versions that has played on these terms.
+    fn house_scores(&self) -> Vec<HouseScore> {
+        let Some(lineup) = self.lineup.as_ref().filter(|lineup| !lineup.house.is_empty()) else {
+            return Vec::new();
+        };
+        let (house, entries): (Vec<_>, Vec<_>) =
+            self.current.iter().partition(|(name, _)| lineup.house.contains(name));
+        let terms = terms_of(lineup);
+        let mut scores = Vec::new();
+        for (name, current) in entries {
+            let own = self.versions.iter().filter(|(it, _)| it.name == *name && it.terms == terms);
+            let by_age: BTreeMap<usize, &String> =
+                own.map(|(it, &number)| (number, &it.digest)).collect();
+            // A version that was ordered played again keeps its place, and gets the new games.
+            let mut versions = Vec::<(&String, usize)>::new();
+            for (number, digest) in by_age {
+                match versions.iter_mut().find(|(other, _)| *other == digest) {
+                    Some(version) => version.1 = number,
+                    None => versions.push((digest, number)),
+                }
+            }
+            for (version, (_, number)) in (1..).zip(versions) {
+                let meetings =
+                    house.iter().map(|(bot, its)| (bot, self.points([number, *its], lineup.pairs)));
+                let meetings: Vec<_> = meetings.filter(|(_, (_, games))| *games > 0).collect();
+                let games: u64 = meetings.iter().map(|(_, (_, games))| games).sum();
+                let points: f64 = meetings.iter().map(|(_, (points, _))| points).sum();
+                let share = |&(bot, (points, games)): &(&Arc<str>, (f64, u64))| {
+                    (bot.clone(), points / games as f64)
+                };
+                scores.extend((games > 0).then(|| HouseScore {
+                    bot: name.clone(),
+                    version,
+                    is_current: number == *current,
+                    games,
+                    score: points / games as f64,
+                    against: meetings.iter().map(share).collect(),
+                }));
+            }
+        }
+        scores
+    }
+
+    /// Those that one version took from another, and the number of their games, in whole pairs.
+    fn points(&self, [one, other]: [usize; 2], rounds: u32) -> (f64, u64) {
+        let of_game = |round: u32, seats: [usize; 2]| {
+            let winner = self.games.get(&(round, seats))?.outcome.winner;
+            Some(winner.map_or(0.5, |seat| f64::from(seats[seat] == one)))
+        };
+        let pairs = (0..rounds).filter_map(|round| {
+            Some(of_game(round, [one, other])? + of_game(round, [other, one])?)
+        });
+        pairs.fold((0.0, 0), |(points, games), more| (points + more, games + 2))
+    }
+
+    /// The whole contest's pairs that have been played, numbered from 0, and the reviews.
     pub fn into_results(mut self) -> (Results, Judgements) {
+        let widened = self.lineup.take().map(|lineup| Lineup { gauntlet: None, ..lineup });
+        if let Some(lineup) = self.whole_lineup.take().or(widened) {
+            self.note(ContestNote::Lineup(lineup));
+        }
+        self.into_latest_results()
+    }
+
+    /// The same of the last lineup, even if that is a gauntlet.
+    pub fn into_latest_results(mut self) -> (Results, Judgements) {
+        let house_scores = self.house_scores();
         let mut records = Vec::new();
         let mut planned = 0;
         for pair in self.schedule() {
@@ -186,18 +250,7 @@ impl ContestJournal {
             }
         }
         records.iter_mut().zip(0..).for_each(|(record, number)| record.index = number);
-        let lineup = self.lineup.unwrap_or_default();
-        let particulars = Particulars {
-            title: Some(lineup.title),
-            is_match: false,
-            seed: lineup.seed,
-            names: lineup.entrants.into_keys().collect(),
-            sprt: None,
-            unqualified: lineup.unqualified,
-            has_given_boards: Boards::describes_given(&lineup.terms["boards"]),
-            unused_boards: lineup.unused_boards,
-            planned,
-        };
+        let particulars = self.lineup.unwrap_or_default().particulars(planned, house_scores);
         (Results { particulars, records }, self.judgements)
     }
 }

@@ -3,26 +3,32 @@
 //! The parser of a BOT is here too, since a BOT may be a source that has to be built. So is the
 //! reader of a game's file, which may be a contest's journal.
 
+mod alone;
 mod bot_parser;
-mod builder;
-mod cache;
+mod build;
 mod entries;
 mod game_file;
-mod java;
+mod house;
 mod journal;
-mod language;
+mod lineup;
+mod lots;
+mod migration;
+mod qualify;
+mod refusal;
 mod results;
 mod roster;
 mod run;
 mod settings;
 mod source;
+mod spreadsheet;
 mod starters;
+mod toml_file;
 
 pub use bot_parser::BotParser;
-pub use builder::BuildFailure;
+pub use build::{BuildFailure, Builder};
 pub use game_file::{FoundGame, GameFile};
 pub use results::JudgedResults;
 pub use roster::read_roster;
-pub use run::{Options, Progress, REPORT, run};
+pub use run::{Options, Progress, run};
 pub use settings::Overrides;
 pub use starters::{LANGUAGES, write_starter};

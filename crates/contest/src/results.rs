@@ -17,8 +17,7 @@ pub struct JudgedResults {
 }
 
 impl JudgedResults {
-    pub(crate) fn of(journal: ContestJournal) -> Self {
-        let (results, judgements) = journal.into_results();
+    pub(crate) fn of((results, judgements): (Results, Judgements)) -> Self {
         Self { results, judgements }
     }
 
@@ -61,7 +60,7 @@ impl Reading {
 
     pub fn finish(self) -> Result<JudgedResults, Error> {
         let mut found = match self {
-            Self::Contest(journal) => JudgedResults::of(*journal),
+            Self::Contest(journal) => JudgedResults::of(journal.into_results()),
             Self::RoundRobin(results) => JudgedResults { results, judgements: Judgements::new() },
         };
         let Results { particulars, records } = &mut found.results;

@@ -1,23 +1,22 @@
-use std::ffi::OsStr;
 use std::path::Path;
 
 use virants_arena::{Entrant, MAX_ENTRANTS};
 use virants_base::text::quoted;
-use virants_base::{Cancel, Error, Input, decoded, read_up_to};
+use virants_base::{Error, Input, decoded, read_up_to};
 use virants_virus::text::MAX_BYTES;
 
 use crate::BotParser;
 
 /// Reads a roster: a line for each entrant, as `name = BOT` or just `BOT`. Blank lines and lines
 /// that begin with `#` are skipped. Paths count from the roster's folder.
-pub fn read_roster(path: &Path, python: &OsStr, cancel: &Cancel) -> Result<Vec<Entrant>, Error> {
-    let bytes = read_up_to(MAX_BYTES, decoded(Input::open_or_stdin(path, cancel)?), path)?;
+pub fn read_roster(path: &Path, parser: BotParser) -> Result<Vec<Entrant>, Error> {
+    let bytes = read_up_to(MAX_BYTES, decoded(Input::open_or_stdin(path, parser.cancel)?), path)?;
     if bytes.len() > MAX_BYTES {
         return Err(Error::file(path, "it is over 1 MiB, far too long for a roster"));
     }
     let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\u{a0}', " ");
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let parser = BotParser { folder, python, cancel };
+    let parser = BotParser { folder, ..parser };
     let mut entrants: Vec<Entrant> = Vec::new();
     for (number, line) in (1..).zip(text.split(['\n', '\r']).map(str::trim)) {
         let refuse = |problem: String| Error::file(path, format!("line {number}: {problem}"));

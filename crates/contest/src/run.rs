@@ -1,32 +1,35 @@
 //! One run: qualify the entries, play the games that are missing, review, and write the report.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use virants_analysis::review::Judgement;
 use virants_arena::{
-    Boards, BotKind, CONTEST_JOURNAL, Entrant, Fixture, Item, Program, Record, Terms, Venue,
-    variables,
+    Boards, BotKind, CHECK_SEED, CONTEST_JOURNAL, Entrant, Figures, Fixture, Item, MAX_ENTRANTS,
+    Program, Record, Terms, Venue,
 };
-use virants_base::text::quoted;
+use virants_base::text::{quoted, shown_name};
 use virants_base::{Cancel, Error, write_atomically};
-use virants_jobs::{JournalLine, Logbook, RELEASE, Task, digest, for_each, fresh_seed};
+use virants_jobs::{JournalLine, Logbook, RELEASE, Task, for_each};
 use virants_process::Sandbox;
+use virants_virus::{Board, Game};
 
-use crate::JudgedResults;
-use crate::builder::{Builder, without_folder};
-use crate::cache::Cache;
-use crate::entries::{self, normalized};
-use crate::journal::{ContestJournal, ContestNote, Lineup, Slot};
-use crate::settings::{ContestSettings, Overrides};
-use crate::source::{Refusal, Source, by_blame};
+use crate::alone::each_then_alone;
+use crate::build::Cache;
+use crate::journal::{ContestJournal, ContestNote, Slot};
+use crate::lineup::Lineup;
+use crate::lots::Lots;
+use crate::qualify::{Jury, remarks};
+use crate::settings::{Against, ContestSettings, Overrides};
+use crate::source::normalized;
+use crate::toml_file::FILE;
+use crate::{Builder, JudgedResults, entries, house, spreadsheet};
 
-/// The page, in a contest's folder.
-pub const REPORT: &str = "report.html";
+const JOURNAL: &str = "games.jsonl";
 
 /// What one run is told.
 #[derive(Clone, Debug, Default)]
@@ -43,8 +46,15 @@ pub struct Options {
     pub workers: Option<usize>,
     /// Whether what entries print to standard error is passed on.
     pub shows_stderr: bool,
-    /// Runs entries in Python, unless [`variables::PYTHON`] names another.
+    /// Runs entries in Python, unless `VIRANTS_PYTHON` names another.
     pub python: OsString,
+}
+
+impl Options {
+    /// The name of the page that the run writes. A gauntlet leaves the contest's own alone.
+    pub fn page(&self) -> &'static str {
+        if self.gauntlet.is_some() { "gauntlet.html" } else { "report.html" }
+    }
 }
 
 /// How far a run is.
@@ -75,32 +85,28 @@ pub fn run(
         });
     }
     let settings = ContestSettings::load(folder, options.overrides, cancel)?;
-    let boards = settings.boards(folder, cancel)?;
-    let sandbox = settings.sandbox.then(Sandbox::new).transpose()?;
-    let run = Run { folder, options, settings, boards, cancel, progress };
-
     let mut journal = ContestJournal::default();
-    let mut read = |entry, line: &JournalLine| journal.read(Item::of(entry, line)?);
-    let mut logbook =
-        Logbook::open(&folder.join("games.jsonl"), CONTEST_JOURNAL, cancel, &mut read)?;
-    let earlier = journal.lineup().cloned();
-    let seed = run
-        .settings
-        .seed()
-        .or(earlier.as_ref().map(|lineup| lineup.seed))
-        .unwrap_or_else(fresh_seed);
-    run.settings.save_first(folder, seed)?;
-    let redos = earlier.as_ref().map(|lineup| lineup.redos.clone()).unwrap_or_default();
-    let (lineup, entrants) = run.qualify(seed, redos, sandbox)?;
-    if earlier.as_ref() != Some(&lineup) {
-        let note = ContestNote::Lineup(lineup);
+    // A run that is refused makes no journal.
+    let is_begun = folder.join(JOURNAL).exists();
+    let logbook = is_begun.then(|| open_journal(folder, &mut journal, cancel)).transpose()?;
+    let lots = settings.lots(journal.lineup(), folder, cancel)?;
+    let is_sandboxed = settings.is_sandboxed(options.overrides.sandbox, &journal, folder)?;
+    let builder = builder(folder, &settings, is_sandboxed, options)?;
+    let mut logbook = logbook.map_or_else(|| open_journal(folder, &mut journal, cancel), Ok)?;
+    settings.save(folder, &lots, options.overrides.sandbox)?;
+    let run = Run { folder, options, settings, lots, builder, cancel, progress };
+
+    let redos = journal.lineup().map(|lineup| lineup.redos.clone()).unwrap_or_default();
+    let (lineup, entrants) = run.qualify(redos)?;
+    if journal.lineup() != Some(&lineup) {
+        let note = ContestNote::Lineup(lineup.clone());
         logbook.note(&note)?;
         journal.note(note);
     }
 
-    let played = run.play(seed, &entrants, &mut journal, &mut logbook);
+    let played = run.play(&lineup, &entrants, &mut journal, &mut logbook);
     let played = logbook.sync().and(played)?;
-    let mut results = JudgedResults::of(journal);
+    let mut results = JudgedResults::of(journal.into_latest_results());
     run.report(&results)?;
     if let Some(time) = options.review {
         // An interrupted review shows what it has done.
@@ -110,21 +116,53 @@ pub fn run(
     Ok((results, played))
 }
 
+fn open_journal(
+    folder: &Path,
+    journal: &mut ContestJournal,
+    cancel: &Cancel,
+) -> Result<Logbook, Error> {
+    let mut read = |entry, line: &JournalLine| match Item::of(entry, line)? {
+        Item::Header(header) => {
+            journal.is_of_release_0_2 = !header.more.contains_key("release");
+            Ok(())
+        }
+        item => journal.read(item),
+    };
+    Logbook::open(&folder.join(JOURNAL), CONTEST_JOURNAL, cancel, &mut read)
+}
+
+fn builder(
+    folder: &Path,
+    settings: &ContestSettings,
+    is_sandboxed: bool,
+    options: &Options,
+) -> Result<Builder, Error> {
+    let other_way = "Or if you trust every entry with your files and with each other's, pass --no-sandbox (sandbox=False)";
+    let sandbox = is_sandboxed.then(Sandbox::new).transpose();
+    let mut sandbox = sandbox.map_err(|error| Error::invalid(format!("{error}. {other_way}")))?;
+    if let Some(sandbox) = &mut sandbox {
+        for path in settings.readable.iter().map(|path| folder.join(path)) {
+            sandbox.show(&path.canonicalize().map_err(Error::io(&path))?);
+        }
+    }
+    let mut builder = Builder::new(&options.python);
+    builder.languages = Some(settings.languages.clone());
+    builder.build_time_limit = settings.build_time_limit;
+    builder.memory_limit_mb = settings.memory_limit_mb;
+    builder.secret = Some(folder.canonicalize().map_err(Error::io(folder))?);
+    builder.sandbox = sandbox;
+    builder.is_for_contest = true;
+    Ok(builder)
+}
+
 struct Run<'a> {
     folder: &'a Path,
     options: &'a Options,
     settings: ContestSettings,
-    boards: Boards,
+    lots: Lots,
+    builder: Builder,
     cancel: &'a Cancel<'a>,
     progress: &'a (dyn Fn(Progress) + Sync),
-}
-
-/// An entry that could be read.
-struct Candidate {
-    source_digest: String,
-    key: String,
-    /// Or why it did not qualify.
-    program: Result<Program, String>,
 }
 
 impl Run<'_> {
@@ -133,134 +171,154 @@ impl Run<'_> {
         move |done| progress(Progress { unit, done, total: total as u64 })
     }
 
+    /// The boards, rules and limits.
+    fn terms(&self) -> Value {
+        let settings = &self.settings;
+        let mut terms = json!({
+            "boards": self.lots.description(), "rules": settings.rules(), "sandbox": self.builder.sandbox.is_some(),
+            "time_limit": settings.time_limit.as_secs_f64(), "memory_limit_mb": settings.memory_limit_mb,
+        });
+        // The usual one is left out, as it is in journals from before it could be set.
+        if settings.start_time_limit != Program::START_TIME_LIMIT {
+            terms["start_time_limit"] = settings.start_time_limit.as_secs_f64().into();
+        }
+        terms
+    }
+
+    fn cache(&self) -> Result<Cache<'_>, Error> {
+        let Self { settings, lots, .. } = self;
+        // What an entry prints in its check may be published, so that has a board that never counts.
+        let sample = lots.start(["", ""], 0);
+        let board = Board::random(CHECK_SEED, sample.board().rows(), sample.board().cols());
+        let folder = self.folder.join(".virants").join("builds");
+        Ok(Cache {
+            folder: std::path::absolute(&folder).map_err(Error::io(&folder))?,
+            builder: &self.builder,
+            start: Game::new(board.expect("it has a board's size"), lots.rules),
+            time_limit: settings.time_limit,
+            start_time_limit: settings.start_time_limit,
+            terms: json!([self.terms(), settings.readable, settings.build_time_limit]),
+        })
+    }
+
     /// The lineup, and its entrants in order.
-    fn qualify(
-        &self,
-        seed: u64,
-        mut redos: BTreeMap<Arc<str>, u32>,
-        mut sandbox: Option<Sandbox>,
-    ) -> Result<(Lineup, Vec<Entrant>), Error> {
-        let Self { settings, options, .. } = self;
-        let entries = entries::find(&self.folder.join("entries"), settings)?;
+    fn qualify(&self, mut redos: BTreeMap<Arc<str>, u32>) -> Result<(Lineup, Vec<Entrant>), Error> {
+        let Self { settings, options, lots, .. } = self;
+        let mut entries = entries::find(&self.folder.join("entries"), settings)?;
+        let mut players = house::enter(settings, self.folder, &self.builder, self.cancel)?;
+        let house: BTreeSet<_> = players.iter().map(|(bot, _)| bot.name.clone()).collect();
+        if entries.len() + house.len() > MAX_ENTRANTS {
+            let problem = format!("with the house, there are over {MAX_ENTRANTS} entrants");
+            return Err(Error::file(self.folder, problem));
+        }
+        for (_, entry) in entries.iter_mut().filter(|(name, _)| house.contains(&***name)) {
+            *entry = Err("a house bot has its name: rename one of them".into());
+        }
         let known = |name: &String, role: &str| {
-            let name = normalized(name.as_ref());
+            let name = normalized(name.as_bytes());
             let stranger =
                 Error::invalid(format!("{role}: there is no entry called {}", quoted(&name)));
-            entries.contains_key(&name).then(|| Arc::<str>::from(name)).ok_or(stranger)
+            let is_known = entries.contains_key(&name) || house.contains(&*name);
+            is_known.then(|| Arc::<str>::from(name)).ok_or(stranger)
         };
         for name in &options.redo {
             *redos.entry(known(name, "redo")?).or_default() += 1;
         }
         let gauntlet = options.gauntlet.as_ref().map(|name| known(name, "gauntlet")).transpose()?;
-        let terms = json!({
-            "boards": self.boards.description(), "rules": settings.rules(), "sandbox": settings.sandbox,
-            "time_limit": settings.time_limit.as_secs_f64(), "memory_limit_mb": settings.memory_limit_mb,
-        });
-        let real_folder = self.folder.canonicalize().map_err(Error::io(self.folder))?;
-        if let Some(sandbox) = &mut sandbox {
-            for path in &settings.readable {
-                let path = real_folder.join(path);
-                sandbox.show(&path.canonicalize().map_err(Error::io(&path))?);
+        let anchor = settings.anchor.as_ref().map(|name| known(name, "anchor")).transpose();
+        let anchor = anchor.map_err(|error| Error::file(&self.folder.join(FILE), error))?;
+
+        let jury = Jury { cache: self.cache()?, redos: &redos, has_fresh_boards: lots.is_fresh };
+        let counter = self.counter("entries", entries.len());
+        let verdicts = jury.examine_all(entries, options.workers, self.cancel, &counter)?;
+        let remarks = remarks(&verdicts);
+        let mut unqualified = BTreeMap::new();
+        for (name, verdict) in verdicts {
+            match verdict {
+                Ok(entry) => players.push((
+                    Entrant { name: name.into(), kind: BotKind::Program(entry.program) },
+                    entry.digest,
+                )),
+                Err(reason) => drop(unqualified.insert(name, reason)),
             }
         }
-        let python = variables::python(&options.python);
-        let cache = Cache {
-            folder: real_folder.join(".virants").join("builds"),
-            builder: Builder { settings, python: &python, sandbox, secret: &real_folder },
-            start: self.boards.start(0, seed, settings.rules()),
-            terms: &json!([seed, terms]),
-        };
+        players.sort_by(|(one, _), (other, _)| one.name.cmp(&other.name));
+        if let Some(name) = anchor.as_deref().filter(|name| !house.contains(*name))
+            && let Some(reason) = unqualified.get(name).and_then(|reason| reason.lines().next())
+        {
+            return Err(Error::invalid(format!(
+                "the anchor {} did not qualify: {reason}",
+                shown_name(name)
+            )));
+        } else if options.shows_stderr {
+            players.iter_mut().for_each(|(entrant, _)| entrant.show_stderr());
+        }
 
-        let entries: Vec<_> = entries.into_iter().collect();
-        let candidates: Vec<_> = entries.iter().map(|_| OnceLock::new()).collect();
-        let examine = |at: usize, _: &mut (), cancel: &Cancel| {
-            let (name, path) = &entries[at];
-            let redos = redos.get(name.as_str()).copied().unwrap_or(0);
-            let candidate = by_blame(examine(&cache, name, path, redos, cancel))?;
-            candidates[at].get_or_init(|| candidate);
-            Ok(())
-        };
-        for_each(
-            entries.len(),
-            options.workers,
-            self.cancel,
-            &self.counter("entries", entries.len()),
-            examine,
-            Ok,
-        )?;
-        let candidates: Vec<_> = candidates.into_iter().filter_map(OnceLock::into_inner).collect();
-        cache.keep_only(&candidates.iter().flatten().map(|candidate| &*candidate.key).collect());
-
-        let title = settings.title.clone();
-        let pairs = settings.pairs(&self.boards);
-        let given = if let Boards::Given(all) = &self.boards { all.len() as u64 } else { 0 };
-        let mut lineup = Lineup {
-            title,
-            seed,
-            terms,
+        let pairs = settings.pairs(&lots.boards);
+        let given = if let Boards::Given(all) = &lots.boards { all.len() as u64 } else { 0 };
+        let lineup = Lineup {
+            title: settings.title.clone(),
+            seed: lots.seed,
+            terms: self.terms(),
             pairs,
-            unused_boards: given.saturating_sub(pairs.into()),
+            entrants: players
+                .iter()
+                .map(|(entrant, digest)| (entrant.name.clone(), digest.clone()))
+                .collect(),
             redos,
+            unqualified,
             gauntlet,
-            ..Lineup::default()
+            unused_boards: given.saturating_sub(pairs.into()),
+            house,
+            against_house: settings.against == Against::House,
+            anchor,
+            remarks,
         };
-        let mut entrants = Vec::new();
-        for ((name, _), candidate) in entries.into_iter().zip(candidates) {
-            match candidate.and_then(|candidate| Ok((candidate.program?, candidate.source_digest)))
-            {
-                Ok((mut program, source_digest)) => {
-                    program.shows_stderr = options.shows_stderr;
-                    lineup.entrants.insert(name.as_str().into(), source_digest);
-                    entrants.push(Entrant { name: name.into(), kind: BotKind::Program(program) });
-                }
-                Err(reason) => drop(lineup.unqualified.insert(name, reason)),
-            }
-        }
-        Ok((lineup, entrants))
+        Ok((lineup, players.into_iter().map(|(entrant, _)| entrant).collect()))
     }
 
     fn play(
         &self,
-        seed: u64,
+        lineup: &Lineup,
         entrants: &[Entrant],
         journal: &mut ContestJournal,
         logbook: &mut Logbook,
     ) -> Result<u64, Error> {
         let slots = journal.schedule().flatten();
         let missing: Vec<_> = slots.filter(|&slot| journal.game(slot).is_none()).collect();
-        let Self { boards, settings, .. } = self;
-        let play = |at: usize, venue: &mut Venue, cancel: &Cancel| {
+        let play = |at: usize, is_last_try: bool, venue: &mut Venue, cancel: &Cancel| {
             let Slot { round, seats } = missing[at];
             let entrants = seats.map(|place| &entrants[place]);
+            let names = entrants.map(|entrant| &*entrant.name);
+            let contents = names.map(|name| &*lineup.entrants[name]);
             let terms = Terms {
                 index: 0,
-                start: boards.start(round.into(), seed, settings.rules()),
-                seed: game_seed(seed, entrants, round),
-                time_limit: Some(settings.time_limit),
+                start: self.lots.start(contents, round),
+                seed: self.lots.game_seed(names, contents, round),
+                time_limit: Some(self.settings.time_limit),
                 is_strict: false,
             };
             let mut record = Fixture { entrants, terms }.run(venue, cancel)?;
             record.set_round(round);
-            if let Some(forfeit) = &mut record.fault
-                && let BotKind::Program(program) = &entrants[forfeit.player].kind
-            {
-                forfeit.stderr = without_folder(&forfeit.stderr, &program.command.folder);
+            record.stderr = None;
+            let Some(forfeit) = &record.fault else { return Ok(Some(record)) };
+            let is_house = lineup.house.contains(names[forfeit.player]);
+            // The engine is no program, so its wait for a processor is not measured.
+            if !is_last_try && (forfeit.was_held_up || is_house && forfeit.seconds.is_some()) {
+                return Ok(None);
+            } else if is_house {
+                let problem = "a house bot has failed, which is the organizer's problem";
+                return Err(Error::invalid(format!("{problem}: {record}")));
             }
-            Ok(record)
+            Ok(Some(record))
         };
         let keep = |mut record: Record| {
             record.index = journal.count();
             logbook.add(&record)?;
             journal.add(record)
         };
-        for_each(
-            missing.len(),
-            self.options.workers,
-            self.cancel,
-            &self.counter("games", missing.len()),
-            play,
-            keep,
-        )?;
+        let counter = self.counter("games", missing.len());
+        each_then_alone(missing.len(), self.options.workers, self.cancel, &counter, play, keep)?;
         Ok(missing.len() as u64)
     }
 
@@ -296,27 +354,13 @@ impl Run<'_> {
     }
 
     fn report(&self, results: &JudgedResults) -> Result<(), Error> {
-        write_atomically(&self.folder.join(REPORT), results.page()?.as_bytes())
+        write_atomically(&self.folder.join(self.options.page()), results.page()?.as_bytes())?;
+        match results.results.figures(None) {
+            Figures::Tournament(report) if self.options.gauntlet.is_none() => write_atomically(
+                &self.folder.join("standings.csv"),
+                &spreadsheet::standings(&report),
+            ),
+            _ => Ok(()),
+        }
     }
-}
-
-fn examine(
-    cache: &Cache,
-    name: &str,
-    path: &Result<PathBuf, String>,
-    redos: u32,
-    cancel: &Cancel,
-) -> Result<Candidate, Refusal> {
-    let source = Source::read(&path.clone()?, &cache.builder.settings.languages, cancel)?;
-    let source_digest = source.digest();
-    let key = cache.key(name, &source_digest, redos);
-    let program = by_blame(cache.qualify(&key, &source, cancel))?;
-    Ok(Candidate { source_digest, key, program })
-}
-
-/// The same whoever else has entered. It has 53 bits, as all seeds do.
-fn game_seed(seed: u64, entrants: [&Entrant; 2], round: u32) -> u64 {
-    let game = json!([seed, entrants[0].name, entrants[1].name, round]);
-    u64::from_str_radix(&digest([game.to_string().into_bytes()]), 16).expect("a digest is in hex")
-        >> 11
 }

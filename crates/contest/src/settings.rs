@@ -4,26 +4,33 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::de::{DeserializeOwned, Error as _};
+use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
-use virants_arena::Boards;
 use virants_arena::protocol::TIME_LIMIT;
+use virants_arena::{Boards, Program};
 use virants_base::{Cancel, Error, Input, decoded, read_up_to, write_atomically};
+use virants_jobs::fresh_seed;
 use virants_process::Command;
 use virants_virus::text::{MAX_BYTES, load_games};
 use virants_virus::{Board, Capture, Game, Layout, Rules};
 
 use crate::journal::ContestJournal;
-use crate::language::Language;
+use crate::lineup::Lineup;
+use crate::lots::Lots;
+use crate::migration;
+use crate::source::{Languages, STOCK, STOCK_TABLE};
+use crate::toml_file::{FILE, line_at, parse_toml};
 
-pub const FILE: &str = "contest.toml";
 const TEMPLATE: &str = include_str!("contest.toml");
 const PAIRS: u64 = 10;
-const MEMORY_LIMIT_MB: u64 = 256;
+pub const MEMORY_LIMIT_MB: u64 = 256;
+pub const BUILD_TIME_LIMIT: Duration = Duration::from_secs(60);
+/// That of the file. Release 0.2 wrote none.
+const VERSION: u64 = 2;
 
 /// Settings from the caller. The first run writes them to the file, and in a later one they hold
-/// for that run alone.
+/// for that run alone, except that `sandbox` is always written.
 #[derive(Clone, Copy, Debug, Default)]
 #[allow(missing_docs)]
 pub struct Overrides {
@@ -38,46 +45,62 @@ pub struct Overrides {
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ContestSettings {
+    #[serde(deserialize_with = "version")]
+    version: Option<u64>,
     pub title: String,
     seed: Option<u64>,
-    boards: Spanned<PathBuf>,
-    /// For errors that show only when the boards are read.
-    #[serde(skip)]
-    boards_line: usize,
+    boards: Option<Spanned<PathBuf>>,
     #[serde(deserialize_with = "within::<2, { Board::MAX_ROWS as u64 }, _>")]
     rows: u64,
     #[serde(deserialize_with = "within::<2, { Board::MAX_COLS as u64 }, _>")]
     cols: u64,
     #[serde(deserialize_with = "pairs")]
     pairs: Option<u64>,
+    pub against: Against,
+    pub anchor: Option<String>,
     capture: Capture,
     layout: Layout,
     #[serde(deserialize_with = "within::<1, { Rules::MAX_MOVE_LIMIT as u64 }, _>")]
     move_limit: u64,
     #[serde(deserialize_with = "seconds")]
     pub time_limit: Duration,
+    #[serde(deserialize_with = "start_seconds")]
+    pub start_time_limit: Duration,
     #[serde(deserialize_with = "seconds")]
     pub build_time_limit: Duration,
     #[serde(deserialize_with = "within::<1, { Command::MAX_MEMORY_MB }, _>")]
     pub memory_limit_mb: u64,
-    pub sandbox: bool,
+    sandbox: Option<Spanned<bool>>,
     pub readable: Vec<PathBuf>,
-    pub languages: BTreeMap<String, Language>,
+    /// Each name, with a BOT.
+    pub house: BTreeMap<String, String>,
+    pub languages: Languages,
+    /// The file, if there is one.
+    #[serde(skip)]
+    text: Option<String>,
+    /// Whether release 0.2 wrote it.
+    #[serde(skip)]
+    has_old_rows: bool,
+}
+
+/// Whom an entry plays.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Against {
+    All,
+    House,
 }
 
 impl Default for ContestSettings {
     fn default() -> Self {
-        #[derive(Deserialize)]
-        struct Table {
-            languages: BTreeMap<String, Language>,
-        }
-        let table = &TEMPLATE[TEMPLATE.find("[languages").expect("it has the table")..];
         let rules = Rules::default();
         Self {
             title: String::new(),
+            version: None,
             seed: None,
-            boards: Spanned::new(0..0, "random".into()),
-            boards_line: 1,
+            boards: None,
+            against: Against::All,
+            anchor: None,
             rows: Board::STANDARD_SIZE.0 as u64,
             cols: Board::STANDARD_SIZE.1 as u64,
             pairs: None,
@@ -85,11 +108,15 @@ impl Default for ContestSettings {
             layout: rules.layout,
             move_limit: rules.move_limit().into(),
             time_limit: TIME_LIMIT,
-            build_time_limit: Duration::from_secs(60),
+            start_time_limit: Program::START_TIME_LIMIT,
+            build_time_limit: BUILD_TIME_LIMIT,
             memory_limit_mb: MEMORY_LIMIT_MB,
-            sandbox: false,
+            sandbox: None,
             readable: Vec::new(),
-            languages: toml::from_str::<Table>(table).expect("the table is valid").languages,
+            house: BTreeMap::new(),
+            languages: STOCK.clone(),
+            text: None,
+            has_old_rows: false,
         }
     }
 }
@@ -102,6 +129,21 @@ fn within<'de, const LOW: u64, const HIGH: u64, D: Deserializer<'de>>(
     number.filter(|number| (LOW..=HIGH).contains(number)).ok_or_else(wrong)
 }
 
+fn version<'de, D: Deserializer<'de>>(input: D) -> Result<Option<u64>, D::Error> {
+    match u64::deserialize(input)? {
+        VERSION => Ok(Some(VERSION)),
+        other => {
+            Err(D::Error::custom(format!("this release reads version {VERSION}, not {other}")))
+        }
+    }
+}
+
+fn start_seconds<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {
+    let seconds =
+        f64::deserialize(input).map_err(|_| D::Error::custom("expected a number of seconds"))?;
+    Program::start_time(seconds).map_err(D::Error::custom)
+}
+
 fn pairs<'de, D: Deserializer<'de>>(input: D) -> Result<Option<u64>, D::Error> {
     within::<1, { ContestJournal::MAX_PAIRS as u64 }, D>(input).map(Some)
 }
@@ -110,22 +152,6 @@ fn seconds<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {
     let seconds =
         f64::deserialize(input).map_err(|_| D::Error::custom("expected a number of seconds"))?;
     virants_engine::duration(seconds).map_err(D::Error::custom)
-}
-
-fn line_at(bytes: &[u8], offset: usize) -> usize {
-    1 + bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count()
-}
-
-/// Reads TOML. An error gives its line.
-pub fn parse_toml<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
-    let text = std::str::from_utf8(bytes).map_err(|error| {
-        let line = line_at(bytes, error.valid_up_to());
-        format!("line {line}: this is not UTF-8: save the file as UTF-8")
-    })?;
-    toml::from_str(text).map_err(|error| {
-        let line = line_at(bytes, error.span().map_or(0, |span| span.start));
-        format!("line {line}: {}", error.message())
-    })
 }
 
 impl Overrides {
@@ -147,7 +173,6 @@ impl ContestSettings {
         settings.pairs = overrides.pairs.or(settings.pairs);
         settings.time_limit = overrides.time_limit.unwrap_or(settings.time_limit);
         settings.memory_limit_mb = overrides.memory_limit_mb.unwrap_or(settings.memory_limit_mb);
-        settings.sandbox = overrides.sandbox.unwrap_or(settings.sandbox);
         Ok(settings)
     }
 
@@ -156,29 +181,90 @@ impl ContestSettings {
         if bytes.len() > MAX_BYTES {
             return Err(Error::file(path, "it is over 1 MiB"));
         }
-        let settings: Self = parse_toml(&bytes).map_err(|problem| Error::file(path, problem))?;
-        Ok(Self { boards_line: line_at(&bytes, settings.boards.span().start), ..settings })
+        let mut settings: Self =
+            parse_toml(&bytes).map_err(|problem| Error::file(path, problem))?;
+        if settings.against == Against::House && settings.house.is_empty() {
+            return Err(Error::file(path, r#"against = "house" needs a bot under [house]"#));
+        }
+        settings.has_old_rows = migration::renew_rows(&mut settings.languages);
+        settings.text = String::from_utf8(bytes).ok();
+        Ok(settings)
     }
 
-    /// Writes the file, if there is none.
-    pub fn save_first(&self, folder: &Path, seed: u64) -> Result<(), Error> {
-        let path = folder.join(FILE);
+    /// Whether to use the sandbox, given any flag.
+    pub fn is_sandboxed(
+        &self,
+        flag: Option<bool>,
+        journal: &ContestJournal,
+        folder: &Path,
+    ) -> Result<bool, Error> {
+        let written = self.sandbox.as_ref().map(|sandbox| *sandbox.get_ref());
+        let is_old = self.version.is_none() && (self.has_old_rows || journal.is_of_release_0_2);
+        if flag.is_none() && is_old && written != Some(true) {
+            let problem = "it is from release 0.2, where no sandbox was only the default: run it once \
+                           with --sandbox (sandbox=True), which plays anew what was played without one, \
+                           or if you trust every entry, with --no-sandbox (sandbox=False)";
+            return Err(Error::file(&folder.join(FILE), problem));
+        }
+        Ok(flag.or(written).unwrap_or(true))
+    }
+
+    /// Writes the file if there is none, and otherwise puts in it what a flag says of the sandbox.
+    pub fn save(&self, folder: &Path, lots: &Lots, flag: Option<bool>) -> Result<(), Error> {
+        let text = match (&self.text, flag) {
+            (None, _) => self.first_text(lots, flag.unwrap_or(true)),
+            (Some(text), Some(flag)) => self.with_sandbox(text, flag),
+            (Some(_), None) => return Ok(()),
+        };
+        let is_new = self.text.as_ref() != Some(&text);
+        if is_new { write_atomically(&folder.join(FILE), text.as_bytes()) } else { Ok(()) }
+    }
+
+    fn first_text(&self, lots: &Lots, sandbox: bool) -> String {
         let pairs =
             self.pairs.map_or(format!("# pairs = {PAIRS}"), |pairs| format!("pairs = {pairs}"));
-        let text = TEMPLATE
-            .replace("{seed}", &seed.to_string())
+        TEMPLATE
+            .replace("{seed}", &lots.seed.to_string())
+            .replace("{boards}", if lots.is_fresh { "fresh" } else { "random" })
             .replace("{pairs}", &pairs)
             .replace("{time_limit}", &format!("{:?}", self.time_limit.as_secs_f64()))
             .replace("{memory_limit_mb}", &self.memory_limit_mb.to_string())
-            .replace("{sandbox}", &self.sandbox.to_string());
-        if path.exists() { Ok(()) } else { write_atomically(&path, text.as_bytes()) }
+            .replace("{sandbox}", &sandbox.to_string())
+            .replace("{languages}", STOCK_TABLE)
     }
 
-    pub fn seed(&self) -> Option<u64> {
-        self.seed
+    /// The rest of the file stays as its owner wrote it. A new key goes first, ahead of any table.
+    fn with_sandbox(&self, text: &str, sandbox: bool) -> String {
+        let mut text = text.to_owned();
+        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        match &self.sandbox {
+            Some(written) => text.replace_range(written.span(), &sandbox.to_string()),
+            None => text.insert_str(0, &format!("sandbox = {sandbox}{line_end}")),
+        }
+        if self.version.is_none() {
+            text.insert_str(0, &format!("version = {VERSION}{line_end}"));
+        }
+        text
     }
 
-    /// For boards that [`boards`](Self::boards) gave.
+    /// The seed and the kind of boards, where they are left out, stay what they were.
+    pub fn lots(
+        &self,
+        earlier: Option<&Lineup>,
+        folder: &Path,
+        cancel: &Cancel,
+    ) -> Result<Lots, Error> {
+        let usual = if earlier.is_none_or(Lineup::has_fresh_boards) { "fresh" } else { "random" };
+        let name = self.boards.as_ref().map_or(Path::new(usual), |boards| boards.get_ref());
+        Ok(Lots {
+            seed: self.seed.or(earlier.map(|lineup| lineup.seed)).unwrap_or_else(fresh_seed),
+            boards: self.boards(name, folder, cancel)?,
+            is_fresh: name == Path::new("fresh"),
+            rules: self.rules(),
+        })
+    }
+
+    /// For boards that [`lots`](Self::lots) gave.
     pub fn pairs(&self, boards: &Boards) -> u32 {
         let pairs = boards.rounds(self.pairs, PAIRS).expect("the boards were checked");
         pairs.min(ContestJournal::MAX_PAIRS.into()) as u32
@@ -189,19 +275,22 @@ impl ContestSettings {
             .expect("the limit was checked")
     }
 
-    pub fn boards(&self, folder: &Path, cancel: &Cancel) -> Result<Boards, Error> {
+    fn boards(&self, name: &Path, folder: &Path, cancel: &Cancel) -> Result<Boards, Error> {
         let rows = self.rows as usize;
         let cols = self.cols as usize;
         let refuse = |problem: &dyn ToString| {
-            let problem = format!("line {}: boards: {}", self.boards_line, problem.to_string());
+            let start = self.boards.as_ref().map_or(0, |boards| boards.span().start);
+            let line = line_at(self.text.as_deref().unwrap_or_default().as_bytes(), start);
+            let problem = format!("line {line}: boards: {}", problem.to_string());
             Error::file(&folder.join(FILE), problem)
         };
-        let name = self.boards.get_ref();
         let boards = match name.to_str() {
-            Some("random") => Boards::Random { rows, cols },
+            Some("fresh" | "random") => Boards::Random { rows, cols },
             Some("fair") => Boards::fair(rows, cols).map_err(|error| refuse(&error))?,
             _ if !folder.join(name).is_file() => {
-                return Err(refuse(&format!("{name:?} is not \"random\", \"fair\" or a file")));
+                return Err(refuse(&format!(
+                    "{name:?} is not \"fresh\", \"random\", \"fair\" or a file"
+                )));
             }
             _ => {
                 let games = load_games(&folder.join(name), |_| Ok(self.rules()), cancel)?;

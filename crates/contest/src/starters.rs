@@ -8,12 +8,13 @@ use virants_base::Error;
 use virants_base::text::quoted;
 
 /// The languages that have a starter.
-pub const LANGUAGES: [&str; 6] = ["python", "c", "cpp", "java", "pascal", "rust"];
+pub const LANGUAGES: [&str; 7] = ["python", "c", "cpp", "csharp", "java", "pascal", "rust"];
 
-const STARTERS: [(&str, &str); 6] = [
+const STARTERS: [(&str, &str); 7] = [
     ("bot.py", include_str!("../starters/bot.py")),
     ("bot.c", include_str!("../starters/bot.c")),
     ("bot.cpp", include_str!("../starters/bot.cpp")),
+    ("Bot.cs", include_str!("../starters/Bot.cs")),
     ("Bot.java", include_str!("../starters/Bot.java")),
     ("bot.pas", include_str!("../starters/bot.pas")),
     ("bot.rs", include_str!("../starters/bot.rs")),

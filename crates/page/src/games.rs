@@ -6,7 +6,7 @@ use serde::Serialize;
 use virants_analysis::review::{Judgement, Judgements, Loss, Subject};
 use virants_arena::{Reason, Record};
 use virants_base::Error;
-use virants_base::text::{message, printable, shortened};
+use virants_base::text::message;
 use virants_draw::palette::{Rgb, VIRUSES, healthy};
 use virants_virus::{Capture, Color, Game, Layout, Player};
 
@@ -49,7 +49,7 @@ pub(crate) struct Played {
     scores: [u16; 2],
     /// `None` if it is unfinished.
     end: Option<Reason>,
-    /// What the loser did, and the tail of its standard error.
+    /// What the loser did, and what its standard error comes to.
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<(String, String)>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,9 +63,6 @@ pub(crate) struct Review {
     losing: Option<(usize, bool)>,
     hopeless: bool,
 }
-
-/// A bot that forfeits every game would otherwise fill the page with its tracebacks.
-const STDERR_LINES: usize = 3;
 
 impl Games {
     pub fn new(
@@ -96,10 +93,9 @@ impl Games {
                 moves: record.moves.clone(),
                 scores: record.outcome.scores,
                 end: Some(record.outcome.reason),
-                fault: record
-                    .fault
-                    .as_ref()
-                    .map(|forfeit| (message(&forfeit.fault.detail), last_lines(&forfeit.stderr))),
+                fault: record.fault.as_ref().map(|forfeit| {
+                    (message(&forfeit.fault.detail), forfeit.last_words().unwrap_or_default())
+                }),
                 review: judgement.flatten().map(|judgement| Review {
                     exact: judgement.exact_from,
                     losses: judgement.losses.clone(),
@@ -139,15 +135,6 @@ impl Games {
             games,
         }
     }
-}
-
-fn last_lines(stderr: &str) -> String {
-    let lines: Vec<&str> = stderr.trim_end().lines().collect();
-    let shown = lines[lines.len().saturating_sub(STDERR_LINES)..].iter();
-    shown
-        .map(|line| printable(&shortened(&line.replace('\t', "  "), 120)))
-        .collect::<Vec<_>>()
-        .join("\n")
 }
 
 impl Paint {

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 use askama::Template;
 use virants_analysis::review::{Judgements, Subject};
-use virants_arena::{Figures, Particulars, Placing, Record};
+use virants_arena::{Figures, HouseScore, Particulars, Placing, Record};
 use virants_base::Error;
 use virants_base::text::{printable, shown_name};
 use virants_virus::Rules;
@@ -27,8 +27,11 @@ struct Page {
     caveats: Vec<String>,
     /// Best first. A single game's page has none.
     rows: Vec<Row>,
-    /// Each name, with the reason's first line and the rest.
-    unqualified: Vec<(String, String, String)>,
+    /// The house bots' names.
+    house: Vec<String>,
+    versions: Vec<VersionRow>,
+    /// Each name, with the reason's first line. The rest quotes the source, which is not for rivals.
+    unqualified: Vec<(String, String)>,
     is_reviewed: bool,
     games: Games,
 }
@@ -42,13 +45,21 @@ struct Row {
     placing: Option<Placing>,
     conduct: Conduct,
     twins: Vec<String>,
+    remarks: Vec<String>,
     cells: Vec<CrossCell>,
 }
 
 impl Row {
-    fn place(&self) -> u64 {
-        self.placing.as_ref().map_or(0, |placing| placing.place)
+    fn place(&self) -> &str {
+        self.placing.as_ref().map_or("", |placing| &placing.label)
     }
+}
+
+/// One version of an entry, against the house.
+struct VersionRow {
+    name: String,
+    score: HouseScore,
+    cells: Vec<String>,
 }
 
 struct CrossCell {
@@ -67,13 +78,18 @@ pub fn results_page(
     let names: Vec<String> = particulars.names.iter().map(|name| shown_name(name)).collect();
     let games = Games::new(names.clone(), records, &seats, judgements)?;
     let conducts = Conduct::of_all(names.len(), records, &games);
-    let twins = twins::find(names.len(), &games.games);
+    let twins = twins::find(names.len(), &games.games, records);
+    let remarks_on =
+        |id: usize| particulars.remarks.get(&*particulars.names[id]).into_iter().flatten();
     let row = |id: usize| Row {
         id,
         name: names[id].clone(),
         placing: None,
         conduct: conducts[id].clone(),
         twins: twins[id].iter().map(|&twin| names[twin].clone()).collect(),
+        remarks: remarks_on(id)
+            .map(|remark| printable(&remark.replacen("it ", "It ", 1)))
+            .collect(),
         cells: Vec::new(),
     };
     let figures = Figures::of(particulars, records, None)?;
@@ -84,8 +100,12 @@ pub fn results_page(
         }
     };
     let refusal = |(name, reason): (&String, &String)| {
-        let mut lines = reason.lines().map(printable);
-        (shown_name(name), lines.next().unwrap_or_default(), lines.collect::<Vec<_>>().join("\n"))
+        (shown_name(name), printable(reason.lines().next().unwrap_or_default()))
+    };
+    let version = |score: &HouseScore| VersionRow {
+        name: shown_name(&score.bot),
+        score: score.clone(),
+        cells: score.cells(&particulars.house),
     };
     let title = match (particulars.title.as_deref(), &names[..]) {
         (Some(title), _) if !title.is_empty() => shown_name(title),
@@ -93,14 +113,18 @@ pub fn results_page(
         _ => "Virus Attack".into(),
     };
     let rules = records.first().map(|record| format!(": {}", record.rules)).unwrap_or_default();
-    // Whoever knows a contest's seed can work out its boards.
-    let seed = Some(format!(", seed {}", particulars.seed)).filter(|_| particulars.title.is_none());
+    let heading = match &figures {
+        Figures::Match(report) => format!("{} games, seed {}", records.len(), report.seed),
+        Figures::Tournament(report) => report.heading(),
+    };
     let page = Page {
         title,
-        subtitle: format!("{} games{}{rules}.", records.len(), seed.unwrap_or_default()),
+        subtitle: format!("{heading}{rules}."),
         match_lines,
         caveats: figures.caveats(),
         rows,
+        house: particulars.house.iter().map(|name| shown_name(name)).collect(),
+        versions: particulars.house_scores.iter().map(version).collect(),
         unqualified: particulars.unqualified.iter().map(refusal).collect(),
         is_reviewed: conducts.iter().any(|conduct| conduct.reviewed > 0),
         games,
@@ -147,6 +171,8 @@ fn single_page(games: Games, rules: Rules) -> String {
         match_lines: Vec::new(),
         caveats: Vec::new(),
         rows: Vec::new(),
+        house: Vec::new(),
+        versions: Vec::new(),
         unqualified: Vec::new(),
         is_reviewed: false,
         games,

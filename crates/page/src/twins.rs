@@ -1,6 +1,10 @@
 //! Entrants that play identically: wherever both faced the same game so far, they made one move.
+//! Any two greedy bots do, and that is no sign of copying, so those are left out.
 
 use std::collections::BTreeSet;
+
+use virants_arena::Record;
+use virants_virus::Overtime;
 
 use crate::games::Played;
 
@@ -8,7 +12,7 @@ use crate::games::Played;
 const ENOUGH: u32 = 20;
 
 /// For each entrant, its twins.
-pub fn find(entrants: usize, games: &[Played]) -> Vec<Vec<usize>> {
+pub fn find(entrants: usize, games: &[Played], records: &[Record]) -> Vec<Vec<usize>> {
     // `None` once two have disagreed.
     let mut agreements = vec![vec![Some(0u32); entrants]; entrants];
     let mut sorted: Vec<&Played> = games.iter().collect();
@@ -32,9 +36,24 @@ pub fn find(entrants: usize, games: &[Played]) -> Vec<Vec<usize>> {
         pending.extend(shared.map(|branch| (branch, ply + 1)));
     }
     let twins_of = |one: usize| {
-        (0..entrants)
-            .filter(|&other| other != one && agreements[one][other] >= Some(ENOUGH))
-            .collect()
+        let is_twin = |&other: &usize| other != one && agreements[one][other] >= Some(ENOUGH);
+        let twins: Vec<usize> = (0..entrants).filter(is_twin).collect();
+        if twins.is_empty() || is_greedy(one, games, records) { Vec::new() } else { twins }
     };
     (0..entrants).map(twins_of).collect()
+}
+
+/// Whether it always took the most cells that it could.
+fn is_greedy(entrant: usize, games: &[Played], records: &[Record]) -> bool {
+    let mut own = games.iter().zip(records).filter(|(played, _)| played.seats.contains(&entrant));
+    own.all(|(played, record)| {
+        let Ok(game) = record.game() else { return true };
+        let mut replay = Overtime::new(game.at(0).expect("every game has a start"));
+        game.moves().iter().enumerate().all(|(ply, &color)| {
+            let gains = replay.gains();
+            replay.play(color);
+            let is_own = ply >= played.opening && played.mover(ply) == entrant;
+            !is_own || gains.iter().all(|&gain| gain <= gains[color.index()])
+        })
+    })
 }

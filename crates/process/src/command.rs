@@ -5,19 +5,16 @@ use std::path::{Path, PathBuf};
 
 use virants_base::Error;
 
-use crate::{Sandbox, os};
+use crate::{Master, Sandbox, os};
 
-/// Where a program runs. Away from its folder, an argument that names a file there is given as
-/// that file's whole path.
+/// Where a program runs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Workplace {
-    /// In its own folder.
+    /// In its own folder. A sandbox shows of that only what the arguments name.
     #[default]
     Folder,
-    /// In an empty one, for each run.
-    EmptyFolder,
-    /// The same, and kept from all else.
-    Sandbox(Sandbox),
+    /// In a fresh copy of that folder, for each run.
+    Copy(Master),
 }
 
 /// A program and its arguments. It is run directly, never through a shell.
@@ -31,8 +28,12 @@ pub struct Command {
     pub environment: Vec<(OsString, OsString)>,
     /// Where it runs.
     pub workplace: Workplace,
+    /// What it may see, if it is kept from all else.
+    pub sandbox: Option<Sandbox>,
     /// The most memory that it and its descendants may hold.
     pub memory_limit_mb: Option<u64>,
+    /// Whether it inherits all our variables. In a sandbox it never does.
+    pub sees_our_variables: bool,
     executable: PathBuf,
 }
 
@@ -88,8 +89,16 @@ impl Command {
                 (false, _) => CommandError::Missing(name),
             });
         };
-        let workplace = Workplace::Folder;
-        Ok(Self { words, folder, environment, workplace, memory_limit_mb: None, executable })
+        Ok(Self {
+            words,
+            folder,
+            environment,
+            workplace: Workplace::Folder,
+            sandbox: None,
+            memory_limit_mb: None,
+            sees_our_variables: true,
+            executable,
+        })
     }
 
     /// Its executable, as it was found.
@@ -97,19 +106,12 @@ impl Command {
         &self.executable
     }
 
-    /// Has it run in a sandbox that shows its executable, and what its arguments name.
-    pub fn confine(&mut self) -> Result<(), Error> {
-        let mut sandbox = Sandbox::new()?;
+    /// Has it run in a sandbox, which also shows its executable, and what its arguments name.
+    pub fn confine(&mut self, mut sandbox: Sandbox) {
         sandbox.show_tool(&self.executable);
         let named = self.words[1..].iter().filter_map(|word| self.named_by(word));
         named.for_each(|path| sandbox.show(&path));
-        self.workplace = Workplace::Sandbox(sandbox);
-        Ok(())
-    }
-
-    /// Its sandbox, if it has one.
-    pub fn sandbox(&self) -> Option<&Sandbox> {
-        if let Workplace::Sandbox(sandbox) = &self.workplace { Some(sandbox) } else { None }
+        self.sandbox = Some(sandbox);
     }
 
     /// The command line, without the folders of its files.
@@ -121,26 +123,8 @@ impl Command {
     }
 
     /// The file or folder that an argument names, if there is one.
-    fn named_by(&self, word: &OsString) -> Option<PathBuf> {
+    pub(crate) fn named_by(&self, word: &OsString) -> Option<PathBuf> {
         let path = std::path::absolute(self.folder.join(word)).ok()?;
         (!word.is_empty() && path.exists()).then_some(path)
-    }
-
-    /// The same for the system, with no variables yet. If it `stays`, it may write in its own folder.
-    pub(crate) fn for_system(&self, stays: bool) -> std::process::Command {
-        let mut command = match self.sandbox() {
-            None => std::process::Command::new(&self.executable),
-            Some(sandbox) if stays => {
-                // Inside, the folder has another path.
-                let own = self.executable.strip_prefix(&self.folder);
-                let own = own.map(|name| Path::new(".").join(name));
-                sandbox.command(&own.unwrap_or(self.executable.clone()), Some(&self.folder))
-            }
-            Some(sandbox) => sandbox.command(&self.executable, None),
-        };
-        for word in &self.words[1..] {
-            command.arg(self.named_by(word).filter(|_| !stays).map_or(word.clone(), Into::into));
-        }
-        command
     }
 }

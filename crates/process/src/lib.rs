@@ -5,14 +5,19 @@
 mod clock;
 mod command;
 mod echo;
+mod launch;
+mod master;
 mod os;
+mod overseer;
 mod process;
 mod sandbox;
 mod to_the_end;
 
 pub use clock::Clock;
 pub use command::{Command, CommandError, Workplace};
-pub use os::{PYTHON, REQUESTS, Status, Watchdog, quote, split};
-pub use process::{Excess, OUTPUT_LIMIT, Process, StartError};
+pub use master::Master;
+pub use os::{Effort, PYTHON, REQUESTS, Status, Watchdog, quote, split};
+pub use overseer::Excess;
+pub use process::{OUTPUT_LIMIT, Process, StartError};
 pub use sandbox::Sandbox;
 pub use to_the_end::{Mishap, run_to_the_end};

@@ -1,16 +1,19 @@
 //! A running program: what it prints, kept in bounded memory, and its end.
 
 use std::io;
+use std::path::{MAIN_SEPARATOR, PathBuf};
 use std::process::Stdio;
-use std::sync::Arc;
+use std::sync::{Arc, MutexGuard};
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 use virants_base::{Error, POLL_EVERY};
 
 use crate::echo::Echo;
-use crate::os::{self, Child, Ears, Usage};
-use crate::{Command, Sandbox, Status, Watchdog, Workplace};
+use crate::launch::Launch;
+use crate::os::{self, Child, Ears};
+use crate::overseer::{Limits, Overseer, Watch};
+use crate::{Command, Effort, Excess, Sandbox, Status, Watchdog};
 
 /// How much of standard error is kept.
 const STDERR_TAIL: usize = 2000;
@@ -26,24 +29,18 @@ pub enum StartError {
     System(Error),
 }
 
-/// A limit that a program has broken, in words that follow its name.
-#[derive(Clone, Copy, Debug, thiserror::Error)]
-#[allow(missing_docs)]
-pub enum Excess {
-    #[error("ran over {} processes and threads", Sandbox::MAX_THREADS)]
-    Threads,
-    #[error("used {used_mb} MiB of memory, over the limit of {limit_mb} MiB")]
-    Memory { used_mb: u64, limit_mb: u64 },
-}
-
 /// Dropping it ends the program and all its descendants, and removes the folder that it was given.
 pub struct Process {
+    /// Only a program with limits has one. It must end before the child's number is given up.
+    overseer: Option<Overseer>,
     child: Child,
     /// Declared after the child, which must end first.
     _scratch: Option<TempDir>,
+    /// Its working folder, if that is not the user's.
+    strange_folder: Option<PathBuf>,
     is_sandboxed: bool,
-    memory_limit_mb: Option<u64>,
-    peak_kb: Option<u64>,
+    /// The start and the end of its standard error, since that was last taken.
+    recent_errors: Vec<u8>,
     echo: Option<Echo>,
     /// What it has printed and nobody has taken yet.
     pub output: Vec<u8>,
@@ -60,12 +57,11 @@ impl Process {
         variables: &[(&str, String)],
         watchdog: Arc<Watchdog>,
     ) -> Result<Self, StartError> {
-        let stays = command.workplace == Workplace::Folder;
-        Self::spawn(command, stays, variables, watchdog).map_err(|error| blame(command, error))
+        Self::spawn(command, false, variables, watchdog).map_err(|error| blame(command, error))
     }
 
-    /// The same, but in its own folder, where even in the sandbox it may write.
-    pub(crate) fn start_at_home(
+    /// The same for a build, which even in the sandbox may write in its own folder.
+    pub(crate) fn start_build(
         command: &Command,
         variables: &[(&str, String)],
         watchdog: Arc<Watchdog>,
@@ -75,24 +71,37 @@ impl Process {
 
     fn spawn(
         command: &Command,
-        stays: bool,
+        is_build: bool,
         variables: &[(&str, String)],
         watchdog: Arc<Watchdog>,
     ) -> io::Result<Self> {
-        let needs_scratch = !stays && command.workplace == Workplace::EmptyFolder;
-        let scratch = needs_scratch.then(|| TempDir::with_prefix("virants-")).transpose()?;
-        let mut launch = command.for_system(stays);
-        launch.current_dir(scratch.as_ref().map_or(&*command.folder, TempDir::path));
-        launch.envs(command.environment.iter().cloned()).envs(variables.iter().cloned());
+        // Whatever keeps the copy from being made, it is not the program's fault.
+        let Launch { command: mut launch, folder, scratch } =
+            Launch::new(command, is_build).map_err(io::Error::other)?;
+        launch.envs(variables.iter().cloned());
         launch.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let is_sandboxed = command.sandbox().is_some();
+        let is_sandboxed = command.sandbox.is_some();
+        if is_sandboxed || !command.sees_our_variables {
+            os::withhold_descriptors(&mut launch)?;
+        }
         let wrappers = if is_sandboxed { Sandbox::WRAPPERS } else { 0 };
+        let spawn = move || Child::spawn(launch, wrappers, watchdog);
+        let threads = is_sandboxed.then_some(Sandbox::MAX_THREADS);
+        let limits = Limits { memory_mb: command.memory_limit_mb, threads };
+        let (child, overseer) = if is_sandboxed || limits.memory_mb.is_some() {
+            let (child, overseer) = Overseer::start(limits, spawn)?;
+            (child, Some(overseer))
+        } else {
+            (spawn()?, None)
+        };
+        let is_strange = is_build || folder != command.folder;
         Ok(Self {
-            child: Child::spawn(launch, wrappers, watchdog)?,
+            overseer,
+            child,
             _scratch: scratch,
+            strange_folder: is_strange.then_some(folder),
             is_sandboxed,
-            memory_limit_mb: command.memory_limit_mb,
-            peak_kb: None,
+            recent_errors: Vec::new(),
             echo: None,
             output: Vec::new(),
             errors: Vec::new(),
@@ -128,7 +137,10 @@ impl Process {
         if !errors.is_empty() {
             self.echo.iter_mut().for_each(|echo| echo.add(&errors));
             self.trim_errors();
-            self.errors.extend(errors);
+            self.errors.extend(&errors);
+            self.recent_errors.extend(errors);
+            let end = self.recent_errors.len().saturating_sub(STDERR_TAIL);
+            self.recent_errors.drain(STDERR_TAIL.min(end)..end);
         }
         heard.map_err(|error| self.trouble = Some(error)).unwrap_or(false)
     }
@@ -137,24 +149,59 @@ impl Process {
         self.errors.drain(..self.errors.len().saturating_sub(STDERR_TAIL));
     }
 
-    /// Measures a program that has limits, and tells which it has broken.
-    pub fn excess(&mut self) -> Option<Excess> {
-        if self.memory_limit_mb.is_none() && !self.is_sandboxed {
-            return None;
-        }
-        let Usage { memory_kb, threads } = self.child.usage();
-        self.peak_kb = self.peak_kb.max(Some(memory_kb).filter(|&memory| memory > 0));
-        if self.is_sandboxed && threads > Sandbox::MAX_THREADS {
-            return Some(Excess::Threads);
-        }
-        let used_mb = self.peak_kb.unwrap_or(0).div_ceil(1024);
-        let limit_mb = self.memory_limit_mb.filter(|&limit| used_mb > limit)?;
-        Some(Excess::Memory { used_mb, limit_mb })
+    /// What it has written to standard error since the last call, less the middle if that is long.
+    pub fn take_recent_errors(&mut self) -> String {
+        let errors = std::mem::take(&mut self.recent_errors);
+        self.as_text(&errors)
     }
 
-    /// The most memory that [`excess`](Self::excess) has seen it hold.
+    /// Something that it printed, with no mention of a folder that means nothing to its author.
+    pub(crate) fn as_text(&self, printed: &[u8]) -> String {
+        let text = String::from_utf8_lossy(printed).replace("\r\n", "\n");
+        let Some(folder) = self.strange_folder.as_ref().filter(|_| !text.is_empty()) else {
+            return text;
+        };
+        let folder = format!("{}{MAIN_SEPARATOR}", folder.display());
+        text.replace(&format!("{folder}./"), "").replace(&folder, "")
+    }
+
+    fn watch(&self) -> Option<MutexGuard<'_, Watch>> {
+        self.overseer.as_ref().map(Overseer::watch)
+    }
+
+    /// Measures a program that has limits now. That is also done every 20 ms.
+    pub fn measure(&self) {
+        self.watch().into_iter().for_each(|mut watch| watch.measure());
+    }
+
+    /// The limit that it has been seen to break, and was killed for.
+    pub fn excess(&self) -> Option<Excess> {
+        self.watch()?.excess
+    }
+
+    /// The most memory that it has been seen to hold.
     pub fn peak_kb(&self) -> Option<u64> {
-        self.peak_kb
+        self.watch()?.peak_kb
+    }
+
+    /// Since its start, if it has limits.
+    pub fn effort(&self) -> Option<Effort> {
+        Some(self.watch()?.effort())
+    }
+
+    /// Stops a program that has limits, with its descendants, where the system can.
+    pub fn pause(&self) {
+        self.watch().into_iter().for_each(|mut watch| watch.pause());
+    }
+
+    /// Ends any pause.
+    pub fn resume(&self) {
+        self.watch().into_iter().for_each(|mut watch| watch.resume());
+    }
+
+    /// Whether it seems that the sandbox failed before the program began.
+    pub fn sandbox_complained(&self) -> bool {
+        self.is_sandboxed && self.errors.starts_with(b"bwrap: ")
     }
 
     /// `None` while it runs.
@@ -187,7 +234,7 @@ impl Process {
         // A few reads empty a pipe; a descendant that got away could fill it forever.
         let _ = (0..4).all(|_| self.listen(Duration::ZERO));
         self.trim_errors();
-        String::from_utf8_lossy(&self.errors).replace("\r\n", "\n")
+        self.as_text(&self.errors)
     }
 }
 
@@ -196,7 +243,8 @@ fn blame(command: &Command, error: io::Error) -> StartError {
     if is_unfit && command.executable().is_file() && command.folder.is_dir() {
         return StartError::Unfit(format!("could not be started ({}): {error}", os::WHY_NO_START));
     }
-    let advice = if is_unfit { "" } else { " (try fewer workers)" };
+    let is_crowded = !is_unfit && error.raw_os_error().is_some();
+    let advice = if is_crowded { " (try fewer workers)" } else { "" };
     let trouble = format!("the referee could not start {}{advice}", command.name());
     StartError::System(Error::System { trouble, error })
 }

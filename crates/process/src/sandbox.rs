@@ -1,60 +1,77 @@
 //! Keeping a program from the rest of the machine, with bubblewrap.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
 use virants_base::Error;
 
 /// What every program may read, where it exists.
 const SYSTEM: [&str; 7] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
 /// And of `/etc`, whatever has a name that begins so.
-const SETTINGS: [&str; 6] = ["alternatives", "ld.so.", "localtime", "java", "fpc", "python"];
+const SETTINGS: [&str; 7] =
+    ["alternatives", "ld.so.", "localtime", "java", "fpc", "mono", "python"];
 /// What an interpreter or a compiler needs from beside its `bin`.
 const TOOL_PARTS: [&str; 5] = ["lib", "lib64", "libexec", "conf", "pyvenv.cfg"];
-/// Of our variables, a program inherits only these. The others may be secret.
-const INHERITED: [&str; 4] = ["PATH", "LANG", "LC_ALL", "RUSTUP_TOOLCHAIN"];
-/// Where a program can write.
-const OWN_FOLDER: &str = "/sandbox";
+/// Where a program works.
+pub(crate) const OWN_FOLDER: &str = "/sandbox";
+/// The name that it works under.
+pub(crate) const USER: &str = "entrant";
+/// The largest file that a build may write, between two looks at its folder.
+const MAX_FILE_BYTES: u64 = 1 << 30;
 const MAX_LINKS: usize = 40;
 
 /// What a program may see, beside the system.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Sandbox {
     bubblewrap: PathBuf,
+    /// The arguments that show the system.
+    system: Arc<[OsString]>,
     readable: Vec<PathBuf>,
+}
+
+/// What a program finds in its working folder. All but the first are in memory.
+pub(crate) enum Home<'a> {
+    /// This real folder.
+    Writable(&'a Path),
+    /// A copy of this one, which takes so many bytes.
+    Copy(&'a Path, u64),
+    /// Links to some names in this one.
+    Links(&'a Path, Vec<OsString>),
 }
 
 impl Sandbox {
     /// The most processes and threads.
     pub const MAX_THREADS: u64 = 256;
-    /// The size of a program's own folder, and of any file that it writes.
+    /// What a program may add to its own folder, and as much to `/tmp`.
     pub const DISK_MB: u64 = 64;
     /// Bubblewrap's own processes: one outside, and the first inside.
     pub(crate) const WRAPPERS: usize = 2;
 
-    /// One that shows only the system. It is an error if bubblewrap cannot run here.
+    /// One that shows only the system. If there can be none here, the error has the remedy.
     pub fn new() -> Result<Self, Error> {
         if !cfg!(target_os = "linux") {
-            return Err(Error::invalid("the sandbox needs Linux"));
+            let linux = if cfg!(windows) { "WSL 2" } else { "a virtual machine" };
+            return Err(Error::invalid(format!("the sandbox needs Linux: run virants in {linux}")));
         }
-        let missing = |_| Error::invalid("the sandbox needs bubblewrap, and bwrap is not on PATH");
-        let bubblewrap = which::which("bwrap").map_err(missing)?;
-        let sandbox = Self { bubblewrap, readable: Vec::new() };
+        let missing = "the sandbox needs bubblewrap, and bwrap is not on PATH: install it, as with \
+                       `sudo apt install bubblewrap`";
+        let bubblewrap = which::which("bwrap").map_err(|_| Error::invalid(missing))?;
+        let sandbox = Self { bubblewrap, system: system_mounts().into(), readable: Vec::new() };
         sandbox.try_out().map(|()| sandbox)
     }
 
     /// Whether it can run anything, so that a failure in it is the program's own.
     pub fn try_out(&self) -> Result<(), Error> {
-        let mut command = self.command(Path::new("true"), None);
-        let output = command.stdin(Stdio::null()).output();
+        let mut command = self.command(Home::Links(Path::new("/"), Vec::new()), None, None);
+        let output = command.args(["/bin/sh", "-c", ":"]).stdin(Stdio::null()).output();
         let output = output.map_err(Error::system("the sandbox could not be started"))?;
         if output.status.success() {
             return Ok(());
         }
         let cause = String::from_utf8_lossy(&output.stderr);
-        let needs = "it needs bubblewrap 0.8 or later, prlimit, and user namespaces";
-        Err(Error::invalid(format!("the sandbox cannot run here ({}): {needs}", cause.trim())))
+        Err(Error::invalid(format!("the sandbox cannot run here ({}): {}", cause.trim(), remedy())))
     }
 
     /// Shows a file or a folder, if it exists.
@@ -66,7 +83,10 @@ impl Sandbox {
 
     /// Shows an executable, and if it is in a `bin`, the libraries that were installed with it.
     pub fn show_tool(&mut self, executable: &Path) {
-        for path in link_chain(executable) {
+        // A tool may know itself by any of its paths, also by one through a linked folder.
+        for path in
+            link_chain(executable).flat_map(|path| [in_real_folder(&path), Some(path)]).flatten()
+        {
             self.show(&path);
             let bin = path.parent().filter(|folder| folder.ends_with("bin"));
             if let Some(prefix) = bin.and_then(Path::parent).filter(|_| !is_system(&path)) {
@@ -82,46 +102,79 @@ impl Sandbox {
     /// Whether a program can read this.
     pub fn shows(&self, path: &Path) -> bool {
         let is_inside = |folder: &PathBuf| path.starts_with(folder);
-        let climbs = path.components().any(|part| part == std::path::Component::ParentDir);
+        let climbs = path.components().any(|part| part == Component::ParentDir);
         !climbs && (is_system(path) || self.readable.iter().any(is_inside))
     }
 
-    /// A command that takes the executable's arguments. It runs in `writable`, a real folder, or
-    /// else in an empty one that is in memory.
-    pub(crate) fn command(&self, executable: &Path, writable: Option<&Path>) -> Command {
-        let disk = (Self::DISK_MB << 20).to_string();
+    /// A command that takes an executable and its arguments. `more_limits` is for a shell.
+    pub(crate) fn command(
+        &self,
+        home: Home,
+        memory_limit_mb: Option<u64>,
+        more_limits: Option<String>,
+    ) -> Command {
+        let disk = Self::DISK_MB << 20;
+        let in_memory = |bytes: u64| ["--size".into(), bytes.to_string(), "--tmpfs".into()];
         let mut command = Command::new(&self.bubblewrap);
-        command.env_clear().env("HOME", OWN_FOLDER).env("TMPDIR", OWN_FOLDER);
-        command.envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
-        command
-            .envs(rustup_home().filter(|home| self.shows(home)).map(|home| ("RUSTUP_HOME", home)));
         command.args(["--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"]);
+        command.args(["--uid", "1000", "--gid", "1000", "--hostname", "sandbox"]);
         command.args(["--die-with-parent", "--new-session", "--proc", "/proc", "--dev", "/dev"]);
-        for path in SYSTEM.map(PathBuf::from).into_iter().chain(system_settings()) {
-            command.arg("--ro-bind-try").args([&path, &path]);
+        // Shared memory counts as memory. With room to spare, that limit is the one to be broken.
+        command.args(in_memory((memory_limit_mb.unwrap_or(0) << 20) + disk)).arg("/dev/shm");
+        command.args(in_memory(disk)).arg("/tmp");
+        command.args(["--symlink", "/dev/shm/.passwd", "/etc/passwd"]).args(&*self.system);
+        command.args(self.readable.iter().flat_map(|path| self.mounting(path)));
+
+        // Our own count of threads names the fault, and this one holds between its readings.
+        let threads = 2 * Self::MAX_THREADS;
+        let mut script = vec![
+            format!("ulimit -c 0; {{ ulimit -u {threads} || ulimit -p {threads}; }} 2>/dev/null"),
+            format!("echo {USER}:x:1000:1000::{OWN_FOLDER}:/bin/sh >/dev/shm/.passwd"),
+        ];
+        script.extend(more_limits);
+        match home {
+            Home::Writable(folder) => {
+                command.arg("--bind").arg(folder).arg(OWN_FOLDER);
+                script.push(format!("ulimit -f {}", MAX_FILE_BYTES / 512));
+            }
+            Home::Copy(folder, bytes) => {
+                command.args(in_memory(bytes + disk)).arg(OWN_FOLDER);
+                command.arg("--ro-bind").arg(folder).arg("/build");
+                script.push("command -p cp -RP /build/. . || exit".into());
+            }
+            Home::Links(folder, names) => {
+                command.args(in_memory(disk)).arg(OWN_FOLDER);
+                for name in names {
+                    let link = Path::new(OWN_FOLDER).join(&name);
+                    command.arg("--symlink").arg(folder.join(name)).arg(link);
+                }
+            }
         }
-        for path in &self.readable {
-            command.args(self.mounting(path));
-        }
-        match writable {
-            Some(folder) => command.arg("--bind").arg(folder),
-            None => command.args(["--size", &disk, "--tmpfs"]),
-        };
-        command.args([OWN_FOLDER, "--chdir", OWN_FOLDER]);
-        command.args(["--remount-ro", "/dev", "--remount-ro", "/", "--", "prlimit", "--core=0"]);
-        command.arg(format!("--fsize={disk}"));
-        // Our own count names the fault, and this holds between its readings.
-        command.arg(format!("--nproc={}", 2 * Self::MAX_THREADS));
-        command.arg("--").arg(executable);
+        script.push(r#"exec "$@""#.into());
+        command.args(["--chdir", OWN_FOLDER, "--remount-ro", "/dev", "--remount-ro", "/"]);
+        command.args(["--", "/bin/sh", "-c", &script.join("; "), "sh"]);
         command
     }
 
     /// A link to something that is shown stays a link, since a tool finds its parts by its path.
     fn mounting(&self, path: &Path) -> [OsString; 3] {
-        match link_chain(path).nth(1).filter(|target| self.shows(target)) {
+        let target = link_chain(path).nth(1).and_then(|target| in_real_folder(&target));
+        match target.filter(|target| self.shows(target)) {
             Some(target) => ["--symlink".into(), target.into(), path.into()],
             None => ["--ro-bind".into(), path.into(), path.into()],
         }
+    }
+}
+
+/// What to do where bubblewrap is installed and fails.
+fn remedy() -> &'static str {
+    let apparmor = std::fs::read("/proc/sys/kernel/apparmor_restrict_unprivileged_userns");
+    if apparmor.is_ok_and(|setting| setting.starts_with(b"1")) {
+        "AppArmor blocks it until you run \
+         `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`, or give bwrap a profile"
+    } else {
+        "it needs bubblewrap 0.8 or later, and user namespaces, which a container has only if it is \
+         started with --privileged"
     }
 }
 
@@ -129,22 +182,38 @@ fn is_system(path: &Path) -> bool {
     SYSTEM.iter().any(|folder| path.starts_with(folder)) || path.starts_with("/etc/alternatives")
 }
 
-fn system_settings() -> impl Iterator<Item = PathBuf> {
+/// A link takes far less time to make than a mount, so those into `/usr` stay links.
+fn system_mounts() -> Vec<OsString> {
     let is_needed = |name: &str| SETTINGS.iter().any(|start| name.starts_with(start));
-    let all = std::fs::read_dir("/etc").into_iter().flatten().flatten();
-    all.filter(move |file| file.file_name().to_str().is_some_and(is_needed)).map(|file| file.path())
+    let settings = std::fs::read_dir("/etc").into_iter().flatten().flatten();
+    let settings = settings.filter(|file| file.file_name().to_str().is_some_and(is_needed));
+    let paths = SYSTEM.map(PathBuf::from).into_iter().chain(settings.map(|file| file.path()));
+    let mounting = |path: PathBuf| -> Option<[OsString; 3]> {
+        let real = path.canonicalize().ok()?;
+        Some(match real != path && real.starts_with("/usr") {
+            true => ["--symlink".into(), real.into(), path.into()],
+            false => ["--ro-bind".into(), real.into(), path.into()],
+        })
+    };
+    paths.filter_map(mounting).flatten().collect()
 }
 
-fn rustup_home() -> Option<PathBuf> {
+pub(crate) fn rustup_home() -> Option<PathBuf> {
     let usual = || Some(std::env::home_dir()?.join(".rustup"));
-    std::env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(usual)
+    std::env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(usual).filter(|home| home.is_dir())
+}
+
+/// The same file or link, by a path through no linked folder.
+fn in_real_folder(path: &Path) -> Option<PathBuf> {
+    Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
 }
 
 /// A path, and where its links lead, one after another.
 fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
     let follow = |link: &PathBuf| {
         let target = link.parent()?.join(std::fs::read_link(link).ok()?);
-        Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?))
+        let climbs = target.components().any(|part| part == Component::ParentDir);
+        if climbs { in_real_folder(&target) } else { Some(target) }
     };
     std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS)
 }

@@ -7,8 +7,8 @@ use virants_base::{Cancel, Error, POLL_EVERY};
 
 use crate::{Clock, Command, Process, StartError, Status, Watchdog};
 
-/// How much of what it prints is kept. A compiler's first message is the one that counts.
-const PRINTED_HEAD: usize = 2000;
+/// How much of what it prints is kept. A compiler's first error may follow many warnings.
+const PRINTED_HEAD: usize = 1 << 20;
 
 /// Why a run failed.
 #[derive(Clone, Debug)]
@@ -17,6 +17,8 @@ pub struct Mishap {
     pub detail: String,
     /// The start of what it printed.
     pub printed: String,
+    /// Whether it ran out of time after waiting for a processor.
+    pub was_held_up: bool,
 }
 
 /// Runs a program in its folder with no input. `objection` is asked now and then for a cause to end it.
@@ -28,20 +30,21 @@ pub fn run_to_the_end(
     cancel: &Cancel,
 ) -> Result<Option<Mishap>, Error> {
     let clock = Clock::waking()?;
-    let mut process = match Process::start_at_home(command, variables, Arc::new(Watchdog::start()?))
-    {
+    let mut process = match Process::start_build(command, variables, Arc::new(Watchdog::start()?)) {
         Ok(process) => process,
         Err(StartError::Unfit(detail)) => {
-            return Ok(Some(Mishap { detail, printed: String::new() }));
+            return Ok(Some(Mishap { detail, printed: String::new(), was_held_up: false }));
         }
         Err(StartError::System(error)) => return Err(error),
     };
     process.close_input();
     let mut printed = Vec::new();
+    let mut was_held_up = false;
     let detail = loop {
         let status = process.status().filter(|&status| status != Status::Stopped);
         let was_heard = process.listen(if status.is_some() { Duration::ZERO } else { POLL_EVERY });
-        printed.extend(process.output.drain(..).chain(process.errors.drain(..)));
+        printed.append(&mut process.output);
+        printed.append(&mut process.errors);
         printed.truncate(PRINTED_HEAD);
         if cancel.is_set() {
             return Err(Error::Cancelled);
@@ -54,9 +57,10 @@ pub fn run_to_the_end(
         } else if let Some(status) = status.filter(|_| !was_heard) {
             break status.to_string();
         } else if clock.now() > limit {
+            was_held_up = process.effort().is_some_and(|effort| effort.was_held_up(limit));
             break format!("took over {} s", limit.as_secs_f64());
         }
     };
-    command.sandbox().map_or(Ok(()), |sandbox| sandbox.try_out())?;
-    Ok(Some(Mishap { detail, printed: String::from_utf8_lossy(&printed).into_owned() }))
+    command.sandbox.as_ref().map_or(Ok(()), |sandbox| sandbox.try_out())?;
+    Ok(Some(Mishap { detail, printed: process.as_text(&printed), was_held_up }))
 }

@@ -13,7 +13,7 @@ from virants import virus
 pytestmark = needs_unix
 
 
-@pytest.mark.parametrize("language", ["python", "c", "cpp", "java", "pascal", "rust"])
+@pytest.mark.parametrize("language", ["python", "c", "cpp", "csharp", "java", "pascal", "rust"])
 def test_a_starter_plays_as_greedy_does(tmp_path, language):
     assert run(VIRANTS, "new", tmp_path / "my bot", "--language", language).returncode == 0
     (source,) = (tmp_path / "my bot").iterdir()

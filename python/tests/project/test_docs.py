@@ -3,6 +3,7 @@
 import doctest
 import re
 import runpy
+import sys
 
 import pytest
 from helpers import ROOT, needs_linux
@@ -13,6 +14,8 @@ PAGES = [page for page in ALL_PAGES if ">>>" in page.read_text("utf-8")]
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples(page, tmp_path, monkeypatch):
+    if page.name == "contests.md" and sys.platform != "linux":
+        pytest.skip("it needs the sandbox")
     monkeypatch.chdir(tmp_path)
     text = page.read_text("utf-8")
     # A block that begins with a file's name in a comment is that file.

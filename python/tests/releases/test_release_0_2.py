@@ -81,7 +81,9 @@ def test_a_contests_journal_opens_whole():
 def test_a_contests_folder_keeps_its_games_and_reviews_and_extends():
     journal = Path("contest/games.jsonl")
     stored = journal.read_bytes()
-    again = virus.contest("contest", review=30)
+    with pytest.raises(FileError, match=r"release 0\.2.*--sandbox.*--no-sandbox"):
+        virus.contest("contest")
+    again = virus.contest("contest", review=30, sandbox=False)
     assert again.played == 0
     assert as_json(of_contest(again)) == CONTENTS["contest"]
     assert journal.read_bytes() == stored
@@ -90,6 +92,22 @@ def test_a_contests_folder_keeps_its_games_and_reviews_and_extends():
     assert longer.played == len(again.records)
     assert longer.records[: longer.played] == list(again.records)
     assert journal.read_bytes().startswith(stored)
+
+
+@needs_unix
+def test_a_contests_old_rows_follow_this_release_unless_they_were_edited():
+    shutil.rmtree("contest/entries")
+    Path("contest/entries").mkdir()
+    shutil.copy(ROOT / "testdata" / "entries" / "delphi-string.dpr", "contest/entries")
+    shutil.copy(ROOT / "crates" / "contest" / "starters" / "Bot.cs", "contest/entries")
+    settings = Path("contest/contest.toml")
+    text = settings.read_text("utf-8").replace("rows = 5\ncols = 6", "")
+    settings.write_text(text, "utf-8")
+    assert virus.contest("contest", sandbox=False).unqualified == {}
+    settings.write_text(text.replace('"-Mobjfpc"', '"-Mobjfpc", "-O1"'), "utf-8")
+    assert (
+        "board cut to 255" in virus.contest("contest", sandbox=False).unqualified["delphi-string"]
+    )
 
 
 def test_every_sample_is_opened():

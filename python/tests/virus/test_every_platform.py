@@ -105,17 +105,19 @@ def test_a_contest_of_starters_runs(tmp_path):
     for name in "Zoë", "Юра":
         assert "virants check" in run(VIRANTS, "new", tmp_path / "entries" / name).stdout
     (tmp_path / "entries" / "broken.py").write_text("print('é'", "utf-8")
-    result = virus.contest(tmp_path, pairs=1, seed=1, time_limit=20)
+    result = virus.contest(tmp_path, pairs=1, seed=1, time_limit=20, sandbox=False)
     assert sorted(result.standings["bot"]) == ["Zoë", "Юра"]
     assert [record.fault for record in result.records] == [None, None]
-    assert "print(&#39;é&#39;" in (tmp_path / "report.html").read_text("utf-8")
+    assert "print('é'" in result.unqualified["broken"]
 
 
 @pytest.mark.skipif(sys.platform == "linux", reason="it has the sandbox")
 def test_the_sandbox_says_that_it_needs_linux(tmp_path):
     for name in "one", "other":
         run(VIRANTS, "new", tmp_path / "entries" / name)
-    assert_refused(run(VIRANTS, "contest", tmp_path, "--sandbox"), "the sandbox needs Linux")
+    refused = run(VIRANTS, "contest", tmp_path)
+    assert_refused(refused, "the sandbox needs Linux")
+    assert "--no-sandbox" in refused.stderr
 
 
 def test_a_journal_has_one_writer_and_any_readers(tmp_path):

@@ -53,10 +53,11 @@ def test_a_gauntlet_is_one_bots_games_of_the_tournament(tmp_path):
 
 def test_names_stay_text_and_only_true_twins_are_flagged(tmp_path):
     name = "</script><img src=x>"
-    result = virus.tournament({name: "greedy", "copy": "greedy", "other": "counter"}, 3, 1)
+    bots = {name: "counter", "copy": "counter", "greedy": "greedy", "also greedy": "greedy"}
+    result = virus.tournament(bots, 3, 1)
     pickle.loads(pickle.dumps(result)).save_html(page := tmp_path / "page.html")
     assert "<img" not in page.read_text("utf-8")
-    assert data_of(page)["names"] == [name, "copy", "other"]
+    assert data_of(page)["names"] == list(bots)
     assert page.read_text("utf-8").count("Plays identically to") == 2
 
 

@@ -216,7 +216,7 @@ def test_a_contest_plays_all_boards_of_its_file_or_says_so(tmp_path):
     (folder / "bob.c").rename(folder / "entries" / "bob.c")
     virus.Board.save_all([virus.Board.random(seed, 4, 5) for seed in range(12)], folder / "b.txt")
     settings = folder / "contest.toml"
-    settings.write_text(settings.read_text().replace('boards = "random"', 'boards = "b.txt"'))
+    settings.write_text(settings.read_text().replace('boards = "fresh"', 'boards = "b.txt"'))
     assert len(virus.contest(folder).records) == 24
     settings.write_text(f'{SMALL_CONTEST}boards = "b.txt"')
     assert "leaves out 10 boards of its file" in repr(virus.contest(folder))

@@ -27,11 +27,13 @@ def contest(
 ) -> TournamentResult:
     """Builds and checks `folder/entries`, plays the missing games, and writes the report.
 
-    The first call writes `pairs`, `seed`, the limits and `sandbox` to `contest.toml`. After that
-    the file has the settings, and an argument replaces one for that call alone.
+    The first call writes `pairs`, `seed` and the limits to `contest.toml`. After that the file has
+    the settings, and an argument replaces one for that call alone. Entries run in the sandbox:
+    `sandbox=False` is your word that you trust them all, and is kept for later calls.
 
     `redo` names entrants to build, check and play afresh. With `gauntlet`, only that entrant's
-    games are played and shown. `review` is the seconds to spend comparing a game with perfect play.
+    games are played and shown, and the contest's own results stay as they are. `review` is the
+    seconds to spend comparing a game with perfect play.
     """
     names = [redo] if isinstance(redo, str) else list(redo or ())
     limits = time_limit, memory_limit_mb, sandbox

@@ -96,6 +96,19 @@ class Record(Pictured):
         return self._data.times()
 
     @property
+    def processor_times(self) -> NDArray[np.float64]:
+        """The processor time of each move, in seconds. It is NaN but for a program with limits."""
+        return self._data.processor_times()
+
+    @property
+    def stderr(self) -> tuple[str, ...]:
+        """For each move, what its program wrote to standard error since its move before.
+
+        Past 1,000 characters, the middle is left out. A contest keeps none.
+        """
+        return tuple(self._data.stderr())
+
+    @property
     def peak_memory_mb(self) -> tuple[float | None, float | None]:
         """The most MiB that each player held. Only a program with limits is measured."""
         return self._data.peak_memory_mb()

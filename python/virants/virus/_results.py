@@ -110,12 +110,13 @@ class MatchResult:
 
 @dataclass(frozen=True, repr=False)
 class TournamentResult:
-    """A round robin. The ratings are Bradley-Terry, in Elo with a mean of 0."""
+    """A round robin. The ratings are Bradley-Terry, in Elo from their mean or from an anchor."""
 
     seed: int
     standings: Table
     """Best first: bot, elo, low and high (95%), score, wins, draws, losses, lead, forfeits and
-    place. Places go by score, then by fewer forfeits, then by lead, and equals share one."""
+    place. Places go by score, then by fewer forfeits, then by lead, and equals share one. A house
+    bot's place is NaN."""
     cross_table: dict[str, dict[str, float]]
     """`cross_table[a][b]` is the points that a took from b."""
     forfeits: dict[str, int]
@@ -128,7 +129,12 @@ class TournamentResult:
     """Of a journal that was loaded unfinished, the games that are still to be played."""
     unqualified: dict[str, str] = field(default_factory=dict, kw_only=True)
     """In a `contest`, the entries that played nothing, each with the reason."""
+    sandbox: bool | None = field(default=None, compare=False, kw_only=True)
+    """Whether a `contest` ran in the sandbox."""
+    remarks: dict[str, list[str]] = field(default_factory=dict, compare=False, kw_only=True)
+    """In a `contest`, the entries that have another's source or use virants."""
     _particulars: Particulars | None = field(default=None, compare=False, kw_only=True)
+    _heading: str = field(default="", compare=False, kw_only=True)
     _cells: list[list[str]] | None = field(default=None, compare=False, kw_only=True)
     _footnotes: list[str] | None = field(default=None, compare=False, kw_only=True)
 
@@ -150,7 +156,7 @@ class TournamentResult:
         _save_html(self, path)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"unqualified": {}} | state)
+        vars(self).update({"unqualified": {}, "remarks": {}} | state)
 
     @property
     def ratings(self) -> dict[str, float]:
@@ -170,5 +176,5 @@ class TournamentResult:
         header, *rows = self._cells
         reasons = {name: reason.splitlines()[0] for name, reason in self.unqualified.items()}
         notes = [f"{name} did not qualify: {reason}." for name, reason in reasons.items()]
-        heading = f"{len(self.records)} games, seed {self.seed}."
-        return html_table(header, rows, " ".join([heading, *notes, *(self._footnotes or [])]))
+        notes = [f"{self._heading}.", *notes, *(self._footnotes or [])]
+        return html_table(header, rows, " ".join(notes))

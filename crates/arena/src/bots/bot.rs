@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use virants_base::Error;
+use virants_jobs::Stream;
 use virants_virus::{Color, Game, Player};
 
 use crate::{Fault, Turn};
@@ -16,6 +17,14 @@ pub struct Briefing {
     pub time_limit: Option<Duration>,
     /// Whether an error that it raises is to reach the caller, and not lose the game.
     pub is_strict: bool,
+}
+
+impl Briefing {
+    /// A seat's seed, from its game's.
+    #[inline]
+    pub fn seed_of(game_seed: u64, seat: Player) -> u64 {
+        Stream::new(game_seed).seed_for(seat.index() as u64)
+    }
 }
 
 /// Why a bot gave no move.
@@ -54,6 +63,16 @@ pub trait Bot: Send {
         Duration::ZERO
     }
 
+    /// Called after each answer that is timed, once its time has been taken.
+    fn rest(&mut self) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    /// A limit that it has broken while its rival thought.
+    fn misconduct(&self) -> Option<Fault> {
+        None
+    }
+
     /// Whether it runs in the host language, and so must stay on the thread that asks it.
     fn calls_host(&self) -> bool {
         false
@@ -74,4 +93,10 @@ pub struct Farewell {
     pub remark: Option<String>,
     /// The most memory that it held, if that was measured.
     pub peak_kb: Option<u64>,
+    /// What a program wrote to standard error for each of its moves.
+    pub stderr_by_move: Vec<String>,
+    /// The processor time of each of its moves, if that was measured.
+    pub processor_times: Vec<f32>,
+    /// Whether the machine, and not the bot, may be why it gave no move.
+    pub was_held_up: bool,
 }

@@ -23,7 +23,7 @@ pub(super) fn author(program: &Program, cancel: &Cancel) -> Result<Author, Error
     if author.journal_id.is_none() {
         author.parts = parts(program, cancel)?;
         author.keeps_its_parts = true;
-        let is_sealed = program.build.is_some() && program.command.sandbox().is_some();
+        let is_sealed = program.build.is_some() && program.command.sandbox.is_some();
         author.doubt = (!is_sealed).then(|| "is a program, and may read any file".into());
     }
     Ok(author)
@@ -35,12 +35,15 @@ fn parts(program: &Program, cancel: &Cancel) -> Result<Parts, Error> {
     let own_folder = format!("{}{MAIN_SEPARATOR}", command.folder.display());
     let word = |word: &std::ffi::OsString| word.to_string_lossy().replace(&own_folder, "") + "\0";
     let variables = command.environment.iter().map(|pair| format!("{pair:?}").into_bytes());
-    let limits = format!("{:?} {}", command.memory_limit_mb, command.sandbox().is_some());
+    let limits = format!("{:?} {}", command.memory_limit_mb, command.sandbox.is_some());
     let mut parts = Parts::from([
         ("its command line".into(), digest(command.words[1..].iter().map(word).map(Vec::from))),
         ("its environment".into(), digest(variables)),
         ("its memory limit or sandbox".into(), limits),
     ]);
+    if program.start_time_limit != Program::START_TIME_LIMIT {
+        parts.insert("its time to start".into(), format!("{:?}", program.start_time_limit));
+    }
     if let Some(build) = &program.build {
         parts.insert("its source".into(), build.digest.clone());
     } else if program.python_function().is_none() {

@@ -12,7 +12,7 @@ use crate::{BotKind, Builtin, Entrant};
 
 impl Entrant {
     /// It, as a journal's header describes it.
-    pub(crate) fn author(&self, cancel: &Cancel) -> Result<Author, Error> {
+    pub fn author(&self, cancel: &Cancel) -> Result<Author, Error> {
         let author = match &self.kind {
             BotKind::Builtin(bot) => ours("native", [("its strategy", bot.name().into())]),
             BotKind::Engine(limit, resources) => engine(*limit, *resources),

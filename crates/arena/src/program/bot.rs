@@ -1,42 +1,71 @@
 //! The protocol, from the referee's side.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use virants_base::text::{quoted, shown_name};
-use virants_base::{Error, POLL_EVERY};
-use virants_process::{Excess, OUTPUT_LIMIT, Process, REQUESTS, StartError, Status, Watchdog};
-use virants_virus::{Color, Game, Overtime, Player};
+use virants_base::text::{shortened, shown_name};
+use virants_process::{Effort, Process, StartError, Status, Watchdog};
+use virants_virus::{Color, Game, Player};
 
-use super::{Program, java, mistakes};
-use crate::protocol::{TIME_LIMIT, opening, parse_move};
+use super::running::{GRACE, INQUIRY, Running, move_in};
+use super::{Program, java};
+use crate::protocol::{TIME_LIMIT, opening};
 use crate::{Bot, Briefing, Failure, Farewell, Fault, FaultKind, Turn, variables};
 
-/// How long a program has to exit by itself after a game.
-const GRACE: Duration = Duration::from_millis(100);
-/// How long an inquisitive referee waits to see what a program does next.
-const INQUIRY: Duration = Duration::from_secs(1);
+/// The most characters of standard error that are kept for a move.
+const STDERR_FOR_A_MOVE: usize = 1000;
+/// A move that takes less processor time cannot have filled much memory.
+const BRIEF: Duration = Duration::from_millis(2);
 
 pub(crate) struct ProgramBot {
     program: Program,
     name: String,
     inquisitive: bool,
     watchdog: Arc<Watchdog>,
+    /// Of a game in which it has not been started yet.
+    briefing: Option<Briefing>,
     running: Option<Running>,
-}
-
-struct Running {
-    process: Process,
-    memory_limit_mb: Option<u64>,
-    seat: Player,
-    limit: Duration,
-    has_moved: bool,
 }
 
 impl ProgramBot {
     /// If it is `inquisitive`, it spends extra time to find out why a move is missing.
     pub fn new(program: Program, name: &str, inquisitive: bool, watchdog: Arc<Watchdog>) -> Self {
-        Self { program, name: shown_name(name), inquisitive, watchdog, running: None }
+        Self {
+            program,
+            name: shown_name(name),
+            inquisitive,
+            watchdog,
+            briefing: None,
+            running: None,
+        }
+    }
+
+    fn start(&mut self, game: &Game, briefing: Briefing) -> Result<&mut Running, Failure> {
+        let limit = briefing.time_limit.unwrap_or(TIME_LIMIT);
+        let command = java::with_room(&self.program.command);
+        let mut variables = Vec::from(variables::announce(game.rules(), limit, briefing.seed));
+        variables.extend(java::heap_option(&command));
+        let mut process = Process::start(&command, &variables, self.watchdog.clone())?;
+        if self.program.shows_stderr {
+            process.echo_as(&self.name);
+        }
+        process.send(opening(game, briefing.seat).as_bytes());
+        Ok(self.running.insert(Running {
+            process,
+            memory_limit_mb: self.program.command.memory_limit_mb,
+            seat: briefing.seat,
+            limit,
+            has_moved: false,
+            effort_before: Effort::default(),
+            stderr_by_move: Vec::new(),
+            processor_times: Vec::new(),
+            was_held_up: false,
+        }))
+    }
+
+    /// What it wrote to standard error, as its author would have seen it.
+    fn as_its_own(&self, stderr: &str) -> String {
+        self.program.file_names.restore(java::without_notice(stderr))
     }
 }
 
@@ -49,71 +78,53 @@ impl From<StartError> for Failure {
     }
 }
 
-impl From<Excess> for Failure {
-    fn from(excess: Excess) -> Self {
-        let kind = match excess {
-            Excess::Threads => FaultKind::Crash,
-            Excess::Memory { .. } => FaultKind::Memory,
-        };
-        Fault::new(kind, excess.to_string()).into()
-    }
-}
-
-fn fault<T>(kind: FaultKind, detail: impl Into<String>) -> Result<T, Failure> {
-    Err(Fault::new(kind, detail).into())
-}
-
-fn shown(bytes: &[u8]) -> String {
-    quoted(&String::from_utf8_lossy(bytes.trim_ascii()))
-}
-
-fn hinted(detail: String, hint: Option<impl std::fmt::Display>) -> String {
-    hint.map_or(detail.clone(), |hint| format!("{detail}: {hint}"))
-}
-
 impl Bot for ProgramBot {
     fn new_game(&mut self, game: &Game, briefing: Briefing, turn: &Turn) -> Result<(), Failure> {
-        let limit = briefing.time_limit.unwrap_or(TIME_LIMIT);
-        let command = &self.program.command;
-        let mut variables = Vec::from(variables::announce(game.rules(), limit, briefing.seed));
-        variables.extend(java::heap_option(command));
-        let mut process = Process::start(command, &variables, self.watchdog.clone())?;
-        if self.program.shows_stderr {
-            process.echo_as(&self.name);
-        }
-        process.send(opening(game, briefing.seat).as_bytes());
-        let running = self.running.insert(Running {
-            process,
-            memory_limit_mb: command.memory_limit_mb,
-            seat: briefing.seat,
-            limit,
-            has_moved: false,
-        });
-        if self.inquisitive && briefing.seat == Player::Second {
+        if briefing.seat == Player::First {
+            self.start(game, briefing)?;
+        } else if self.inquisitive {
             // Gives it the time to move out of turn, if it is going to.
-            running.wait(turn.now() + INQUIRY, turn)?;
+            self.start(game, briefing)?.wait(turn.now() + INQUIRY, turn)?;
+        } else if self.program.takes_turns {
+            self.briefing = Some(briefing);
+        } else {
+            self.start(game, briefing)?;
         }
         Ok(())
     }
 
     fn allowance(&self) -> Duration {
-        let is_starting = self.running.as_ref().is_some_and(|running| !running.has_moved);
-        if is_starting { Program::START_ALLOWANCE } else { Duration::ZERO }
+        let has_moved = self.running.as_ref().is_some_and(|running| running.has_moved);
+        if has_moved { Duration::ZERO } else { self.program.start_time_limit }
     }
 
     fn choose(&mut self, game: &Game, turn: &mut Turn) -> Result<Color, Failure> {
+        if let Some(briefing) = self.briefing.take() {
+            self.start(game, briefing)?;
+            turn.restart();
+        }
         let allowance = self.allowance();
         let running = self.running.as_mut().expect("a game has begun");
-        running.has_moved = true;
+        let is_first_move = !std::mem::replace(&mut running.has_moved, true);
+        if !is_first_move {
+            running.effort_before = running.process.effort().unwrap_or_default();
+        }
         if let Some(&last) = game.moves().last() {
             running.check_silence()?;
             running.send(last);
         }
-        running.wait((turn.began + allowance).saturating_add(running.limit), turn)?;
+        running.process.resume();
+        let allowed = running.limit.saturating_add(allowance);
+        running.wait(turn.began.saturating_add(allowed), turn)?;
+        let spent = turn.now() - turn.began;
+        if spent >= allowed {
+            running.process.measure();
+            running.was_held_up = running.effort().is_some_and(|effort| effort.was_held_up(spent));
+        }
         if let Some(line) = running.take_line() {
             return move_in(&line);
         } else if let Some(sandbox) =
-            self.program.command.sandbox().filter(|_| !allowance.is_zero())
+            self.program.command.sandbox.as_ref().filter(|_| is_first_move)
         {
             // It may never have been started.
             sandbox.try_out()?;
@@ -121,11 +132,32 @@ impl Bot for ProgramBot {
         running.explain_silence(game, self.inquisitive, allowance, turn)
     }
 
+    fn rest(&mut self) -> Result<(), Failure> {
+        let running = self.running.as_mut().expect("it has moved");
+        if self.program.takes_turns {
+            running.process.pause();
+        }
+        let is_first_move = running.stderr_by_move.is_empty();
+        running.stderr_by_move.push(running.process.take_recent_errors());
+        if is_first_move || running.effort().is_some_and(|effort| effort.processor > BRIEF) {
+            running.process.measure();
+        }
+        let time = running.effort().map(|effort| effort.processor.as_micros() as f32 / 1e6);
+        running.processor_times.extend(time);
+        running.check_limits()
+    }
+
+    fn misconduct(&self) -> Option<Fault> {
+        self.running.as_ref()?.process.excess().map(Fault::from)
+    }
+
     fn end_game(&mut self, game: &Game) -> Farewell {
+        self.briefing = None;
         let Some(mut running) = self.running.take() else { return Farewell::default() };
         let mut remark = None;
         if game.is_over() {
-            running.process.excess();
+            running.process.measure();
+            running.process.resume();
             if let Some(&last) = game.moves().last().filter(|_| game.to_move() == running.seat) {
                 running.send(last);
             }
@@ -138,165 +170,19 @@ impl Bot for ProgramBot {
                 Some(status) => Some(format!("{status} after the game")),
             };
         }
-        let stderr = java::without_notice(&running.process.finish());
-        Farewell { stderr, remark, peak_kb: running.process.peak_kb() }
-    }
-}
-
-fn move_in(line: &[u8]) -> Result<Color, Failure> {
-    let Ok(text) = std::str::from_utf8(line) else {
-        return fault(
-            FaultKind::BadMove,
-            format!("printed bytes that are not UTF-8: {}", shown(line)),
-        );
-    };
-    parse_move(text).ok_or_else(|| {
-        let detail = format!("printed {}, which is not a move: one digit from 1 to 5", shown(line));
-        let hint = mistakes::bad_line(text).map(|hint| format!(" ({hint})")).unwrap_or_default();
-        Fault::new(FaultKind::BadMove, detail + &hint).into()
-    })
-}
-
-impl Running {
-    fn send(&mut self, color: Color) {
-        self.process.send(&[b'0' + color.digit(), b'\n']);
-    }
-
-    fn check_silence(&mut self) -> Result<(), Failure> {
-        self.process.listen(Duration::ZERO);
-        let output = &self.process.output;
-        if output.trim_ascii().is_empty() {
-            return Ok(());
+        let stderr = self.as_its_own(&running.process.finish());
+        let for_a_move = |stderr: &String| match stderr.is_empty() {
+            true => String::new(),
+            // The mark of a cut takes three characters.
+            false => shortened(&self.as_its_own(stderr), STDERR_FOR_A_MOVE - 3),
+        };
+        Farewell {
+            stderr,
+            remark,
+            peak_kb: running.process.peak_kb(),
+            stderr_by_move: running.stderr_by_move.iter().map(for_a_move).collect(),
+            processor_times: running.processor_times,
+            was_held_up: running.was_held_up || running.process.sandbox_complained(),
         }
-        let early = shown(output);
-        let detail =
-            format!("moved out of turn: it printed {early} before reading the opponent's move");
-        fault(FaultKind::OutOfTurn, detail)
-    }
-
-    /// The end of the first line that is not blank.
-    fn line_end(&self) -> Option<usize> {
-        let output = &self.process.output;
-        let start = output.len() - output.trim_ascii_start().len();
-        output[start..].iter().position(|&byte| byte == b'\n').map(|length| start + length)
-    }
-
-    fn take_line(&mut self) -> Option<Vec<u8>> {
-        let end = self.line_end()?;
-        Some(self.process.output.drain(..=end).collect())
-    }
-
-    fn may_yet_answer(&self) -> bool {
-        let process = &self.process;
-        self.line_end().is_none()
-            && process.output.len() < OUTPUT_LIMIT
-            && !process.is_output_closed()
-    }
-
-    /// Waits until there is a line, or there can be none, or it is too late. A program that is
-    /// stopped gets its time, since it may have been paused along with the referee.
-    fn wait(&mut self, deadline: Duration, turn: &Turn) -> Result<(), Failure> {
-        let has_ended =
-            |process: &mut Process| process.status().is_some_and(|s| s != Status::Stopped);
-        let mut next_look = turn.now() + POLL_EVERY;
-        while self.may_yet_answer() {
-            let now = turn.now();
-            if now >= deadline || (now >= next_look && has_ended(&mut self.process)) {
-                self.process.listen(Duration::ZERO);
-                break;
-            } else if now >= next_look {
-                if turn.cancel.is_set() {
-                    return Err(Error::Cancelled.into());
-                }
-                self.process.excess().map_or(Ok(()), Err)?;
-                next_look = now + POLL_EVERY;
-            }
-            self.process.listen(deadline.min(next_look) - now);
-        }
-        let trouble = self.process.trouble.take().map_or(Ok(()), Err);
-        trouble.map_err(Error::system("the referee could not listen to a program"))?;
-        Ok(self.process.excess().map_or(Ok(()), Err)?)
-    }
-
-    fn explain_silence(
-        &mut self,
-        game: &Game,
-        inquisitive: bool,
-        allowance: Duration,
-        turn: &Turn,
-    ) -> Result<Color, Failure> {
-        let process = &mut self.process;
-        if process.output.len() >= OUTPUT_LIMIT {
-            return fault(FaultKind::BadMove, "flooded standard output without printing a move");
-        }
-        let patience = if process.is_output_closed() { GRACE } else { Duration::ZERO };
-        let status = process.await_exit(patience);
-        process.listen(Duration::ZERO);
-        if REQUESTS.iter().any(|&request| status == Some(Status::Killed(request))) {
-            // A scheduler ends a job by signaling all its processes, in any order.
-            std::thread::sleep(GRACE);
-            if turn.cancel.is_set() {
-                return Err(Error::Cancelled.into());
-            }
-        }
-        java::full_heap(&self.process.errors, self.memory_limit_mb).map_or(Ok(()), Err)?;
-        let partial = self.process.output.trim_ascii();
-        if !partial.is_empty() {
-            return fault(
-                FaultKind::BadMove,
-                format!("printed no newline after {}", shown(partial)),
-            );
-        } else if let Some(status) = status {
-            let hint = (status == Status::Exited(0)).then(|| mistakes::early_exit(game)).flatten();
-            return fault(
-                FaultKind::Crash,
-                hinted(format!("{status} when its move was due"), hint),
-            );
-        } else if self.process.is_output_closed() {
-            return fault(FaultKind::Crash, "closed its standard output when its move was due");
-        }
-        if inquisitive {
-            self.wait(turn.now() + 2 * INQUIRY, turn)?;
-            if self.line_end().is_some() {
-                return Err(Fault::late(turn.now() - turn.began, self.limit, allowance).into());
-            }
-            self.process.close_input();
-            self.wait(turn.now() + INQUIRY, turn)?;
-            if !self.process.output.trim_ascii().is_empty() {
-                let detail = "did not flush its move, or read to the end of its input before moving: \
-                              the move came only when the input was closed";
-                return fault(FaultKind::Time, detail);
-            }
-        }
-        let detail = format!("did not answer within {} s", self.limit.as_secs_f64());
-        let hint = "it may not flush its move, or may wait for more input than there is";
-        fault(FaultKind::Time, hinted(detail, (!allowance.is_zero()).then_some(hint)))
-    }
-
-    /// Plays on as a jury that is slow to see a block would, to learn whether the program stops
-    /// by itself when it should. Closing its input would hide that.
-    fn play_overtime(&mut self, game: &Game) -> Option<&'static str> {
-        let mut play = Overtime::new(game.clone());
-        let mut is_owed = game.to_move() == self.seat;
-        while play.is_playing(self.seat) {
-            if play.game().to_move() != self.seat {
-                play.play(Color::Red);
-                self.send(Color::Red);
-                continue;
-            }
-            let deadline = Instant::now() + self.limit.min(10 * INQUIRY);
-            while self.may_yet_answer() && Instant::now() < deadline {
-                self.process.listen(POLL_EVERY);
-            }
-            let Some(Ok(color)) = self.take_line().map(|line| move_in(&line)) else {
-                return is_owed.then_some(
-                    "stopped when the opponent was blocked, though it could still capture",
-                );
-            };
-            play.play(color);
-            is_owed = false;
-        }
-        let lingers = self.process.await_exit(INQUIRY).is_none();
-        lingers.then_some("did not stop by itself when it was blocked or had made its last move")
     }
 }

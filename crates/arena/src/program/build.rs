@@ -9,6 +9,10 @@ pub struct Build {
     pub source: PathBuf,
     /// Of its files and commands.
     pub digest: String,
+    /// What in it may be why it fails a check.
+    pub hint: Option<&'static str>,
+    /// Whether it needs virants to play.
+    pub uses_virants: bool,
     folder: TempDir,
     process: u32,
 }
@@ -16,7 +20,14 @@ pub struct Build {
 impl Build {
     /// Takes the folder that a source was built in.
     pub fn new(source: PathBuf, digest: String, folder: TempDir) -> Self {
-        Self { source, digest, folder, process: std::process::id() }
+        Self {
+            source,
+            digest,
+            hint: None,
+            uses_virants: false,
+            folder,
+            process: std::process::id(),
+        }
     }
 }
 

@@ -2,9 +2,11 @@
 
 pub(crate) mod bot;
 mod build;
+mod file_names;
 pub mod java;
 pub(crate) mod mistakes;
 mod python;
+mod running;
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -15,6 +17,7 @@ use virants_base::Error;
 use virants_process::{Command, CommandError};
 
 pub use self::build::Build;
+pub use self::file_names::FileNames;
 
 /// A command that speaks the protocol.
 #[derive(Clone, Debug)]
@@ -27,17 +30,39 @@ pub struct Program {
     pub shows_stderr: bool,
     /// What it was built from, if it was given as a source.
     pub build: Option<Arc<Build>>,
+    /// For its messages.
+    pub file_names: FileNames,
+    /// The time that it has to start, on top of its first move's.
+    pub start_time_limit: Duration,
+    /// Whether it runs only on its own turns. That takes a memory limit or a sandbox.
+    pub takes_turns: bool,
 }
 
 impl From<Command> for Program {
     fn from(command: Command) -> Self {
-        Self { command, journal_id: None, shows_stderr: false, build: None }
+        Self {
+            command,
+            journal_id: None,
+            shows_stderr: false,
+            build: None,
+            file_names: FileNames::default(),
+            start_time_limit: Self::START_TIME_LIMIT,
+            takes_turns: false,
+        }
     }
 }
 
 impl Program {
-    /// The time that a program has to start, on top of its first move's.
-    pub const START_ALLOWANCE: Duration = Duration::from_secs(2);
+    /// The usual time to start.
+    pub const START_TIME_LIMIT: Duration = Duration::from_secs(2);
+
+    /// Reads a time to start. Unlike other limits, it may be 0.
+    pub fn start_time(seconds: f64) -> Result<Duration, Error> {
+        match seconds == 0.0 {
+            true => Ok(Duration::ZERO),
+            false => virants_engine::duration(seconds).map_err(Error::invalid),
+        }
+    }
 
     /// As [`Command::new`], with advice that fits a bot.
     pub fn new(

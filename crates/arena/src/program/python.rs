@@ -16,7 +16,7 @@ impl Program {
     }
 
     /// The file and the function, if it is such a program.
-    pub(crate) fn python_function(&self) -> Option<[&OsString; 2]> {
+    pub fn python_function(&self) -> Option<[&OsString; 2]> {
         match &self.command.words[1..] {
             [loader @ .., file, function] if *loader == LOADER => Some([file, function]),
             _ => None,

@@ -2,13 +2,19 @@ use super::{ELO_PER_LOGIT, Estimate, Pairs, score_of};
 
 type Matrix = Vec<Vec<f64>>;
 
-/// Elo ratings, with a mean of 0, from the results of each pairing of a round robin.
+/// Elo ratings from the results of each pairing of a round robin. The anchor's is 0, or else the mean.
 ///
 /// Each bot also gets one imaginary pair, half won and half lost, spread over all the others, which
 /// keeps a clean sweep finite. The intervals come from the spread over boards (a sandwich estimate),
 /// and one is open on the side where a bot won or lost every game.
-pub fn bradley_terry(bots: usize, results: &[([usize; 2], &Pairs)]) -> Vec<Estimate> {
-    if bots < 2 {
+pub fn bradley_terry(
+    bots: usize,
+    results: &[([usize; 2], &Pairs)],
+    anchor: Option<usize>,
+) -> Vec<Estimate> {
+    if bots < 2 && anchor.is_some() {
+        return vec![Estimate::ZERO; bots];
+    } else if bots < 2 {
         return vec![Estimate { value: 0.0, low: f64::NEG_INFINITY, high: f64::INFINITY }; bots];
     }
     let prior = 0.5 / (bots - 1) as f64;
@@ -40,20 +46,29 @@ pub fn bradley_terry(bots: usize, results: &[([usize; 2], &Pairs)]) -> Vec<Estim
         }
     }
     let (inverse, spread) = covariance;
+    let always = |bot: usize, score: f64| {
+        let mut own =
+            results.iter().filter(|(pairing, pairs)| pairing.contains(&bot) && pairs.count() > 0);
+        own.all(|([one, _], pairs)| pairs.score() == if *one == bot { score } else { 1.0 - score })
+    };
+    // A rating is a distance from the anchor, so the anchor's own sweep leaves it open too.
+    let [anchor_lost_all, anchor_won_all] =
+        [0.0, 1.0].map(|score| anchor.is_some_and(|anchor| always(anchor, score)));
     let estimate = |bot: usize| {
-        let weighted: Vec<f64> = spread.iter().map(|row| dot(row, &inverse[bot])).collect();
-        let (value, half) =
-            (ratings[bot], 1.96 * ELO_PER_LOGIT * dot(&weighted, &inverse[bot]).sqrt());
-        let own = || {
-            results.iter().filter(|(pairing, pairs)| pairing.contains(&bot) && pairs.count() > 0)
-        };
-        let always = |score: f64| {
-            own().all(|([one, _], pairs)| {
-                pairs.score() == if *one == bot { score } else { 1.0 - score }
-            })
-        };
-        let low = if always(0.0) { f64::NEG_INFINITY } else { value - half };
-        Estimate { value, low, high: if always(1.0) { f64::INFINITY } else { value + half } }
+        if anchor == Some(bot) {
+            return Estimate::ZERO;
+        }
+        let mut value = ratings[bot];
+        let mut influence = inverse[bot].clone();
+        if let Some(anchor) = anchor {
+            value -= ratings[anchor];
+            influence.iter_mut().zip(&inverse[anchor]).for_each(|(own, its)| *own -= its);
+        }
+        let weighted: Vec<f64> = spread.iter().map(|row| dot(row, &influence)).collect();
+        let half = 1.96 * ELO_PER_LOGIT * dot(&weighted, &influence).sqrt();
+        let low = if always(bot, 0.0) || anchor_won_all { f64::NEG_INFINITY } else { value - half };
+        let high = if always(bot, 1.0) || anchor_lost_all { f64::INFINITY } else { value + half };
+        Estimate { value, low, high }
     };
     (0..bots).map(estimate).collect()
 }

@@ -3,11 +3,13 @@
 //! all the pairs on a board that is played again.
 
 mod bradley_terry;
+mod house;
 mod pairs;
 mod sample;
 mod sprt;
 
 pub use bradley_terry::bradley_terry;
+pub use house::against_the_house;
 pub use pairs::{Pair, Pairs};
 pub use sprt::{Hypothesis, Sprt};
 
@@ -18,6 +20,11 @@ pub struct Estimate {
     pub value: f64,
     pub low: f64,
     pub high: f64,
+}
+
+impl Estimate {
+    /// An anchor's rating, which is exact.
+    const ZERO: Self = Self { value: 0.0, low: 0.0, high: 0.0 };
 }
 
 /// Elo points to a unit of log odds.

@@ -3,6 +3,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use virants_base::text::{printable, shortened};
 
+use super::Gist;
+
 /// The ways to forfeit a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -38,12 +40,17 @@ impl Fault {
 
     pub(crate) fn late(time: Duration, limit: Duration, allowance: Duration) -> Self {
         let time = time.as_secs_f64();
-        let limit = limit.as_secs_f64();
-        let mut detail = format!("answered after {time:.3} s, over the limit of {limit} s");
-        if !allowance.is_zero() {
-            detail += &format!(" and the {} s for starting", allowance.as_secs_f64());
-        }
-        Self::new(FaultKind::Time, detail)
+        let limit = time_allowed(limit, allowance);
+        Self::new(FaultKind::Time, format!("answered after {time:.3} s, over the limit of {limit}"))
+    }
+}
+
+/// A move's time, in words.
+pub(crate) fn time_allowed(limit: Duration, allowance: Duration) -> String {
+    let limit = limit.as_secs_f64();
+    match allowance.is_zero() {
+        true => format!("{limit} s"),
+        false => format!("{limit} s and the {} s for starting", allowance.as_secs_f64()),
     }
 }
 
@@ -67,14 +74,17 @@ pub struct Forfeit {
     /// If it was late, how long the referee waited for that move.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seconds: Option<f64>,
+    /// Whether the machine may be to blame, as when the bot had to wait for a processor.
+    #[serde(skip)]
+    pub was_held_up: bool,
 }
 
 impl Forfeit {
-    /// The last line of its standard error, unless the fault's own words have that already.
+    /// What its standard error comes to, unless the fault's own words have that already.
     pub fn last_words(&self) -> Option<String> {
-        let line = self.stderr.lines().map(str::trim).rfind(|line| !line.is_empty())?;
-        let is_repeated = self.fault.detail.ends_with(&format!("raised {line}"));
-        (!is_repeated).then(|| printable(&shortened(line, 200)))
+        let gist = Gist::of(&self.stderr)?;
+        let is_repeated = self.fault.detail.ends_with(&format!("raised {}", gist.cause));
+        (!is_repeated).then(|| gist.to_string())
     }
 
     /// What the bot did, in words that follow its name, with the game's number if it has one.

@@ -125,6 +125,12 @@ pub struct Record {
     pub moves: String,
     /// The wall time of each move, in seconds.
     pub times: Vec<f32>,
+    /// The processor time of each, for a program with limits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub processor_times: Option<Box<[Option<f32>]>>,
+    /// What a program wrote to standard error for each, if any did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<Box<[String]>>,
     pub outcome: Verdict,
     pub fault: Option<Box<Forfeit>>,
     /// The most memory that each player held, in KiB, where that was measured.
@@ -143,6 +149,10 @@ impl Record {
         let moves = game.moves().len();
         if self.times.len() != moves {
             return Err(format!("there are {moves} moves but {} times", self.times.len()));
+        } else if self.processor_times.as_ref().is_some_and(|times| times.len() != moves) {
+            return Err(format!("there are {moves} moves, but not as many processor_times"));
+        } else if self.stderr.as_ref().is_some_and(|texts| texts.len() != moves) {
+            return Err(format!("there are {moves} moves, but not as many texts in stderr"));
         } else if self.opening > moves {
             return Err(format!("there are {moves} moves but an opening of {}", self.opening));
         } else if self.version == RecordVersion::One && (self.start.is_some() || self.opening > 0) {
@@ -168,7 +178,10 @@ impl Record {
     pub fn keep_in(self, list: &mut Vec<Self>, purpose: &'static str) -> Result<(), OutOfMemory> {
         let fault = self.fault.as_ref().map_or(0, |one| one.stderr.len() + one.fault.detail.len());
         let names = self.bots[0].len() + self.bots[1].len();
-        memory::claim(self.moves.len() + 4 * self.times.capacity() + fault + names + 256, purpose)?;
+        let times =
+            4 * self.times.capacity() + self.processor_times.as_deref().map_or(0, size_of_val);
+        let stderr: usize = self.stderr.iter().flatten().map(|text| text.len() + 24).sum();
+        memory::claim(self.moves.len() + times + stderr + fault + names + 256, purpose)?;
         memory::reserve(list, 1, purpose)?;
         list.push(self);
         Ok(())

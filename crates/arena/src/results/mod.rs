@@ -7,7 +7,7 @@ mod standings;
 mod text;
 
 pub use games::Results;
-pub use particulars::Particulars;
+pub use particulars::{HouseScore, Particulars};
 pub use report::{Figures, Forfeits, MatchReport, Placing, TournamentReport};
 pub(crate) use standings::pairing_number;
 pub use standings::{Standings, pairings};

@@ -33,6 +33,35 @@ pub struct Particulars {
     pub unused_boards: u64,
     /// How many games were asked for, if that is known and they may not all have been played.
     pub planned: u64,
+    /// Whether a contest ran in the sandbox.
+    pub sandbox: Option<bool>,
+    /// The entrants that are the organizer's, and take no place.
+    pub house: Vec<Arc<str>>,
+    /// Whether the others play only those.
+    pub is_against_house: bool,
+    /// The entrant whose Elo is 0. With none, the mean is.
+    pub anchor: Option<Arc<str>>,
+    /// What an organizer should know of some entries.
+    pub remarks: BTreeMap<String, Vec<String>>,
+    /// By entry, and then in the order in which the versions came.
+    pub house_scores: Vec<HouseScore>,
+}
+
+/// How one version of an entry has done against the house bots, as they are now.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HouseScore {
+    /// The entry's name.
+    pub bot: Arc<str>,
+    /// From 1.
+    pub version: u64,
+    /// Whether it is the one in the standings.
+    pub is_current: bool,
+    /// Its number of games.
+    pub games: u64,
+    /// Its share of their points.
+    pub score: f64,
+    /// The same against each house bot that it has played.
+    pub against: BTreeMap<Arc<str>, f64>,
 }
 
 impl Particulars {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::ratings::{Estimate, Hypothesis, Pairs, bradley_terry};
-use crate::{Standings, pairings};
+use crate::ratings::{Estimate, Hypothesis, Pairs, against_the_house, bradley_terry};
+use crate::{HouseScore, Particulars, Standings, pairings};
 
 /// The games that one bot forfeited.
 #[derive(Clone, Debug, Serialize)]
@@ -66,8 +66,11 @@ pub struct Placing {
     pub forfeits: u64,
     /// Its points against each bot, in the order of the placings; none against itself.
     pub points: Vec<Option<f64>>,
-    /// By score, then by fewer forfeits, then by lead. Equals share one.
-    pub place: u64,
+    /// By score, then by fewer forfeits, then by lead. Equals share one, and a house bot has none.
+    pub place: Option<u64>,
+    /// What stands for it in a table: its place, or H and its number among the house bots.
+    #[serde(skip)]
+    pub label: String,
 }
 
 /// A round robin, best bot first.
@@ -86,6 +89,11 @@ pub struct TournamentReport {
     pub unplayed: u64,
     /// The boards of a contest's file that it does not play.
     pub unused_boards: u64,
+    /// Whether a contest ran in the sandbox.
+    pub sandbox: Option<bool>,
+    /// What an organizer should know of some entries.
+    pub remarks: BTreeMap<String, Vec<String>>,
+    pub house_scores: Vec<HouseScore>,
 }
 
 /// The figures of any result.
@@ -188,7 +196,13 @@ impl Standings {
     fn tournament_report(&self, played: Option<u64>) -> TournamentReport {
         let count = self.particulars.names.len();
         let results: Vec<_> = pairings(count).zip(&self.pairs).collect();
-        let ratings = bradley_terry(count, &results);
+        let Particulars { names, house, anchor, .. } = &self.particulars;
+        let is_house: Vec<bool> = names.iter().map(|name| house.contains(name)).collect();
+        let anchor = names.iter().position(|name| Some(name) == anchor.as_ref());
+        let ratings = match self.particulars.is_against_house {
+            true => against_the_house(&is_house, &results, anchor),
+            false => bradley_terry(count, &results, anchor),
+        };
         let mut totals = vec![Total::default(); count];
         let mut cross = vec![vec![None; count]; count];
         for &([one, other], pairs) in results.iter().filter(|(_, pairs)| pairs.count() > 0) {
@@ -207,6 +221,11 @@ impl Standings {
         order.sort_by(|&a, &b| merit(b).partial_cmp(&merit(a)).expect("none is NaN"));
         let placing = |&bot: &usize| {
             let [wins, draws, losses] = totals[bot].games;
+            let is_ahead = |&&other: &&usize| !is_house[other] && merit(other) > merit(bot);
+            let place = (!is_house[bot]).then(|| 1 + order.iter().filter(is_ahead).count() as u64);
+            let above = order.iter().take_while(|&&other| other != bot);
+            let house_label = format!("H{}", 1 + above.filter(|&&other| is_house[other]).count());
+            let label = place.map_or(house_label, |place| place.to_string());
             Placing {
                 bot: self.particulars.names[bot].clone(),
                 elo: ratings[bot],
@@ -217,8 +236,8 @@ impl Standings {
                 lead: totals[bot].lead(),
                 forfeits: self.forfeits[bot].0,
                 points: order.iter().map(|&other| cross[bot][other]).collect(),
-                place: 1 + order.iter().take_while(|&&other| merit(other) > merit(bot)).count()
-                    as u64,
+                place,
+                label,
             }
         };
         TournamentReport {
@@ -230,6 +249,9 @@ impl Standings {
             played,
             unplayed: self.unplayed(),
             unused_boards: self.particulars.unused_boards,
+            sandbox: self.particulars.sandbox,
+            remarks: self.particulars.remarks.clone(),
+            house_scores: self.particulars.house_scores.clone(),
         }
     }
 }

@@ -1,11 +1,12 @@
 //! A result in words. The terminal, a notebook and the page all use these.
 
 use std::fmt;
+use std::sync::Arc;
 
 use virants_base::text::{printable, shown_name};
 
 use crate::ratings::Estimate;
-use crate::{Figures, Forfeits, MatchReport, Placing, TournamentReport};
+use crate::{Figures, Forfeits, HouseScore, MatchReport, Placing, TournamentReport};
 
 /// A figure with its sign, or a dash if there were no games to make it from.
 fn signed(value: f64, decimals: usize) -> String {
@@ -79,15 +80,54 @@ impl Placing {
     }
 }
 
+impl HouseScore {
+    /// Its score against each of some house bots, and then against all, as they stand in a table.
+    pub fn cells(&self, house: &[Arc<str>]) -> Vec<String> {
+        let each = house.iter().map(|bot| self.against.get(bot).copied().unwrap_or(f64::NAN));
+        each.chain([self.score]).map(percent).collect()
+    }
+}
+
 impl TournamentReport {
+    /// How much was played. Whoever knows a contest's seed can work out its boards, so that is left out.
+    pub fn heading(&self) -> String {
+        let terms = match self.sandbox {
+            None => format!("seed {}", self.seed),
+            Some(true) => "in the sandbox".into(),
+            Some(false) => "without the sandbox".into(),
+        };
+        format!("{} games, {terms}", self.games)
+    }
+
+    /// The remarks on entries, and how each that was edited has done against the house.
+    fn notes(&self) -> Vec<String> {
+        let remark = |(name, remarks): (&String, &Vec<String>)| {
+            format!("{}: {}", shown_name(name), printable(&remarks.join("; ")))
+        };
+        let score = |row: &HouseScore| {
+            format!("{}{}", percent(row.score), if row.is_current { " (now)" } else { "" })
+        };
+        let progress = |rows: &[HouseScore]| {
+            let scores: Vec<String> = rows.iter().map(score).collect();
+            format!(
+                "{} against the house, by version: {}",
+                shown_name(&rows[0].bot),
+                scores.join(", ")
+            )
+        };
+        let edited =
+            self.house_scores.chunk_by(|a, b| a.bot == b.bot).filter(|rows| rows.len() > 1);
+        self.remarks.iter().map(remark).chain(edited.map(progress)).collect()
+    }
+
     /// The titles, and a row for each bot: its place, name, figures, and points against each bot.
     pub fn table(&self) -> Vec<Vec<String>> {
         let titles = ["", "bot"].into_iter().chain(Placing::COLUMNS).map(String::from);
-        let opponents = self.standings.iter().map(|row| format!("vs {}", row.place));
+        let opponents = self.standings.iter().map(|row| format!("vs {}", row.label));
         let row = |row: &Placing| {
             let points =
                 row.points.iter().map(|points| points.map_or("-".into(), |it| it.to_string()));
-            let name = [row.place.to_string(), shown_name(&row.bot)];
+            let name = [row.label.clone(), shown_name(&row.bot)];
             name.into_iter().chain(row.cells()).chain(points).collect()
         };
         [titles.chain(opponents).collect()]
@@ -115,7 +155,7 @@ impl Figures {
         caveats
     }
 
-    /// The lines below it: the forfeits, the caveats, and where its games came from.
+    /// The lines below it: the forfeits, any notes, the caveats, and where its games came from.
     pub fn footnotes(&self) -> Vec<String> {
         let games = self.games();
         let origin = match self.played().unwrap_or(games) {
@@ -126,7 +166,8 @@ impl Figures {
             }
         };
         let forfeits = self.forfeits().iter().map(Forfeits::to_string);
-        forfeits.chain(self.caveats()).chain(origin).collect()
+        let notes = if let Self::Tournament(report) = self { report.notes() } else { Vec::new() };
+        forfeits.chain(notes).chain(self.caveats()).chain(origin).collect()
     }
 }
 
@@ -145,7 +186,7 @@ impl fmt::Display for Figures {
                 report.lines().iter().try_for_each(|line| writeln!(out, "  {line}"))?;
             }
             Self::Tournament(report) => {
-                writeln!(out, "{} games, seed {}", report.games, report.seed)?;
+                writeln!(out, "{}", report.heading())?;
                 write_table(out, report.table())?;
                 for (name, reason) in &report.unqualified {
                     let lines: Vec<String> = reason.lines().map(printable).collect();

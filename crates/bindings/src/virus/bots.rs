@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 use virants_arena::{self as arena, BotKind, Builtin};
 use virants_base::Cancel;
-use virants_contest::BotParser;
+use virants_contest::{BotParser, Builder};
 use virants_engine::EngineError;
 use virants_jobs::fresh_seed;
 use virants_virus::Random;
@@ -128,8 +128,10 @@ impl PyEntrant {
     /// Reads a BOT as the command line writes it.
     #[staticmethod]
     fn parse(py: Python, text: &str, python: OsString) -> PyResult<Self> {
-        let parse =
-            |cancel: &Cancel| BotParser { folder: None, python: &python, cancel }.parse(text);
+        let builder = &Builder::new(&python);
+        let parse = |cancel: &Cancel| {
+            BotParser { folder: None, builder, confines_all: false, cancel }.parse(text)
+        };
         Self::parsed(py, interruptible(py, parse)?.or_raise()?)
     }
 
@@ -173,6 +175,12 @@ pub fn is_held_by_outer_game(key: usize) -> bool {
 
 #[pyfunction]
 pub fn read_roster(py: Python, path: PathBuf, python: OsString) -> PyResult<Vec<PyEntrant>> {
-    let roster = interruptible(py, |cancel| virants_contest::read_roster(&path, &python, cancel));
+    let roster = interruptible(py, |cancel| {
+        let builder = &Builder::new(&python);
+        virants_contest::read_roster(
+            &path,
+            BotParser { folder: None, builder, confines_all: false, cancel },
+        )
+    });
     roster?.or_raise()?.into_iter().map(|entrant| PyEntrant::parsed(py, entrant)).collect()
 }

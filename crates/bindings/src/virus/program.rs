@@ -6,7 +6,8 @@ use std::sync::Mutex;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use virants_arena as arena;
-use virants_process::{Command, Workplace};
+use virants_base::Error;
+use virants_process::{Command, Master, Sandbox, Workplace};
 
 use crate::convert::{Natural, shown};
 use crate::errors::{ArgumentError, OrRaise};
@@ -19,6 +20,7 @@ use crate::signals::lock;
 /// in cwd, with the variables of env beside the inherited ones. With show_stderr, what it prints
 /// to standard error is shown as it plays. Holding more than memory_limit_mb MiB forfeits a game.
 /// With sandbox, it can read only the system and the files that its command names, and has no network.
+/// start_time_limit is the seconds that it has to start, on top of its first move's.
 #[pyclass(name = "Program", module = "virants.virus", frozen, eq, hash)]
 pub struct PyProgram {
     inner: arena::Program,
@@ -28,7 +30,9 @@ pub struct PyProgram {
 
 impl PartialEq for PyProgram {
     fn eq(&self, other: &Self) -> bool {
-        self.inner.command == other.inner.command && self.show_stderr() == other.show_stderr()
+        self.inner.command == other.inner.command
+            && self.show_stderr() == other.show_stderr()
+            && self.inner.start_time_limit == other.inner.start_time_limit
     }
 }
 
@@ -55,7 +59,7 @@ impl PyProgram {
 #[pymethods]
 impl PyProgram {
     #[new]
-    #[pyo3(signature = (command, cwd=None, env=None, *, show_stderr=false, memory_limit_mb=None, sandbox=false))]
+    #[pyo3(signature = (command, cwd=None, env=None, *, show_stderr=false, memory_limit_mb=None, sandbox=false, start_time_limit=2.0))]
     fn new(
         command: &Bound<PyAny>,
         cwd: Option<PathBuf>,
@@ -63,6 +67,7 @@ impl PyProgram {
         show_stderr: bool,
         memory_limit_mb: Option<Natural>,
         sandbox: bool,
+        start_time_limit: f64,
     ) -> PyResult<Self> {
         let words =
             command.extract::<PathBuf>().map(|path| vec![path]).or_else(|_| command.extract());
@@ -79,8 +84,9 @@ impl PyProgram {
         program.shows_stderr = show_stderr;
         program.command.memory_limit_mb = memory_limit_mb.map(|limit| limit.0);
         program.command.memory_limit_mb.map_or(Ok(()), Command::check_memory_limit).or_raise()?;
+        program.start_time_limit = arena::Program::start_time(start_time_limit).or_raise()?;
         if sandbox {
-            program.command.confine().or_raise()?;
+            program.command.confine(Sandbox::new().or_raise()?);
         }
         Ok(program.into())
     }
@@ -112,7 +118,12 @@ impl PyProgram {
 
     #[getter]
     fn sandbox(&self) -> bool {
-        self.inner.command.sandbox().is_some()
+        self.inner.command.sandbox.is_some()
+    }
+
+    #[getter]
+    fn start_time_limit(&self) -> f64 {
+        self.inner.start_time_limit.as_secs_f64()
     }
 
     #[getter]
@@ -140,9 +151,10 @@ impl PyProgram {
             show_stderr: self.show_stderr(),
             memory_limit_mb: self.memory_limit_mb(),
             sandbox: self.sandbox(),
+            start_time_limit: self.start_time_limit(),
         );
-        if self.inner.command.workplace == Workplace::EmptyFolder {
-            let make = py.get_type::<Self>().getattr("_in_empty_folder")?;
+        if self.inner.command.workplace != Workplace::Folder {
+            let make = py.get_type::<Self>().getattr("_in_a_copy")?;
             let words = (self.command(), self.cwd(), self.env(), self.memory_limit_mb());
             return (make, words, self.journal_id()).into_pyobject(py);
         }
@@ -152,7 +164,7 @@ impl PyProgram {
 
     /// The copy of a source that was built. Its build lasts as long as the original does.
     #[staticmethod]
-    fn _in_empty_folder(
+    fn _in_a_copy(
         command: Vec<OsString>,
         cwd: PathBuf,
         env: BTreeMap<OsString, OsString>,
@@ -161,7 +173,9 @@ impl PyProgram {
         let mut program =
             arena::Program::new(command, Some(cwd), env.into_iter().collect()).or_raise()?;
         program.command.memory_limit_mb = memory_limit_mb;
-        program.command.workplace = Workplace::EmptyFolder;
+        let folder = &program.command.folder;
+        let built = Master::read(folder).map_err(Error::io(folder)).or_raise()?;
+        program.command.workplace = Workplace::Copy(built);
         Ok(program.into())
     }
 

@@ -38,6 +38,11 @@ impl Hash for RecordData {
     }
 }
 
+/// A time is whole microseconds, which a plain widening would blur.
+fn widened(seconds: f32) -> f64 {
+    (f64::from(seconds) * 1e6).round() / 1e6
+}
+
 fn parse(line: &str) -> PyResult<Record> {
     let record: Record =
         serde_json::from_str(line).map_err(|e| FileError::new_err(e.to_string()))?;
@@ -99,8 +104,17 @@ impl RecordData {
     }
 
     fn times<'py>(&self, py: Python<'py>) -> Array<'py, f64> {
-        // They are whole microseconds, which a plain widening would blur.
-        column(py, self.0.times.iter().map(|&time| (f64::from(time) * 1e6).round() / 1e6))
+        column(py, self.0.times.iter().copied().map(widened))
+    }
+
+    fn processor_times<'py>(&self, py: Python<'py>) -> Array<'py, f64> {
+        let of_move = |ply: usize| self.0.processor_times.as_ref()?[ply].map(widened);
+        column(py, (0..self.0.times.len()).map(|ply| of_move(ply).unwrap_or(f64::NAN)))
+    }
+
+    fn stderr(&self) -> Vec<&str> {
+        let of_move = |ply: usize| self.0.stderr.as_ref().map_or("", |texts| &texts[ply]);
+        (0..self.0.times.len()).map(of_move).collect()
     }
 
     /// `make` gets the fields of a `Fault`.

@@ -184,8 +184,12 @@ fn tournament_fields<'py>(
         losses: counts(|row| row.losses),
         lead: floats(|row| row.lead),
         forfeits: counts(|row| row.forfeits),
-        place: counts(|row| row.place),
+        place: counts(|row| row.place.unwrap_or(0)),
     );
+    if rows.iter().any(|row| row.place.is_none()) {
+        standings
+            .set_item("place", floats(|row| row.place.map_or(f64::NAN, |place| place as f64)))?;
+    }
     let cross_table = PyDict::new(py);
     for row in rows {
         let against = rows.iter().zip(&row.points);
@@ -198,6 +202,9 @@ fn tournament_fields<'py>(
         standings: standings,
         cross_table: cross_table,
         unqualified: &report.unqualified,
+        sandbox: report.sandbox,
+        remarks: &report.remarks,
+        _heading: report.heading(),
         _cells: report.table(),
         _footnotes: footnotes,
     ))

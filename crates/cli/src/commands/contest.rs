@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::Args;
 use virants_base::text::printable;
-use virants_contest::{Options, Overrides, Progress, REPORT};
+use virants_contest::{Options, Overrides, Progress};
 
 use crate::flags::seconds;
 use crate::host::Host;
@@ -14,22 +14,26 @@ use crate::screen::{progress_bar, report, show};
 
 #[derive(Args)]
 #[command(after_help = "The first run writes its settings to FOLDER/contest.toml. \
-                        After that, a flag holds for one run alone.")]
+                        After that, a flag holds for one run alone, except that --sandbox and \
+                        --no-sandbox are kept.")]
 pub struct ContestFlags {
-    /// A folder with the source files in its `entries`
+    /// A folder with the source files, folders or zips in its `entries`
     folder: PathBuf,
     /// Build, check and play this entrant afresh; it may be repeated
     #[arg(long, value_name = "NAME")]
     redo: Vec<String>,
-    /// Play and show only this entrant's games
+    /// Play and show only this entrant's games, and leave the contest's results as they are
     #[arg(long, value_name = "NAME")]
     gauntlet: Option<String>,
     /// Compare each game with perfect play, for at most this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     review: Option<Duration>,
-    /// Keep builds and games from the network and from your files
-    #[arg(long)]
+    /// Keep entries from each other, from your files and from the network [default]
+    #[arg(long, conflicts_with = "no_sandbox")]
     sandbox: bool,
+    /// Run entries with your rights, since you trust them all
+    #[arg(long)]
+    no_sandbox: bool,
     /// Boards for each two entrants, each played from both seats
     #[arg(long, value_name = "N")]
     pairs: Option<u64>,
@@ -61,7 +65,7 @@ impl ContestFlags {
         let Self {
             seed, pairs, time_limit, memory_limit_mb, redo, gauntlet, review, workers, ..
         } = self;
-        let sandbox = self.sandbox.then_some(true);
+        let sandbox = (self.sandbox || self.no_sandbox).then_some(self.sandbox);
         let options = Options {
             overrides: Overrides { seed, pairs, time_limit, memory_limit_mb, sandbox },
             redo,
@@ -84,7 +88,7 @@ impl ContestFlags {
         drop(stage);
         let (judged, played) = finished?;
         report(&judged.results.figures(Some(played)), self.json)?;
-        let page = printable(&self.folder.join(REPORT).to_string_lossy());
+        let page = printable(&self.folder.join(options.page()).to_string_lossy());
         show(if self.json { String::new() } else { format!("The report is in {page}\n") })
     }
 }

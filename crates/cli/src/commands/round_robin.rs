@@ -7,8 +7,9 @@ use clap::Args;
 use virants_arena::ratings::Sprt;
 use virants_arena::{Boards, Entrant, Format, RoundRobin, Schedule};
 use virants_base::Cancel;
-use virants_contest::read_roster;
+use virants_contest::{BotParser, Builder, read_roster};
 use virants_jobs::{Finished, seed_for_journal};
+use virants_process::Sandbox;
 use virants_virus::text::load_games;
 use virants_virus::{Game, Rules};
 
@@ -70,6 +71,9 @@ struct Shared {
     /// Play on the boards or positions in these files, or on the proved draws with `fair`
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["rows", "cols"])]
     boards: Vec<PathBuf>,
+    /// Keep programs and their builds from the network and from your files
+    #[arg(long)]
+    sandbox: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -83,7 +87,7 @@ struct Shared {
 
 impl MatchFlags {
     pub fn run(self, host: &Host) -> Result {
-        let entrants = vec![host.entrant(&self.bot)?, host.entrant(&self.opponent)?];
+        let entrants = self.shared.entrants(host, None, &[self.bot, self.opponent])?;
         let sprt =
             self.sprt.map(|elo| Sprt::new(elo[0], elo[1], self.alpha, self.beta)).transpose()?;
         let Finished { tally, fresh, .. } = self.shared.run(Format::Match(sprt), entrants)?;
@@ -93,11 +97,7 @@ impl MatchFlags {
 
 impl TournamentFlags {
     pub fn run(self, host: &Host) -> Result {
-        let listed = self.roster.map(|path| read_roster(&path, &host.python, &Cancel::default()));
-        let mut entrants = listed.transpose()?.unwrap_or_default();
-        for bot in &self.bots {
-            entrants.push(host.entrant(bot)?);
-        }
+        let entrants = self.shared.entrants(host, self.roster.as_deref(), &self.bots)?;
         let format = Format::Tournament { gauntlet: self.gauntlet.map(Into::into) };
         let Finished { tally, fresh, .. } = self.shared.run(format, entrants)?;
         report(&tally.standings.figures(Some(fresh)), self.shared.json)
@@ -105,6 +105,24 @@ impl TournamentFlags {
 }
 
 impl Shared {
+    fn entrants(
+        &self,
+        host: &Host,
+        roster: Option<&Path>,
+        bots: &[String],
+    ) -> Result<Vec<Entrant>> {
+        let mut builder = Builder::new(&host.python);
+        builder.sandbox = self.sandbox.then(Sandbox::new).transpose()?;
+        let cancel = &Cancel::default();
+        let parser = BotParser { folder: None, builder: &builder, confines_all: true, cancel };
+        let listed = roster.map(|path| read_roster(path, parser));
+        let mut entrants = listed.transpose()?.unwrap_or_default();
+        for bot in bots {
+            entrants.push(parser.parse(bot)?);
+        }
+        Ok(entrants)
+    }
+
     /// The boards, and the rules, which saved games may bring.
     fn boards(&self) -> Result<(Boards, Rules)> {
         let is_fair = |path: &PathBuf| path == Path::new("fair") && !path.is_file();

@@ -7,28 +7,29 @@ use serde_json::{Map, json};
 use virants_base::{Cancel, Error};
 
 use super::writer::Writer;
-use super::{Entry, Header, JournalLine};
+use super::{Entry, Header, JournalLine, RELEASE};
 
 /// It is locked for as long as it is open, and is only ever added to.
 pub struct Logbook(Writer);
 
 impl Logbook {
-    /// Opens or starts one. Each note and result in it goes to `take`, with its line.
+    /// Opens or starts one. Each entry in it goes to `take`, with its line.
     pub fn open(
         path: &Path,
         kind: &str,
         cancel: &Cancel,
         take: &mut dyn FnMut(Entry, &JournalLine) -> Result<(), Error>,
     ) -> Result<Self, Error> {
-        let (mut writer, extent) = Writer::open(path, cancel, &mut |entry, line| match entry {
-            Entry::Header(header, _) => {
-                header.check_kind(kind).map_err(|problem| Error::file(path, problem))
+        let (mut writer, extent) = Writer::open(path, cancel, &mut |entry, line| {
+            if let Entry::Header(header, _) = &entry {
+                header.check_kind(kind).map_err(|problem| Error::file(path, problem))?;
             }
-            entry => take(entry, line),
+            take(entry, line)
         })?;
+        let more = Map::from_iter([("release".into(), RELEASE.into())]);
         match extent.version {
             Some(_) => writer.go_on(&extent)?,
-            None => writer.start_over(&Header::new(kind, json!({}), Map::new()))?,
+            None => writer.start_over(&Header::new(kind, json!({}), more))?,
         }
         Ok(Self(writer))
     }

@@ -1,6 +1,7 @@
 //! All that differs by platform in running another program. Each side has the same names:
 //!
 //! - `Child`, a program with its pipes and all its descendants, which end when it is dropped;
+//! - `Family`, by which another thread measures, pauses and kills those processes;
 //! - `Watchdog`, which ends them if this process dies;
 //! - `split` and `quote`, for a command line as people type it there;
 //! - and a few facts about starting and ending.
@@ -11,7 +12,7 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-pub use reading::{Ears, Status, Usage};
+pub use reading::{Ears, Effort, Status};
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]
@@ -21,11 +22,19 @@ impl std::fmt::Display for Status {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match *self {
             Self::Exited(code) => write!(out, "exited with status {code}"),
-            Self::Killed(cause) if BAD_ACCESS.contains(&cause) => {
-                let hint = "a bad index or pointer, or endless recursion";
-                write!(out, "was killed by {} ({hint})", killer(cause))
+            Self::Killed(cause) => {
+                write!(out, "was killed by {}", killer(cause))?;
+                let hint = match cause {
+                    _ if BAD_ACCESS.contains(&cause) => {
+                        "a bad index or pointer, or endless recursion"
+                    }
+                    BAD_ARITHMETIC => "a division by zero",
+                    BAD_INSTRUCTION => "perhaps a function that ends without its return",
+                    ABORT => "a failed assertion, or an exception that nothing caught",
+                    _ => return Ok(()),
+                };
+                write!(out, " ({hint})")
             }
-            Self::Killed(cause) => write!(out, "was killed by {}", killer(cause)),
             Self::Stopped => write!(out, "stopped itself"),
         }
     }

@@ -12,15 +12,15 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, wa
 use virants_base::fork::Uninherited;
 
 use super::Watchdog;
-use super::meter::Meter;
+use super::family::Family;
 use super::reaper::{MARK, kill_marked};
-use crate::os::reading::{ERRORS_PIECE, Ears, OUTPUT_PIECE, Status, Usage};
+use crate::os::reading::{ERRORS_PIECE, Ears, OUTPUT_PIECE, Status};
 
 pub struct Child {
     child: std::process::Child,
     input: Option<Uninherited<ChildStdin>>,
     mark: String,
-    meter: Meter,
+    wrappers: usize,
     watchdog: Arc<Watchdog>,
 }
 
@@ -31,13 +31,11 @@ impl Child {
         wrappers: usize,
         watchdog: Arc<Watchdog>,
     ) -> io::Result<Self> {
-        let mark =
-            getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?.to_string();
+        let mark = watchdog.new_mark();
         let mut child = command.env(MARK, &mark).process_group(0).spawn()?;
         watchdog.update(|groups| groups.push(Pid::from_child(&child)));
         let input = child.stdin.take().map(Uninherited::new);
-        let meter = Meter::new(Pid::from_child(&child), wrappers);
-        let child = Self { child, input, mark, meter, watchdog };
+        let child = Self { child, input, mark, wrappers, watchdog };
         // A program that never reads must not be able to block this process.
         child.input.iter().try_for_each(|input| rustix::io::ioctl_fionbio(&**input, true))?;
         Ok(child)
@@ -78,8 +76,8 @@ impl Child {
         Ok(has_output || has_errors)
     }
 
-    pub fn usage(&mut self) -> Usage {
-        self.meter.read(&self.mark)
+    pub fn family(&self) -> Family {
+        Family::new(Pid::from_child(&self.child), self.wrappers, &self.mark)
     }
 
     /// It leaves the process unreaped, so that its number cannot pass to another.

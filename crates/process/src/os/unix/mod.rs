@@ -1,8 +1,13 @@
 //! Linux and macOS: a program is a process group.
 
 mod child;
-#[cfg_attr(target_os = "macos", path = "meter_macos.rs")]
-mod meter;
+#[cfg_attr(target_os = "macos", path = "family_macos.rs")]
+mod family;
+mod files;
+#[cfg(not(target_os = "macos"))]
+mod memory;
+#[cfg(not(target_os = "macos"))]
+mod procfs;
 mod reaper;
 mod watchdog;
 
@@ -13,6 +18,8 @@ use rustix::io::Errno;
 use rustix::process::Signal;
 
 pub use self::child::Child;
+pub use self::family::Family;
+pub use self::files::{close_for_running, link, may_be_run, withhold_descriptors};
 pub use self::watchdog::Watchdog;
 
 /// The usual name of Python's interpreter.
@@ -24,6 +31,13 @@ pub const WHY_NO_START: &str = "a script needs a valid #! line";
 /// The signals by which a program is asked to end.
 pub const REQUESTS: [i32; 3] = [Signal::HUP.as_raw(), Signal::INT.as_raw(), Signal::TERM.as_raw()];
 pub(super) const BAD_ACCESS: [i32; 1] = [Signal::SEGV.as_raw()];
+pub(super) const BAD_ARITHMETIC: i32 = Signal::FPE.as_raw();
+pub(super) const BAD_INSTRUCTION: i32 = Signal::ILL.as_raw();
+pub(super) const ABORT: i32 = Signal::ABORT.as_raw();
+/// The variables that no program can do without.
+pub const SYSTEM_VARIABLES: &[&str] = &[];
+/// Whether a program can be stopped for a while.
+pub const CAN_PAUSE: bool = true;
 
 pub(super) fn killer(signal: i32) -> String {
     format!("signal {signal}")

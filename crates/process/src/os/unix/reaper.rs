@@ -10,7 +10,7 @@ pub(super) const MARK: &str = "VIRANTS_PROCESS";
 pub(super) fn processes_after(known: i32) -> Option<(Vec<i32>, i32)> {
     let load = std::fs::read_to_string("/proc/loadavg").ok()?;
     let newest: i32 = load.split_whitespace().last()?.parse().ok()?;
-    if (0..16).contains(&(newest - known)) {
+    if (0..48).contains(&(newest - known)) {
         return Some(((known + 1..=newest).collect(), newest));
     }
     let all = std::fs::read_dir("/proc").into_iter().flatten().flatten();

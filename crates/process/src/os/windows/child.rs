@@ -9,9 +9,10 @@ use std::time::Duration;
 use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED};
 
 use super::Watchdog;
+use super::family::Family;
 use super::job::Job;
 use super::pipes::{self, Inbox};
-use crate::os::reading::{Ears, Status, Usage};
+use crate::os::reading::{Ears, Status};
 
 /// An exit code with both of these bits is that of an exception.
 const SEVERE: u32 = 0xC000_0000;
@@ -20,7 +21,7 @@ const SMALL_NEGATIVE: std::ops::Range<i32> = -(1 << 16)..0;
 
 pub struct Child {
     child: std::process::Child,
-    job: Job,
+    job: Arc<Job>,
     input: Option<mpsc::Sender<Vec<u8>>>,
     inbox: Inbox,
 }
@@ -28,7 +29,7 @@ pub struct Child {
 impl Child {
     /// The command has three pipes. There is no sandbox here, so there are no wrappers.
     pub fn spawn(mut command: Command, _wrappers: usize, _: Arc<Watchdog>) -> io::Result<Self> {
-        let job = Job::new()?;
+        let job = Arc::new(Job::new()?);
         // It must be in the job before it can start others. In its own group, it hears no Ctrl-C.
         let mut child =
             command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
@@ -70,8 +71,8 @@ impl Child {
         Ok(self.inbox.take(patience, is_due, ears))
     }
 
-    pub fn usage(&mut self) -> Usage {
-        Usage { memory_kb: self.job.peak_bytes() / 1024, threads: 0 }
+    pub fn family(&self) -> Family {
+        Family::new(self.job.clone())
     }
 
     pub fn status(&mut self) -> Option<Status> {

@@ -13,7 +13,8 @@ use windows_sys::Win32::System::Diagnostics::ToolHelp::{
 };
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
-    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
+    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION,
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectBasicAccountingInformation,
     JobObjectBasicProcessIdList, JobObjectExtendedLimitInformation, QueryInformationJobObject,
     SetInformationJobObject, TerminateJobObject,
 };
@@ -115,17 +116,33 @@ impl Job {
         self.members().is_empty()
     }
 
-    /// The sum of its processes' peak working sets. The job's own count is of memory that was
-    /// asked for, used or not, which Linux's is not.
-    pub fn peak_bytes(&self) -> u64 {
-        let peak = |process: OwnedHandle| {
+    /// The sum of its processes' working sets, or the peak of one if that is more. The job's own
+    /// count is of memory that was asked for, used or not, which Linux's is not.
+    pub fn bytes_in_use(&self) -> u64 {
+        let mut sum = 0;
+        let mut peak = 0;
+        for process in self.members() {
             let mut counters = PROCESS_MEMORY_COUNTERS::default();
             let size = size_of_val(&counters) as u32;
             // SAFETY: it writes no more than the size that it is told. A failure leaves 0.
             unsafe { K32GetProcessMemoryInfo(process.as_raw_handle(), &raw mut counters, size) };
-            counters.PeakWorkingSetSize as u64
+            sum += counters.WorkingSetSize;
+            peak = peak.max(counters.PeakWorkingSetSize);
+        }
+        sum.max(peak) as u64
+    }
+
+    /// That of all its processes, living or not.
+    pub fn processor_time(&self) -> Duration {
+        let mut account = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
+        let size = size_of_val(&account) as u32;
+        let class = JobObjectBasicAccountingInformation;
+        let job = self.0.as_raw_handle();
+        // SAFETY: it writes no more than the size that it is told. A failure leaves 0.
+        unsafe {
+            QueryInformationJobObject(job, class, (&raw mut account).cast(), size, null_mut())
         };
-        self.members().into_iter().map(peak).sum()
+        Duration::from_nanos(100 * (account.TotalUserTime + account.TotalKernelTime) as u64)
     }
 
     /// Kills them all, and waits until they are gone.

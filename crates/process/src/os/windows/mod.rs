@@ -1,20 +1,25 @@
 //! Windows: a program is a Job Object.
 
 mod child;
+mod family;
 mod job;
 mod pipes;
 mod watchdog;
 
+use std::fs::{File, Permissions};
 use std::io;
 use std::path::Path;
+use std::process::Command;
 
 use windows_sys::Win32::Foundation::{
     ERROR_ACCESS_DENIED, ERROR_BAD_EXE_FORMAT, ERROR_BAD_FORMAT, ERROR_ELEVATION_REQUIRED,
     ERROR_EXE_MACHINE_TYPE_MISMATCH, ERROR_FILE_NOT_FOUND, STATUS_ACCESS_VIOLATION,
-    STATUS_CONTROL_C_EXIT, STATUS_STACK_OVERFLOW,
+    STATUS_CONTROL_C_EXIT, STATUS_ILLEGAL_INSTRUCTION, STATUS_INTEGER_DIVIDE_BY_ZERO,
+    STATUS_STACK_BUFFER_OVERRUN, STATUS_STACK_OVERFLOW,
 };
 
 pub use self::child::Child;
+pub use self::family::Family;
 pub use self::watchdog::Watchdog;
 
 /// The usual name of Python's interpreter.
@@ -26,6 +31,43 @@ pub const WHY_NO_START: &str = "it must be built for this Windows";
 /// How a program ends whose console is closed.
 pub const REQUESTS: [i32; 1] = [STATUS_CONTROL_C_EXIT];
 pub(super) const BAD_ACCESS: [i32; 2] = [STATUS_ACCESS_VIOLATION, STATUS_STACK_OVERFLOW];
+pub(super) const BAD_ARITHMETIC: i32 = STATUS_INTEGER_DIVIDE_BY_ZERO;
+pub(super) const BAD_INSTRUCTION: i32 = STATUS_ILLEGAL_INSTRUCTION;
+/// Whatever its name says, this is how `abort` ends a program.
+pub(super) const ABORT: i32 = STATUS_STACK_BUFFER_OVERRUN;
+/// The variables that no program can do without, and those by which a linker is found.
+pub const SYSTEM_VARIABLES: &[&str] = &[
+    "SystemRoot",
+    "SystemDrive",
+    "windir",
+    "ComSpec",
+    "PATHEXT",
+    "PROCESSOR_ARCHITECTURE",
+    "ProgramData",
+    "ProgramFiles",
+    "ProgramFiles(x86)",
+];
+/// Whether a program can be stopped for a while.
+pub const CAN_PAUSE: bool = false;
+
+/// No permission says so here.
+pub fn may_be_run(_: &Permissions) -> bool {
+    true
+}
+
+pub fn link(target: &Path, path: &Path) -> io::Result<()> {
+    std::os::windows::fs::symlink_file(target, path)
+}
+
+/// No other program can hold it, since none inherits it.
+pub fn close_for_running(_: File, _: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// A shell leaves us none to pass on.
+pub fn withhold_descriptors(_: &mut Command) -> io::Result<()> {
+    Ok(())
+}
 
 pub(super) fn killer(exception: i32) -> String {
     format!("exception {exception:#010X}")

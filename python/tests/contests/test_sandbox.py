@@ -6,22 +6,23 @@ import socket
 import sys
 import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from entries import SMALL_CONTEST, STARTERS, make_contest, picky, python_bot
-from helpers import VIRANTS, assert_refused, needs_linux, run
+from helpers import VIRANTS, assert_refused, needs_linux, run, run_json
 
-from virants import virus
+from virants import virus, widgets
 from virants.errors import ArgumentError, ForfeitWarning
 
 pytestmark = needs_linux
 
 BOARD = virus.Board.random(1, 6, 7)
-ATTEMPT = """import os, socket
+ATTEMPT = """import glob, os, socket
 def succeeds(attempt):
     try:
         attempt()
-    except (OSError, KeyError):
+    except (OSError, LookupError):
         return False
     return True
 """
@@ -45,7 +46,7 @@ def test_an_entry_reaches_nothing_outside(tmp_path, monkeypatch, sandbox):
             "rival": f"open('{tmp_path}/entries/rival.c').close()",
             "journal": f"open('{tmp_path}/games.jsonl').close()",
             "write": f"open('{tmp_path}/planted', 'w').close()",
-            "build": "open(os.path.dirname(__file__) + '/kept', 'w').close()",
+            "build": f"open(glob.glob('{tmp_path}/.virants/*/*/')[0] + 'kept', 'w').close()",
             "server": f"socket.create_connection({server.getsockname()}).close()",
             "variable": "os.environ['TEACHERS_TOKEN']",
             "disk": "[open(str(n), 'wb').write(bytes(30 << 20)) for n in range(3)]",
@@ -64,6 +65,7 @@ def test_an_entry_reaches_nothing_outside(tmp_path, monkeypatch, sandbox):
     if sandbox:
         assert (list(result.unqualified), result.forfeits) == (["copycat"], {})
     else:
+        del attempts["variable"]
         assert result.unqualified["spy"].endswith(str(list(attempts)))
         assert "copycat" in result.ratings
 
@@ -91,17 +93,76 @@ for _ in range(300):
 
 def test_every_language_works_in_the_sandbox(tmp_path):
     entries = {f"{ending}.{ending}": text for ending, text in STARTERS.items()}
-    result = virus.contest(make_contest(tmp_path, entries), pairs=1, sandbox=True)
-    assert (result.unqualified, result.forfeits, result.played) == ({}, {}, 30)
+    result = virus.contest(make_contest(tmp_path, entries), pairs=1, workers=4)
+    assert (result.unqualified, result.forfeits, result.played) == ({}, {}, 42)
 
 
 def test_without_a_working_bubblewrap_nothing_runs(tmp_path):
-    command = [VIRANTS, "contest", make_contest(tmp_path, {"ann.c": picky(1)}), "--sandbox"]
+    command = [VIRANTS, "contest", make_contest(tmp_path, {"ann.c": picky(1)})]
     variables = os.environ | {"PATH": str(tmp_path)}
-    assert_refused(run(*command, env=variables), "bwrap is not on PATH")
+    assert_refused(run(*command, env=variables), "apt install bubblewrap`. Or if you trust")
     (tmp_path / "bwrap").write_text("#!/bin/sh\necho no namespaces >&2; exit 1")
     (tmp_path / "bwrap").chmod(0o755)
     assert_refused(run(*command, env=variables), "cannot run here (no namespaces)")
+    assert "--no-sandbox" in run(*command, env=variables).stderr
+    assert not (tmp_path / "games.jsonl").exists()
+
+
+def test_ordinary_programs_work_in_it(tmp_path):
+    python = """import getpass, multiprocessing, os, pwd, tempfile
+assert getpass.getuser() == pwd.getpwuid(os.getuid()).pw_name
+tempfile.TemporaryFile(dir="/tmp").write(b"x")
+assert multiprocessing.Pool(2).map(abs, [-1]) == [1]
+open("log.txt", "a").write("more")"""
+    c = "static int choose(Board board) {"
+    java = "public static void main(String[] args) throws IOException {"
+    entries = {
+        "ann/main.py": python_bot(python),
+        "ann/log.txt": "",
+        "bob.c": "char big[68 << 20] = {1};\n" + STARTERS["c"].replace(c, c + "fclose(tmpfile());"),
+        "cat.java": STARTERS["java"].replace(
+            java, java + 'java.io.File.createTempFile("abc", "");'
+        ),
+    }
+    result = virus.contest(make_contest(tmp_path, entries), pairs=1)
+    assert result.unqualified == {}
+    assert result.forfeits == {}
+
+
+def test_a_python_that_is_reached_through_a_linked_folder_runs_in_it(tmp_path, monkeypatch):
+    (tmp_path / "linked").symlink_to(sys.base_prefix)
+    (tmp_path / "venv" / "bin").mkdir(parents=True)
+    (tmp_path / "venv" / "pyvenv.cfg").write_text(f"home = {tmp_path}/linked/bin\n")
+    python = tmp_path / "venv" / "bin" / "python"
+    python.symlink_to(tmp_path / "linked" / "bin" / f"python3.{sys.version_info.minor}")
+    monkeypatch.setenv("VIRANTS_PYTHON", str(python))
+    folder = make_contest(tmp_path / "class", {"ann.py": python_bot("import decimal")})
+    assert virus.contest(folder).unqualified == {}
+
+
+def test_a_match_confines_every_kind_of_program_and_resumes_a_source(tmp_path):
+    (tmp_path / "secret").touch()
+    blind = f"import os\nassert not os.path.exists('{tmp_path}/secret')\n"
+    (tmp_path / "bot").mkdir()
+    (tmp_path / "bot" / "__main__.py").write_text(python_bot(blind))
+    (tmp_path / "f.py").write_text(blind + "def move(game): return 1")
+    flags = ["--sandbox", "--pairs", 1, "--time-limit", 20, "--rows", 4, "--cols", 5]
+    bots = ["./bot", f"{sys.executable} -m bot", "f.py:move"]
+    assert run_json("tournament", *bots, *flags, cwd=tmp_path)["forfeits"] == []
+    for played in 2, 0:
+        result = run_json("match", "./bot", "greedy", *flags, "--out", "games", cwd=tmp_path)
+        assert result["played"] == played
+
+
+def test_it_outlives_the_thread_that_began_it(tmp_path):
+    bot = program(tmp_path, python_bot(), sandbox=True)
+    with ThreadPoolExecutor() as pool:
+        widget = pool.submit(widgets.Play, bot, BOARD, seat=1).result()
+    widget.wait()
+    widget._act("play", next(iter(widget.game.gains())))
+    widget.wait()
+    assert widget.game.ply == 3
+    widget.close()
 
 
 def test_a_contest_that_entries_could_read_is_refused(tmp_path):
@@ -126,6 +187,39 @@ def test_a_childs_memory_counts(tmp_path):
     assert fault_of(program(tmp_path, code, memory_limit_mb=60)).kind == "memory"
 
 
+@pytest.mark.parametrize("sandbox", [False, True])
+@pytest.mark.parametrize(
+    "hoards",
+    [
+        "fd = os.memfd_create('m'); [os.write(fd, bytes(1 << 20)) for _ in range(80)]",
+        "threading.Timer(0.1, lambda: b'x' * (80 << 20)).start()",
+    ],
+    ids=["in a file", "on its rival's turn"],
+)
+def test_memory_counts_wherever_and_whenever_it_is_held(tmp_path, hoards, sandbox):
+    def slow(game):
+        time.sleep(0.2)
+        return 1
+
+    code = python_bot(f"import os, threading\n{hoards}")
+    bot = program(tmp_path, code, memory_limit_mb=60, sandbox=sandbox)
+    with pytest.warns(ForfeitWarning, match="over the limit of 60 MiB"):
+        assert virus.play(bot, slow, time_limit=20).fault.player == 0
+
+
+def test_memory_that_is_shared_counts_once(tmp_path):
+    code = """import mmap, multiprocessing, os, time
+kept = b"x" * (40 << 20)
+os.ftruncate(file := os.memfd_create("m"), 40 << 20)
+(mapped := mmap.mmap(file, 0)).write(kept)
+pool = multiprocessing.get_context("fork").Pool(8)
+time.sleep(0.1)"""
+    bot = program(tmp_path, python_bot(code), memory_limit_mb=130, sandbox=True)
+    record = virus.play(bot, "greedy", BOARD, time_limit=20)
+    assert record.fault is None
+    assert record.peak_memory_mb[0] > 80
+
+
 def test_java_may_make_garbage_but_not_keep_it(tmp_path):
     def java(keeps):
         opening = "static int choose(int[][] board) {"
@@ -136,6 +230,8 @@ def test_java_may_make_garbage_but_not_keep_it(tmp_path):
         )
 
     entries = {"wasteful.java": java("false"), "hoarder.java": java("true")}
+    large = "static byte[] large = new byte[120 << 20]; static int choose("
+    entries["wasteful.java"] = entries["wasteful.java"].replace("static int choose(", large)
     result = virus.contest(make_contest(tmp_path, entries), memory_limit_mb=128)
     assert list(result.ratings) == ["wasteful"]
     assert "memory" in result.unqualified["hoarder"].splitlines()[0]

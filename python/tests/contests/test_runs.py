@@ -34,15 +34,15 @@ LITTER = [".DS_Store", "__MACOSX/._a.c", "a.c~", "#a.c#", "a.c.bak", "Thumbs.db"
 BROKEN = {
     "typo": (
         {"typo.c": "int main() { return x; }"},
-        "does not build: gcc exited.*\n.*\n.*main.c:1",
+        "does not build: typo.c:1:21: error",
     ),
-    "raises": ({"raises.py": "1 / 0"}, '(?s)exited with status 1.*File "main.py".*ZeroDivision'),
+    "raises": ({"raises.py": "1 / 0"}, '(?s)exited with status 1.*File "raises.py".*ZeroDivision'),
     "chatty": ({"chatty.py": python_bot("print('Enter:')")}, "belong on standard error"),
-    "old": ({"old.py": python_bot("x = 'ж'").encode("cp1251")}, "save it as UTF-8"),
+    "old": ({"old.py": python_bot("Ч = 1").encode("cp1251")}, "save it as UTF-8"),
     "twice": ({"twice.c": "", "twice.py": ""}, "twice.c and twice.py have one name"),
     "essay.docx": ({"essay.docx": ""}, "no language"),
     "mixed": ({"mixed/a.c": "", "mixed/b.py": ""}, "both c and python"),
-    "lost": ({"lost/a.py": "", "lost/b.py": ""}, "none is called main"),
+    "lost": ({"lost/a.py": "", "lost/b.py": ""}, "none of its source files is a program"),
     "exotic": ({"exotic/entry.toml": 'run = ["no-such-tool"]'}, "not on the organizer's machine"),
     "sloppy": ({"sloppy/entry.toml": "\nrun = 5"}, "entry.toml: line 2"),
     "huge": ({"huge.c": b" " * (17 << 20)}, "over 16 MiB"),
@@ -58,7 +58,7 @@ def test_real_entries_play_and_broken_ones_are_named(tmp_path):
     broken = {name: text for files, _ in BROKEN.values() for name, text in files.items()}
     folder = make_contest(tmp_path / "весна 26", GOOD | broken | dict.fromkeys(LITTER, ""))
     (folder / "entries" / "spy.c").symlink_to(folder / "entries" / f"{MARKUP}.c")
-    result = virus.contest(folder, pairs=1)
+    result = virus.contest(folder, pairs=1, workers=4)
     names = {"Маша", "olya", "petya", "random", "-rf", MARKUP, "Йося", "own"}
     assert (set(result.ratings), result.played, result.forfeits) == (names, 56, {})
     assert set(result.unqualified) == {*BROKEN, "spy"}
@@ -68,7 +68,6 @@ def test_real_entries_play_and_broken_ones_are_named(tmp_path):
     page = (folder / "report.html").read_text("utf-8")
     assert "<b onclick" not in page
     assert str(tmp_path) not in page
-    assert page.count("Plays identically") == 5
     assert pickle.loads(pickle.dumps(result)).unqualified == result.unqualified
 
 
@@ -108,11 +107,11 @@ def test_each_change_plays_just_the_games_that_it_must(tmp_path):
 
 
 def test_a_killed_contest_goes_on(tmp_path):
-    folder = make_contest(tmp_path, THREE, SMALL_CONTEST.replace("pairs = 2", "pairs = 60"))
+    folder = make_contest(tmp_path, THREE, SMALL_CONTEST.replace("pairs = 2", "pairs = 20"))
     kill_midway([VIRANTS, "contest", folder, "--pairs", 10_000], folder / "games.jsonl")
     result = run_json("contest", folder)
-    assert 0 < result["played"] < result["games"] == 360
-    assert len(virus.Records.load(folder / "games.jsonl")) == 360
+    assert 0 < result["played"] < result["games"] == 120
+    assert len(virus.Records.load(folder / "games.jsonl")) == 120
 
 
 def test_the_first_run_writes_the_settings_and_later_flags_do_not(tmp_path):
@@ -139,7 +138,7 @@ def test_the_first_run_writes_the_settings_and_later_flags_do_not(tmp_path):
         ("layout = 'odd'", "line 2: unknown variant"),
         ("title = Spring", "line 2"),
         ("languages.c.run = []", "line 2: a command begins"),
-        ("boards = 'fare'", 'line 2: boards: "fare" is not "random", "fair" or a file'),
+        ("boards = 'fare'", 'line 2: boards: "fare" is not "fresh", "random", "fair" or a file'),
         ("boards = 'fair'\nrows = 5", "the fair boards are 16 x 20"),
     ],
 )
@@ -163,24 +162,26 @@ def test_a_missing_or_broken_compiler_is_the_organizers_problem(tmp_path, build)
     assert_refused(done, "the organizer's problem")
 
 
-def test_a_build_is_timed_and_its_failure_kept_until_a_redo(tmp_path):
+def test_a_build_is_timed_and_tried_again_in_each_run(tmp_path):
     log = tmp_path / "log"
     slow = f'build = ["sh", "-c", "echo >> {log}; sleep 100"]\nrun = ["true"]'
     folder = make_contest(tmp_path, {"slow/entry.toml": slow}, "build_time_limit = 0.5")
-    for redo, builds in ((), 1), ((), 1), ("slow", 2):
-        assert "took over 0.5 s" in virus.contest(folder, redo=redo).unqualified["slow"]
-        assert len(log.read_text("utf-8")) == builds
+    for _ in range(2):
+        log.unlink(missing_ok=True)
+        assert "took over 0.5 s" in virus.contest(folder, sandbox=False).unqualified["slow"]
+        assert log.exists()
 
 
-def test_each_game_has_an_empty_folder_and_forfeits_stay_out_of_the_lead(tmp_path):
-    tidy = python_bot("import os\nassert not os.listdir()\nopen('notes', 'w').close()")
+def test_each_game_has_a_fresh_folder_and_forfeits_stay_out_of_the_lead(tmp_path):
+    tidy = python_bot("import os\nassert 'notes' not in os.listdir()\nopen('notes', 'w').close()")
     second_board = virus.match("greedy", "greedy", 2, 1, rows=6, cols=7).records[2].game.board
     first_row = str(second_board).split()[0]
     fickle = STARTERS["py"].replace(
         "    my_turn = line", f"    assert rows[0] != '{first_row}'\n    my_turn = line"
     )
+    entries = {"tidy.py": tidy, "fickle.py": fickle}
     with pytest.warns(ForfeitWarning, match="fickle forfeited 2"):
-        result = virus.contest(make_contest(tmp_path, {"tidy.py": tidy, "fickle.py": fickle}))
+        result = virus.contest(make_contest(tmp_path, entries, SMALL_CONTEST + 'boards = "random"'))
     assert result.forfeits == {"fickle": 2}
     assert result.standings["lead"].tolist() == [0, 0]
 

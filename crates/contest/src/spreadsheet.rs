@@ -1,0 +1,64 @@
+//! `standings.csv`: a row for every entry, to be marked by.
+
+use virants_arena::TournamentReport;
+use virants_base::text::printable;
+
+/// Without it, Excel reads the file in its own code page.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+const COLUMNS: [&str; 14] = [
+    "place", "bot", "status", "score", "wins", "draws", "losses", "lead", "forfeits", "elo", "low",
+    "high", "sandbox", "remarks",
+];
+
+pub fn standings(report: &TournamentReport) -> Vec<u8> {
+    let mut writer = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(Vec::from(BYTE_ORDER_MARK));
+    let mut write = |row: &[String]| writer.write_record(row).expect("it goes to memory");
+    let sandbox = report.sandbox.unwrap_or_default().to_string();
+    write(&COLUMNS.map(String::from));
+    for row in &report.standings {
+        let remarks = report.remarks.get(&*row.bot).map(|remarks| remarks.join("; "));
+        write(&[
+            row.place.map(|place| place.to_string()).unwrap_or_default(),
+            text(&row.bot),
+            if row.place.is_some() { "qualified" } else { "house" }.into(),
+            number(row.score, 4),
+            row.wins.to_string(),
+            row.draws.to_string(),
+            row.losses.to_string(),
+            number(row.lead, 2),
+            row.forfeits.to_string(),
+            number(row.elo.value, 1),
+            number(row.elo.low, 1),
+            number(row.elo.high, 1),
+            sandbox.clone(),
+            text(&remarks.unwrap_or_default()),
+        ]);
+    }
+    for (name, reason) in &report.unqualified {
+        write(&COLUMNS.map(|column| match column {
+            "bot" => text(name),
+            "status" => "unqualified".into(),
+            "sandbox" => sandbox.clone(),
+            "remarks" => text(reason.lines().next().unwrap_or_default()),
+            _ => String::new(),
+        }));
+    }
+    writer.into_inner().expect("it goes to memory")
+}
+
+/// It is empty if it is unknown or infinite.
+fn number(value: f64, decimals: usize) -> String {
+    if value.is_finite() { format!("{value:.decimals$}") } else { String::new() }
+}
+
+/// An apostrophe keeps a cell from being a formula. Where Excel parts cells at semicolons, what
+/// follows one would be a cell too.
+fn text(cell: &str) -> String {
+    let guarded = |part: &str| {
+        let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+        format!("{}{part}", if is_formula { "'" } else { "" })
+    };
+    printable(cell).split(';').map(guarded).collect::<Vec<_>>().join(";")
+}
