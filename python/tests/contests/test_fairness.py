@@ -138,21 +138,24 @@ def test_an_entry_is_stopped_while_its_rival_thinks(tmp_path, sandbox):
 
 
 def test_an_entry_that_wakes_itself_is_the_one_to_lose(tmp_path):
-    alarm = """#include <signal.h>
+    alarm = """#include <pthread.h>
+#include <signal.h>
 #include <time.h>
-static void heard(int _) {}
-__attribute__((constructor)) static void wake(void) {
-    signal(SIGCONT, heard);
+static void *stay_awake(void *_) {
     timer_t timer;
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGCONT};
     timer_create(CLOCK_MONOTONIC, &event, &timer);
-    timer_settime(timer, 0, &(struct itimerspec){{0, 1000000}, {0, 1000000}}, 0);
+    for (;;) timer_settime(timer, 0, &(struct itimerspec){.it_value = {0, 3000000}}, 0);
+}
+__attribute__((constructor)) static void begin(void) {
+    pthread_t thread;
+    pthread_create(&thread, 0, stay_awake, 0);
 }
 """
     opening = "static int choose(Board board) {"
-    slow = "static int n; if (++n == 2) sleep(2);"
+    slow = "static int n; if (++n == 2) sleep(4);"
     entries = {
-        "restless.c": alarm + PONDERER + STARTERS["c"],
+        "restless.c": alarm + STARTERS["c"],
         "slow.c": "#include <unistd.h>\n" + STARTERS["c"].replace(opening, opening + slow),
     }
     with pytest.warns(ForfeitWarning, match="went on running while it was stopped"):
@@ -167,13 +170,13 @@ def test_only_a_wait_for_a_processor_earns_a_second_try(tmp_path, lateness, trie
         "sleep": "time.sleep(60)",
     }
     # Only the check is played on the board of seed 0.
-    checked = [list(map(int, row)) for row in str(virus.Board.random(0, 6, 7)).split()]
+    checked = str(virus.Board.random(0, 6, 7)).split()
     log = tmp_path / "log"
     first_lines = f"""import os, time
 moves = []
 def is_late(board):
-    cells = zip(sum(board, []), sum({checked}, []))
-    moves.append(all(cell < 0 or cell == color for cell, color in cells))
+    rows = {checked}
+    moves.append(all(it < 0 or it == int(rows[r][c]) for (r, c), it in board.items()))
     return len(moves) == 2 and not moves[0]
 """
     each_move = f"if is_late(board): open('{log}', 'a').write('x'); {late[lateness]}"
