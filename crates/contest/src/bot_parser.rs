@@ -97,8 +97,9 @@ impl BotParser<'_> {
         let path = self.path(word);
         if !path.is_dir() {
             // On a memory stick every file is executable, so that alone does not make a program.
-            return self.builder.is_source(&path)
-                && !(is_script(&path) && self.has_executable(word));
+            let runs_as_it_is =
+                !self.builder.is_for_contest && is_script(&path) && self.has_executable(word);
+            return self.builder.is_source(&path) && !runs_as_it_is;
         }
         // `python bot.py` names no folder, even where there is one called python.
         let is_path = word.contains(is_separator);

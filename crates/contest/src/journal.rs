@@ -4,7 +4,7 @@
 //! after it are of those versions of their entrants. The results are the games that the last lineup
 //! of the whole contest asks for, wherever they are in the file.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -62,6 +62,8 @@ pub struct ContestJournal {
     whole_lineup: Option<Lineup>,
     /// A number for each version of an entrant on some terms.
     versions: HashMap<Version, usize>,
+    /// Those numbers that have been in a lineup that is no gauntlet.
+    in_whole_lineups: HashSet<usize>,
     /// The lineup's entrants in order, with those numbers.
     current: Vec<(Arc<str>, usize)>,
     /// By round and by the players' versions.
@@ -120,6 +122,7 @@ impl ContestJournal {
                         .push((name.clone(), *self.versions.entry(version).or_insert(next)));
                 }
                 if lineup.gauntlet.is_none() {
+                    self.in_whole_lineups.extend(self.current.iter().map(|(_, number)| *number));
                     self.whole_lineup = Some(lineup.clone());
                 }
                 self.lineup = Some(lineup);
@@ -185,6 +188,8 @@ impl ContestJournal {
         let mut scores = Vec::new();
         for (name, current) in entries {
             let own = self.versions.iter().filter(|(it, _)| it.name == *name && it.terms == terms);
+            let own = own
+                .filter(|&(_, number)| number == current || self.in_whole_lineups.contains(number));
             let by_age: BTreeMap<usize, &String> =
                 own.map(|(it, &number)| (number, &it.digest)).collect();
             // A version that was ordered played again keeps its place, and gets the new games.

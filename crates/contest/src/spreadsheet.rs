@@ -53,12 +53,14 @@ fn number(value: f64, decimals: usize) -> String {
     if value.is_finite() { format!("{value:.decimals$}") } else { String::new() }
 }
 
-/// An apostrophe keeps a cell from being a formula. Where Excel parts cells at semicolons, what
+/// An apostrophe keeps a cell from being a formula, a number or a date. Where Excel parts cells at semicolons, what
 /// follows one would be a cell too.
 fn text(cell: &str) -> String {
     let guarded = |part: &str| {
         let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
-        format!("{}{part}", if is_formula { "'" } else { "" })
+        let is_number = part.starts_with(|it: char| it.is_ascii_digit())
+            && part.chars().all(|it| !it.is_alphabetic() || it.eq_ignore_ascii_case(&'e'));
+        format!("{}{part}", if is_formula || is_number { "'" } else { "" })
     };
     printable(cell).split(';').map(guarded).collect::<Vec<_>>().join(";")
 }

@@ -13,6 +13,7 @@ use crate::echo::Echo;
 use crate::launch::Launch;
 use crate::os::{self, Child, Ears};
 use crate::overseer::{Limits, Overseer, Watch};
+use crate::sandbox::BEGUN;
 use crate::{Command, Effort, Excess, Sandbox, Status, Watchdog};
 
 /// How much of standard error is kept.
@@ -39,6 +40,8 @@ pub struct Process {
     /// Its working folder, if that is not the user's.
     strange_folder: Option<PathBuf>,
     is_sandboxed: bool,
+    /// Whether any sandbox has said that it is set up.
+    has_begun: bool,
     /// The start and the end of its standard error, since that was last taken.
     recent_errors: Vec<u8>,
     echo: Option<Echo>,
@@ -101,6 +104,7 @@ impl Process {
             _scratch: scratch,
             strange_folder: is_strange.then_some(folder),
             is_sandboxed,
+            has_begun: !is_sandboxed,
             recent_errors: Vec::new(),
             echo: None,
             output: Vec::new(),
@@ -134,6 +138,12 @@ impl Process {
         let mut errors = Vec::new();
         let output = Some(&mut self.output).filter(|output| output.len() < OUTPUT_LIMIT);
         let heard = self.child.listen(patience, Ears { output, errors: &mut errors });
+        if !self.has_begun
+            && let Some(at) = errors.iter().position(|&byte| byte == BEGUN)
+        {
+            errors.remove(at);
+            self.has_begun = true;
+        }
         if !errors.is_empty() {
             self.echo.iter_mut().for_each(|echo| echo.add(&errors));
             self.trim_errors();
@@ -199,9 +209,18 @@ impl Process {
         self.watch().into_iter().for_each(|mut watch| watch.resume());
     }
 
-    /// Whether it seems that the sandbox failed before the program began.
-    pub fn sandbox_complained(&self) -> bool {
-        self.is_sandboxed && self.errors.starts_with(b"bwrap: ")
+    /// Refuses a run that has ended before its sandbox was set up, for which no program is to blame.
+    pub fn check_that_it_began(&mut self) -> Result<(), Error> {
+        if self.has_begun || !matches!(self.status(), Some(Status::Exited(_))) {
+            return Ok(());
+        }
+        let cause = self.finish();
+        match self.has_begun {
+            true => Ok(()),
+            false => {
+                Err(Error::invalid(format!("the sandbox could not be set up: {}", cause.trim())))
+            }
+        }
     }
 
     /// `None` while it runs.

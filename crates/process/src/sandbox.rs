@@ -16,6 +16,8 @@ const SETTINGS: [&str; 7] =
 const TOOL_PARTS: [&str; 5] = ["lib", "lib64", "libexec", "conf", "pyvenv.cfg"];
 /// Where a program works.
 pub(crate) const OWN_FOLDER: &str = "/sandbox";
+/// The first byte of standard error, unless bubblewrap itself has failed.
+pub(crate) const BEGUN: u8 = 6;
 /// The name that it works under.
 pub(crate) const USER: &str = "entrant";
 /// The largest file that a build may write, between two looks at its folder.
@@ -62,8 +64,7 @@ impl Sandbox {
         sandbox.try_out().map(|()| sandbox)
     }
 
-    /// Whether it can run anything, so that a failure in it is the program's own.
-    pub fn try_out(&self) -> Result<(), Error> {
+    fn try_out(&self) -> Result<(), Error> {
         let mut command = self.command(Home::Links(Path::new("/"), Vec::new()), None, None);
         let output = command.args(["/bin/sh", "-c", ":"]).stdin(Stdio::null()).output();
         let output = output.map_err(Error::system("the sandbox could not be started"))?;
@@ -128,6 +129,7 @@ impl Sandbox {
         // Our own count of threads names the fault, and this one holds between its readings.
         let threads = 2 * Self::MAX_THREADS;
         let mut script = vec![
+            format!(r"printf '\{BEGUN:o}' >&2"),
             format!("ulimit -c 0; {{ ulimit -u {threads} || ulimit -p {threads}; }} 2>/dev/null"),
             format!("echo {USER}:x:1000:1000::{OWN_FOLDER}:/bin/sh >/dev/shm/.passwd"),
         ];

@@ -61,6 +61,6 @@ pub fn run_to_the_end(
             break format!("took over {} s", limit.as_secs_f64());
         }
     };
-    command.sandbox.as_ref().map_or(Ok(()), |sandbox| sandbox.try_out())?;
+    process.check_that_it_began()?;
     Ok(Some(Mishap { detail, printed: process.as_text(&printed), was_held_up }))
 }

@@ -48,12 +48,14 @@ quietly = contextlib.suppress(OSError)
         'build = ["sh", "-c", "mkdir -m 0 a; mkfifo b; false"]\nrun = ["x"]'
     )
     entries["endless/entry.toml"] = f'run = ["sh", "{"x" * 200_000}"]'
+    entries["odd/entry.toml"] = 'endings = ["d/x"]\nrun = ["./x"]'
+    entries["odd/a.d/x"] = ""
     before = files_of(make_contest(folder, entries, None))
     command = f'exec "$0" contest "$1" --workers 6 9<>"{marks}"'
     assert run("sh", "-c", command, VIRANTS, folder).returncode == 0
 
     result = virus.TournamentResult.load(folder / "games.jsonl")
-    assert set(result.unqualified) == {"locks", "endless"}
+    assert set(result.unqualified) == {"locks", "endless", "odd"}
     assert result.forfeits == {}
     assert [it for it in result.records if set(it.bots) == {"ann", "bob"}] == list(honest.records)
     assert marks.read_text() == "ann 5"
@@ -142,10 +144,11 @@ def test_an_entry_that_wakes_itself_is_the_one_to_lose(tmp_path):
 #include <signal.h>
 #include <time.h>
 static void *stay_awake(void *_) {
-    timer_t timer;
+    timer_t timers[16];
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGCONT};
-    timer_create(CLOCK_MONOTONIC, &event, &timer);
-    for (;;) timer_settime(timer, 0, &(struct itimerspec){.it_value = {0, 3000000}}, 0);
+    for (int i = 0; i < 16; i++) timer_create(CLOCK_MONOTONIC, &event, timers + i);
+    for (int i = 0;; i = (i + 1) % 16)
+        timer_settime(timers[i], 0, &(struct itimerspec){.it_value = {0, 2000000 << i / 2}}, 0);
 }
 __attribute__((constructor)) static void begin(void) {
     pthread_t thread;
@@ -207,6 +210,17 @@ def test_a_language_that_builds_and_cannot_run_stops_the_run(tmp_path):
     row = '[languages.python]\nendings = ["py"]\nrun = ["{python}", "--too-new", "{source}"]'
     folder = make_contest(tmp_path, {"ann.py": STARTERS["py"]}, row)
     assert_refused(run(VIRANTS, "contest", folder), "not even the starter in python runs")
+
+
+def test_a_sandbox_that_fails_in_mid_run_stops_it(tmp_path):
+    folder = make_contest(tmp_path, TWO)
+    command = [VIRANTS, "contest", folder, "--pairs", "10000"]
+    journal = folder / "games.jsonl"
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as referee:
+        wait_until(lambda: journal.exists() and journal.read_bytes().count(b"\n") > 3)
+        (folder / ".virants").rename(folder / "gone")
+        assert "the sandbox could not be set up" in referee.stderr.read()
+    assert not any(record.fault for record in virus.Records.load(journal))
 
 
 def test_a_nearly_full_disk_stops_the_run(tmp_path):

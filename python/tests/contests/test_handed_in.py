@@ -72,6 +72,7 @@ def test_each_real_entry_plays_or_is_told_why_not_loose_and_zipped(tmp_path):
 
 
 JAVA = STARTERS["java"]
+LIBRARY = BOT[: BOT.index("if __name__")] + "run = main"
 OLD_PYTHON = "raise SystemExit('the old one')"
 OLD_C = "int gain; int main() { return 1; }"
 
@@ -90,6 +91,10 @@ OLD_C = "int gain; int main() { return 1; }"
         {"Bot.csproj": "", "Bot.cs": STARTERS["cs"], "obj/Debug/Info.cs": "global using System;"},
         {"bot.py": python_bot("assert 'ж' != 'я' and len('жя') == 2").encode("cp1251")},
         {"bot.py": python_bot("# coding: cp1251\nassert ord('ж') == 0x436").encode("cp1251")},
+        {"run.py": "from bot import main, run\nrun()", "bot.py": LIBRARY, "test.py": "run()"},
+        {"bot/a.c": STARTERS["c"], "bot/hit_test.c": "#ifdef T\nint main() {}\n#endif", "x.md": ""},
+        {"src/main.py": python_bot("open('src/w.txt')"), "src/w.txt": ""},
+        {"a.zip": zipped({"a/main.py": BOT, "a/CMakeCache.txt": "", "a/CMakeFiles/x.c": ""})},
         {"site.zip": zipped({"ivan\\bot.py": BOT, "__MACOSX/._bot.py": "\0"})},
     ],
     ids=lambda files: " ".join(files),
@@ -103,6 +108,7 @@ def test_the_program_that_is_meant_plays(tmp_path, files):
     [
         ({"bot.py": BOT, "train.py": "import bot\nprint(1)"}, "bot.py or train.py"),
         ({"bot.py": BOT, "old/main.py": OLD_PYTHON}, "bot.py or old/main.py"),
+        ({"bot.py": "input()", "old/main.py": "import bot"}, "bot.py or old/main.py"),
         ({"a/main.py": BOT, "b/main.py": BOT}, "a/main.py or b/main.py"),
         ({"v1.c": OLD_C, "v2.c": OLD_C}, "v1.c or v2.c"),
         ({"Bot.java": JAVA + "class Try { void main() {} }"}, "Bot.java or class Try in Bot.java"),
@@ -112,6 +118,13 @@ def test_the_program_that_is_meant_plays(tmp_path, files):
 def test_where_two_programs_could_be_meant_both_are_named(tmp_path, files, names):
     with pytest.raises(ArgumentError, match=names):
         plays_as_greedy(tmp_path, files)
+
+
+def test_pascal_that_needs_short_strings_gets_them(tmp_path):
+    turbo = (HANDED_IN / "turbo-result.pas").read_text()
+    turbo = turbo.replace("do readln(s);", "do begin for k := 1 to 20 do read(s[k]); readln end;")
+    (tmp_path / "bot.pas").write_text(turbo)
+    assert virus.play(str(tmp_path / "bot.pas"), "greedy", time_limit=20).fault is None
 
 
 def test_a_bad_zip_is_refused_by_name(tmp_path):

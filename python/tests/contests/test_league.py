@@ -133,11 +133,11 @@ def test_the_houses_trouble_is_the_organizers(tmp_path, settings, error, cause):
 
 
 def test_the_spreadsheet_has_every_entry_as_text(tmp_path):
-    entries = {"Маша, 9б.c": picky(1), "=1+1.c": picky(2), "a;@b.c": "int main(", "-x.txt": ""}
+    entries = {"Маша, 9б.c": picky(1), "=1+1.c": picky(2), "a;@b.c": "int main(", "007.c": ""}
     result = virus.contest(make_contest(tmp_path, entries))
     assert (tmp_path / "standings.csv").read_bytes().startswith(b"\xef\xbb\xbfplace,bot,")
     rows = rows_of(tmp_path)
-    assert set(rows) == {"Маша, 9б", "'=1+1", "a;'@b", "'-x.txt"}
+    assert set(rows) == {"Маша, 9б", "'=1+1", "a;'@b", "'007"}
     assert float(rows["Маша, 9б"]["score"]) == score_of(result, "Маша, 9б")
     assert float(rows["'=1+1"]["elo"]) == pytest.approx(result.ratings["=1+1"], abs=0.05)
     assert rows["a;'@b"]["status"] == "unqualified"

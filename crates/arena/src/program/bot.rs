@@ -123,11 +123,6 @@ impl Bot for ProgramBot {
         }
         if let Some(line) = running.take_line() {
             return move_in(&line);
-        } else if let Some(sandbox) =
-            self.program.command.sandbox.as_ref().filter(|_| is_first_move)
-        {
-            // It may never have been started.
-            sandbox.try_out()?;
         }
         running.explain_silence(game, self.inquisitive, allowance, turn)
     }
@@ -182,7 +177,7 @@ impl Bot for ProgramBot {
             peak_kb: running.process.peak_kb(),
             stderr_by_move: running.stderr_by_move.iter().map(for_a_move).collect(),
             processor_times: running.processor_times,
-            was_held_up: running.was_held_up || running.process.sandbox_complained(),
+            was_held_up: running.was_held_up,
         }
     }
 }

@@ -16,7 +16,8 @@ const NURSERY_MB: u64 = 16;
 /// The command as it is run. Java gets its own needs on top of the limit, so that a program can
 /// hold as much as one in C.
 pub(super) fn with_room(command: &Command) -> Cow<'_, Command> {
-    let is_java = command.executable().file_stem().is_some_and(|name| name == "java");
+    let is_java = command.executable().file_stem().is_some_and(|name| name == "java")
+        && command.words[0].to_str().is_none_or(|word| !word.starts_with('.'));
     let Some(limit_mb) = command.memory_limit_mb.filter(|_| is_java) else {
         return Cow::Borrowed(command);
     };

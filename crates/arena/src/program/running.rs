@@ -151,6 +151,7 @@ impl Running {
         let patience = if process.is_output_closed() { GRACE } else { Duration::ZERO };
         let status = process.await_exit(patience);
         process.listen(Duration::ZERO);
+        process.check_that_it_began()?;
         if REQUESTS.iter().any(|&request| status == Some(Status::Killed(request))) {
             // A scheduler ends a job by signaling all its processes, in any order.
             std::thread::sleep(GRACE);

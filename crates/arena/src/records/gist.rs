@@ -15,7 +15,9 @@ impl<'a> Gist<'a> {
     pub fn of(stderr: &'a str) -> Option<Self> {
         let lines: Vec<&str> =
             stderr.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        let last = Self { cause: lines.last()?, place: None };
+        // Below a warning, Python quotes the line that it is about.
+        let warning = lines.iter().nth_back(1).filter(|line| line.contains("Warning: "));
+        let last = Self { cause: warning.or(lines.last())?, place: None };
         let readers =
             [Self::of_java, Self::of_csharp, Self::of_rust, Self::of_pascal, Self::of_python];
         Some(readers.iter().find_map(|read| read(&lines)).unwrap_or(last))

@@ -6,9 +6,10 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
-use virants_arena::{Program, java, variables};
+use virants_arena::{BotKind, CHECK_SEED, Entrant, FaultKind, Program, java, variables};
 use virants_base::{Cancel, Error};
 use virants_process::{Command, Master, Sandbox, Workplace, run_to_the_end};
+use virants_virus::{Board, Game, Rules};
 
 use super::disk::{check_room, remove, scratch_folder, size_of_folder};
 use super::message::Message;
@@ -78,8 +79,7 @@ impl Builder {
         cancel: &Cancel,
     ) -> Result<Master, Refusal> {
         let Some(failed) = self.compile(source, folder, cancel)? else {
-            return Master::read(folder)
-                .map_err(|error| format!("what its build left cannot be read: {error}").into());
+            return Ok(read_build(folder)?);
         };
         let Failed { end, message, was_held_up } = failed;
         let cause = message.error.unwrap_or(end);
@@ -127,7 +127,8 @@ impl Builder {
         )))
     }
 
-    /// If no dialect builds, the failure is that of the one that got furthest.
+    /// Takes the first dialect that builds and does not crash at once. If all that build crash, it is
+    /// the first of those. If none builds, the failure is that of the one that got furthest.
     fn compile(
         &self,
         source: &Source,
@@ -136,25 +137,45 @@ impl Builder {
     ) -> Result<Option<Failed>, Refusal> {
         source.write_to(folder)?;
         let Some(recipe) = &source.language.build else { return Ok(None) };
+        let compile_as = |dialect: &[String]| -> Result<_, Refusal> {
+            Ok(self.run_compiler(self.command(source, recipe, dialect, folder)?, source, cancel)?)
+        };
         let dialects = &source.language.dialects;
-        let dialects = if dialects.is_empty() { &[Vec::new()][..] } else { dialects };
-        let mut furthest = None::<Failed>;
+        if dialects.len() < 2 {
+            return compile_as(dialects.first().map_or(&[], |only| only));
+        }
         let began = Instant::now();
-        for dialect in dialects {
-            let compiler = self.command(source, recipe, dialect, folder)?;
-            let Some(failed) = self.run_compiler(compiler, source, cancel)? else {
-                return Ok(None);
-            };
-            if furthest.as_ref().is_none_or(|other| {
-                failed.was_held_up || failed.message.line() > other.message.line()
-            }) {
-                furthest = Some(failed);
-            }
-            if began.elapsed() > self.build_time_limit {
-                break;
+        let mut first_built = None;
+        let mut furthest = None::<Failed>;
+        for dialect in dialects.iter().take_while(|_| began.elapsed() <= self.build_time_limit) {
+            match compile_as(dialect)? {
+                None if self.crashes_at_once(source, folder, cancel)? => {
+                    first_built.get_or_insert(dialect);
+                }
+                None => return Ok(None),
+                Some(failed) if failed.was_held_up => return Ok(Some(failed)),
+                Some(failed) => {
+                    furthest.take_if(|other| other.message.line() < failed.message.line());
+                    furthest.get_or_insert(failed);
+                }
             }
         }
-        Ok(furthest)
+        first_built.map_or(Ok(furthest), |dialect| compile_as(dialect))
+    }
+
+    /// As Turbo Pascal's `read(row[j])` does where a string is long, and begins empty.
+    fn crashes_at_once(
+        &self,
+        source: &Source,
+        folder: &Path,
+        cancel: &Cancel,
+    ) -> Result<bool, Refusal> {
+        let program = self.player(source, folder, read_build(folder)?)?;
+        let (rows, cols) = Board::STANDARD_SIZE;
+        let board = Board::random(CHECK_SEED, rows, cols).expect("it is the usual size");
+        let game = Game::new(board, Rules::default());
+        let forfeit = Entrant::new(BotKind::Program(program)).try_a_move(game, None, cancel)?;
+        Ok(forfeit.is_some_and(|forfeit| forfeit.fault.kind == FaultKind::Crash))
     }
 
     fn run_compiler(
@@ -265,4 +286,8 @@ impl Builder {
             installation.folders.iter().for_each(|folder| sandbox.show(folder));
         }
     }
+}
+
+fn read_build(folder: &Path) -> Result<Master, String> {
+    Master::read(folder).map_err(|error| format!("what its build left cannot be read: {error}"))
 }

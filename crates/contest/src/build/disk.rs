@@ -1,22 +1,27 @@
 //! The folders that builds are made in.
 
 use std::fs;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use tempfile::TempDir;
 use virants_base::Error;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 /// With less room than this on its disk, a build that fails is not blamed.
 const SPARE_MB: usize = 128;
 /// What each file counts for at least, so that their number is bounded too.
 const FILE_COST: u64 = 1 << 16;
 
+/// What a build has made unreadable may be of any size.
 pub(super) fn size_of_folder(folder: &Path) -> u64 {
-    let files = WalkDir::new(folder).into_iter().flatten();
-    let sizes = files.map(|file| file.metadata().map_or(0, |about| about.len()).max(FILE_COST));
-    sizes.fold(0, u64::saturating_add)
+    let size =
+        |found: Result<DirEntry, walkdir::Error>| match found.and_then(|file| file.metadata()) {
+            Ok(about) => about.len().max(FILE_COST),
+            Err(error) if error.io_error().is_some_and(|it| it.kind() == ErrorKind::NotFound) => 0,
+            Err(_) => u64::MAX,
+        };
+    WalkDir::new(folder).into_iter().map(size).fold(0, u64::saturating_add)
 }
 
 /// Removes a file or a folder, if it is there, even one that a build has locked.

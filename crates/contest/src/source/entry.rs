@@ -76,6 +76,10 @@ impl Source {
         let mut source = Self { files, root, language_name, language, placeholders, file_names };
         source.give_proper_names()?;
         source.placeholders = source.find_placeholders()?;
+        let is_in_bot =
+            |path: &String| split(path).0.to_lowercase().split('/').any(|it| it == "bot");
+        source.placeholders.has_folder_called_bot =
+            source.language_name.is_some() && source.files.keys().any(is_in_bot);
         Ok(source)
     }
 
@@ -105,7 +109,9 @@ impl Source {
 
     fn find_placeholders(&self) -> Result<Placeholders, String> {
         let all: Vec<&str> = self.paths().filter(|path| self.language.claims(path)).collect();
-        let sources = without_tests(all.clone()).into_iter().map(|path| (path, self.text(path)));
+        let sources = without_tests(all.clone(), &|path| self.text(path))
+            .into_iter()
+            .map(|path| (path, self.text(path)));
         let chosen = main_file::choose(&sources.collect());
         if self.language_name.is_some() && (chosen.is_ok() || self.is_of_a_known_language()) {
             return chosen;
@@ -181,17 +187,23 @@ impl Source {
     pub fn write_to(&self, folder: &Path) -> Result<(), Error> {
         let main = self.placeholders.main_source.as_deref().unwrap_or("./");
         let main_folder = split(&main["./".len()..]).0;
+        let names_root =
+            !self.root.is_empty() && self.code().any(|(_, text)| text.contains(&self.root));
+        let mut files = Files::new();
         for path in self.paths() {
-            let content = readable_by_compiler(path, self.content(path));
-            write_file(&folder.join(path), &content)?;
-            // Some IDEs run a program in its own folder, and others in the project's.
+            files.insert(path.into(), readable_by_compiler(path, self.content(path)));
+        }
+        // Some IDEs run a program in its own folder, and others in the project's. So its data is
+        // also put where it would be from either, if that place is free.
+        for path in self.paths().filter(|path| !self.language.claims(path)) {
             let (its_folder, name) = split(path);
-            let is_taken = || self.paths().any(|other| other.split('/').next() == Some(name));
-            if its_folder == main_folder && !self.language.claims(path) && !is_taken() {
-                write_file(&folder.join(name), &content)?;
+            let beside_main = (its_folder == main_folder).then(|| name.to_owned());
+            let from_project = names_root.then(|| format!("{}{path}", self.root));
+            for copy in beside_main.into_iter().chain(from_project) {
+                let _ = files::add(&mut files, copy, self.content(path).into());
             }
         }
-        Ok(())
+        files.iter().try_for_each(|(path, content)| write_file(&folder.join(path), content))
     }
 }
 
@@ -234,8 +246,9 @@ fn common_folder(files: &Files) -> String {
 }
 
 /// If there is nothing else, they only look like tests.
-fn without_tests(sources: Vec<&str>) -> Vec<&str> {
-    let others: Vec<&str> = sources.iter().copied().filter(|path| !is_test(path)).collect();
+fn without_tests<'a>(sources: Vec<&'a str>, text: &dyn Fn(&str) -> String) -> Vec<&'a str> {
+    let others: Vec<&str> =
+        sources.iter().copied().filter(|path| !is_test(path, &|| text(path))).collect();
     if others.is_empty() { sources } else { others }
 }
 
@@ -245,7 +258,8 @@ fn language_of<'a>(
     table: &'a Languages,
 ) -> Result<(&'a String, &'a Language), String> {
     let paths = files.keys().map(|path| &path[root.len()..]);
-    let sources = without_tests(paths.filter(|path| is_code(path, table)).collect());
+    let text = |path: &str| String::from_utf8_lossy(&files[&format!("{root}{path}")]).into_owned();
+    let sources = without_tests(paths.filter(|path| is_code(path, table)).collect(), &text);
     let example = |row: (&'a String, &'a Language)| {
         Some((row, *sources.iter().find(|path| row.1.claims(path))?))
     };

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::litter::split;
+
 /// The rows of a table, by their names.
 pub type Languages = BTreeMap<String, Language>;
 
@@ -42,7 +44,7 @@ impl Language {
         let is_its = |(_, ending): (&str, &str)| {
             self.endings.iter().any(|own| ending.eq_ignore_ascii_case(own.trim_start_matches('.')))
         };
-        file.rsplit_once('.').is_some_and(is_its)
+        split(file).1.rsplit_once('.').is_some_and(is_its)
     }
 }
 
@@ -68,6 +70,8 @@ pub struct Placeholders {
     pub sources: Vec<String>,
     pub main_source: Option<String>,
     pub class: Option<String>,
+    /// Whether a folder has the name that the program would have.
+    pub has_folder_called_bot: bool,
 }
 
 impl Recipe {
@@ -89,7 +93,8 @@ impl Recipe {
         dialect: &[String],
         python: &OsStr,
     ) -> Result<Vec<OsString>, String> {
-        let program = format!("./bot{}", std::env::consts::EXE_SUFFIX);
+        let name = if values.has_folder_called_bot { "the-bot" } else { "bot" };
+        let program = format!("./{name}{}", std::env::consts::EXE_SUFFIX);
         let placeholders = [
             ("{program}", Some(&program), ""),
             ("{class}", values.class.as_ref(), "it has no class with a main method"),

@@ -62,7 +62,10 @@ impl Generated {
         let paths: BTreeSet<String> = paths.map(str::to_lowercase).collect();
         let mut folders = HashSet::new();
         for (folder, name) in paths.iter().map(|path| split(path)) {
-            if SIGNS.contains(&name) {
+            // A tool may also have been run in the entry's own folder.
+            let holds_all =
+                || [paths.first(), paths.last()].iter().flatten().all(|it| it.starts_with(folder));
+            if SIGNS.contains(&name) && !holds_all() {
                 folders.insert(folder.to_owned());
             }
             let projects = PROJECTS.iter().filter(|(ending, _)| name.ends_with(ending));
@@ -82,12 +85,18 @@ impl Generated {
     }
 }
 
-/// Whether a source is there to test the others.
-pub(super) fn is_test(path: &str) -> bool {
+/// Whether a source is there to test the others. A name such as `hit_test.cpp` is not enough.
+pub(super) fn is_test(path: &str, text: &dyn Fn() -> String) -> bool {
     let (folder, name) = split(path);
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let is_tests = |folder: &str| ["test", "tests"].contains(&folder) || folder.ends_with(".tests");
-    folder.to_lowercase().split('/').any(is_tests)
+    let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
+    let is_tests = |name: &str| ["test", "tests"].contains(&name) || name.ends_with(".tests");
+    let is_named_so = is_tests(&stem.to_lowercase())
         || stem.starts_with("test_")
-        || ["_test", "Test", "Tests"].iter().any(|end| stem.ends_with(end) && stem != *end)
+        || ["_test", "Test", "Tests"].iter().any(|end| stem.ends_with(end));
+    let has_a_tests_words = || {
+        let text = text().to_lowercase();
+        ["main", "assert", "expect_", "@test"].iter().any(|word| text.contains(word))
+    };
+    folder.to_lowercase().split('/').any(is_tests)
+        || is_named_so && (ending == "py" || has_a_tests_words())
 }

@@ -42,9 +42,9 @@ fn stem(path: &str) -> &str {
 
 /// What the placeholders stand for. If no one program is meant, the error names those that may be.
 pub(super) fn choose(sources: &Sources) -> Result<Placeholders, String> {
-    let included = named_after(sources, &["include"]);
-    let is_included = |path: &str| is_c(path) && included.contains(split(path).1);
-    let mut candidates = candidates(sources);
+    let uses = Uses::among(sources);
+    let is_included = |path: &str| is_c(path) && uses.has(path, split(path).1);
+    let mut candidates = candidates(sources, &uses);
     candidates.retain(|it| !is_included(it.path));
     let top = candidates.iter().map(Candidate::depth).min();
     // A `main` that lies deeper than another program may well be an old version of that.
@@ -81,6 +81,7 @@ pub(super) fn choose(sources: &Sources) -> Result<Placeholders, String> {
             .collect(),
         main_source: main.map(|path| format!("./{path}")),
         class: chosen.and_then(|it| it.class.clone()),
+        ..Placeholders::default()
     })
 }
 
@@ -94,8 +95,7 @@ fn is_c(path: &str) -> bool {
     ["c", "cpp", "cc", "cxx", "c++"].contains(&&*ending(path))
 }
 
-fn candidates<'a>(sources: &Sources<'a>) -> Vec<Candidate<'a>> {
-    let imported = named_after(sources, &["import", "from"]);
+fn candidates<'a>(sources: &Sources<'a>, uses: &Uses) -> Vec<Candidate<'a>> {
     let mut candidates = Vec::new();
     for (&path, text) in sources {
         let file = Candidate { path, class: None };
@@ -108,10 +108,10 @@ fn candidates<'a>(sources: &Sources<'a>) -> Vec<Candidate<'a>> {
             }
             _ if sources.len() == 1 => true,
             "py" if stem(path) == "__init__" => false,
-            "py" => file.is_called_main() || is_script(path, text, imported.contains(stem(path))),
+            "py" => file.is_called_main() || is_script(path, text, uses.has(path, stem(path))),
             "cs" => has(|pair| pair == ["Main", "("]),
             "rs" => has(|pair| pair == ["fn", "main"]),
-            _ if is_c(path) => has(|pair| matches!(pair, ["main" | "_tmain", "("])),
+            _ if is_c(path) => has_c_main(path, text),
             _ if is_pascal(path) => tokens(path, text)
                 .next()
                 .is_some_and(|first| !first.text.eq_ignore_ascii_case("unit")),
@@ -122,19 +122,55 @@ fn candidates<'a>(sources: &Sources<'a>) -> Vec<Candidate<'a>> {
     candidates
 }
 
-/// The modules or files that the sources name after some keywords.
-fn named_after<'a>(sources: &'a Sources, keywords: &[&str]) -> HashSet<&'a str> {
-    let mut names = HashSet::new();
-    for (path, text) in sources.iter().filter(|_| sources.len() > 1) {
-        let mut is_in_list = false;
-        for [word, next] in pairs(path, text) {
-            is_in_list = keywords.contains(&word) || is_in_list && (word == "," || next == ",");
-            if is_in_list {
-                names.extend(next.split('.').chain(next.trim_matches('"').rsplit('/').next()));
+/// The modules that each source imports, or the files that it includes.
+struct Uses<'a>(Vec<(&'a str, HashSet<&'a str>)>);
+
+impl<'a> Uses<'a> {
+    fn among(sources: &'a Sources) -> Self {
+        let folders: HashSet<&str> =
+            sources.keys().flat_map(|path| split(path).0.split('/')).collect();
+        let of_one = |(&path, text): (&&'a str, &'a String)| {
+            let mut names = HashSet::new();
+            let mut is_in_list = false;
+            // What is imported from a module, and not from a package, is no module itself.
+            let mut is_from_module = false;
+            for [word, next] in pairs(path, text) {
+                is_in_list = match word {
+                    "from" => {
+                        is_from_module = !folders.contains(next.rsplit('.').next().unwrap_or(next));
+                        true
+                    }
+                    "import" => !std::mem::take(&mut is_from_module),
+                    "include" => true,
+                    _ => is_in_list && (word == "," || next == ","),
+                };
+                if is_in_list {
+                    names.extend(next.split('.').chain(next.trim_matches('"').rsplit('/').next()));
+                }
             }
-        }
+            (path, names)
+        };
+        Self(sources.iter().filter(|_| sources.len() > 1).map(of_one).collect())
     }
-    names
+
+    /// Whether another file uses this one, by this name. An old version further down does not count.
+    fn has(&self, path: &str, name: &str) -> bool {
+        let is_above = |user: &str| user != path && path.starts_with(split(user).0);
+        self.0.iter().any(|(user, names)| is_above(user) && names.contains(name))
+    }
+}
+
+/// One under an `#if` is a helper's test of itself.
+fn has_c_main(path: &str, text: &str) -> bool {
+    let mut conditions = 0;
+    pairs(path, text).any(|pair| {
+        match pair {
+            ["#", "if" | "ifdef" | "ifndef"] => conditions += 1,
+            ["#", "endif"] => conditions -= 1,
+            _ => {}
+        }
+        conditions == 0 && matches!(pair, ["main" | "_tmain", "("])
+    })
 }
 
 /// Whether a file of Python does anything when it is run, beside defining things.
@@ -145,7 +181,7 @@ fn is_script(path: &str, text: &str, is_imported: bool) -> bool {
             statement = token.text;
         }
         let defines = ["def", "async", "class", "import", "from", "@", ")"].contains(&statement);
-        token.text == "__name__" && statement == "if"
-            || !is_imported && !defines && token.text == "("
+        let is_guard = statement == "if" && token.text == "__name__";
+        is_guard || !defines && (token.text == "input" || token.text == "(" && !is_imported)
     })
 }
