@@ -38,7 +38,7 @@ test-levels: build
 
 # Many of these wait on other processes, so they run on more workers than there are cores.
 test-python: .venv/dev build
-	"$(BIN)/pytest" --quiet --numprocesses 3 --dist worksteal --nbmake python/tests notebooks
+	"$(BIN)/pytest" --quiet --numprocesses 5 --dist worksteal --nbmake python/tests notebooks
 
 # Needs Chromium or Chrome on PATH.
 test-browser: .venv/dev build

@@ -132,7 +132,10 @@ impl Examiner<'_> {
             )
         });
         let fault = record.fault.map(|fault| *fault);
-        let warnings = Vec::from_iter(slow_start);
+        let took_nothing = moves > 1 && game.counts()[player] == 1;
+        let idleness =
+            took_nothing.then(|| "it never took a cell: all its moves were passes".into());
+        let warnings = slow_start.into_iter().chain(idleness).collect();
         Ok(Checkup {
             seat,
             moves,

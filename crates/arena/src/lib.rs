@@ -46,7 +46,7 @@ pub use records::{
 pub use referee::{Forfeited, Referee};
 pub use results::{
     Figures, Forfeits, HouseScore, MatchReport, Particulars, Placing, Results, Standings,
-    TournamentReport, pairings,
+    TournamentReport, listed, pairings,
 };
 pub use round_robin::{Format, RoundRobin, Schedule, Tally};
 pub use venue::Venue;

@@ -13,6 +13,7 @@ use virants_engine::{Limit, Resources, duration};
 use virants_process::split;
 
 use crate::Builder;
+use crate::source::saved_as_text;
 
 /// Reads a BOT, wherever it is written: `engine`, with or without a limit, a built-in's name,
 /// `file.py:function`, a source, an executable, or a command line. A source is built.
@@ -45,6 +46,11 @@ impl BotParser<'_> {
         if let Some(limit) = text.strip_prefix("engine:").filter(|_| !self.path(text).exists()) {
             let kind = BotKind::Engine(engine_limit(limit)?, Resources::default());
             return Ok(Entrant { name: text.into(), kind });
+        }
+        if self.path(text).is_file()
+            && let Some(problem) = saved_as_text(text, self.builder.languages())
+        {
+            return Err(Error::file(Path::new(text), problem));
         }
         let words = self.words(text)?;
         if let [word] = &words[..]

@@ -7,7 +7,7 @@ use virants_arena::MAX_ENTRANTS;
 use virants_base::Error;
 
 use crate::settings::ContestSettings;
-use crate::source::{is_litter, is_zip, normalized};
+use crate::source::{is_litter, is_zip, normalized, saved_as_text};
 use crate::toml_file::FILE;
 
 /// Each name, with its file or folder, or with why it cannot take part.
@@ -33,6 +33,7 @@ pub fn find(
         } else {
             let reason =
                 format!("it is no zip, and {FILE} has no language for a file with its ending");
+            let reason = saved_as_text(&whole_name, &settings.languages).unwrap_or(reason);
             entries.insert(whole_name, Err(reason));
         }
         if claims.len() + entries.len() > MAX_ENTRANTS {

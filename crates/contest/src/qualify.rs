@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use hmac_sha256::Hash;
 use serde_json::json;
-use virants_arena::Program;
+use virants_arena::{Program, listed};
 use virants_base::{Cancel, Error};
 
 use crate::alone::each_then_alone;
@@ -90,7 +90,6 @@ impl Jury<'_> {
 
 /// What the organizer should know of the entries that play.
 pub fn remarks(verdicts: &Verdicts) -> BTreeMap<String, Vec<String>> {
-    const MOST_NAMES: usize = 5;
     let playing =
         || verdicts.iter().filter_map(|(name, verdict)| Some((name, verdict.as_ref().ok()?)));
     let of_one = |(name, entry): (&String, &Qualified)| {
@@ -99,13 +98,7 @@ pub fn remarks(verdicts: &Verdicts) -> BTreeMap<String, Vec<String>> {
         let copies: Vec<&str> = copies.map(|(other, _)| &**other).collect();
         let mut remarks = Vec::new();
         if !copies.is_empty() {
-            let (named, others) = copies.split_at(copies.len().min(MOST_NAMES));
-            let more = if others.is_empty() {
-                String::new()
-            } else {
-                format!(" and {} more", others.len())
-            };
-            remarks.push(format!("it has the same source as {}{more}", named.join(", ")));
+            remarks.push(format!("it has the same source as {}", listed(&copies)));
         }
         if entry.uses_virants {
             remarks.push("it uses virants".into());

@@ -17,7 +17,8 @@ pub struct JudgedResults {
 }
 
 impl JudgedResults {
-    pub(crate) fn of((results, judgements): (Results, Judgements)) -> Self {
+    pub(crate) fn of((mut results, judgements): (Results, Judgements)) -> Self {
+        results.particulars.remark_on_twins(&results.records);
         Self { results, judgements }
     }
 
@@ -29,7 +30,7 @@ impl JudgedResults {
 
 /// The results of a journal, as its items come.
 pub(crate) enum Reading {
-    RoundRobin(Results),
+    RoundRobin(Box<Results>),
     Contest(Box<ContestJournal>),
 }
 
@@ -41,14 +42,15 @@ impl Reading {
         let damaged = || Error::invalid("its entrants cannot be read");
         let mut particulars = Particulars::of_round_robin(header).ok_or_else(damaged)?;
         particulars.planned = header.more.get(TASKS).and_then(Value::as_u64).unwrap_or(0);
-        Ok(Self::RoundRobin(Results { particulars, records: Vec::new() }))
+        Ok(Self::RoundRobin(Box::new(Results { particulars, records: Vec::new() })))
     }
 
     pub fn read(&mut self, item: Item) -> Result<(), Error> {
         match (self, item) {
             (Self::Contest(journal), item) => journal.read(item)?,
             (_, Item::Header(_)) => return Err(Header::second()),
-            (Self::RoundRobin(Results { particulars, .. }), Item::Note(note)) => {
+            (Self::RoundRobin(results), Item::Note(note)) => {
+                let particulars = &mut results.particulars;
                 particulars.planned = note[TASKS].as_u64().unwrap_or(particulars.planned);
             }
             (Self::RoundRobin(results), Item::Game(record)) => {
@@ -61,7 +63,9 @@ impl Reading {
     pub fn finish(self) -> Result<JudgedResults, Error> {
         let mut found = match self {
             Self::Contest(journal) => JudgedResults::of(journal.into_results()),
-            Self::RoundRobin(results) => JudgedResults { results, judgements: Judgements::new() },
+            Self::RoundRobin(results) => {
+                JudgedResults { results: *results, judgements: Judgements::new() }
+            }
         };
         let Results { particulars, records } = &mut found.results;
         // Half a pair shows that more was planned, even where a journal does not say so.

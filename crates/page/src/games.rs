@@ -40,7 +40,7 @@ pub(crate) struct Played {
     /// Its number in the journal.
     id: u64,
     pub seats: [usize; 2],
-    pub start: usize,
+    start: usize,
     #[serde(skip)]
     pub first_mover: usize,
     #[serde(skip)]

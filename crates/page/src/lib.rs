@@ -3,7 +3,6 @@
 
 mod conduct;
 mod games;
-mod twins;
 
 use std::collections::HashMap;
 
@@ -44,7 +43,6 @@ struct Row {
     /// In a match, it has none.
     placing: Option<Placing>,
     conduct: Conduct,
-    twins: Vec<String>,
     remarks: Vec<String>,
     cells: Vec<CrossCell>,
 }
@@ -78,15 +76,18 @@ pub fn results_page(
     let names: Vec<String> = particulars.names.iter().map(|name| shown_name(name)).collect();
     let games = Games::new(names.clone(), records, &seats, judgements)?;
     let conducts = Conduct::of_all(names.len(), records, &games);
-    let twins = twins::find(names.len(), &games.games, records);
+    let mut remarked = particulars.clone();
+    // A contest's results have these remarks already.
+    if particulars.title.is_none() {
+        remarked.remark_on_twins(records);
+    }
     let remarks_on =
-        |id: usize| particulars.remarks.get(&*particulars.names[id]).into_iter().flatten();
+        |id: usize| remarked.remarks.get(&*particulars.names[id]).into_iter().flatten();
     let row = |id: usize| Row {
         id,
         name: names[id].clone(),
         placing: None,
         conduct: conducts[id].clone(),
-        twins: twins[id].iter().map(|&twin| names[twin].clone()).collect(),
         remarks: remarks_on(id)
             .map(|remark| printable(&remark.replacen("it ", "It ", 1)))
             .collect(),

@@ -7,7 +7,7 @@ import stat
 import zipfile
 
 import pytest
-from entries import SMALL_CONTEST, STARTERS, make_contest, picky, python_bot
+from entries import STARTERS, make_contest, picky, python_bot
 from helpers import ROOT, VIRANTS, needs_linux, run, run_json
 
 from virants import virus
@@ -176,6 +176,8 @@ def test_a_failure_is_told_in_the_pupils_own_terms(tmp_path):
             "var result: integer;\nbegin\n  x := 1\nend.",
             "gus.pas(3,3) Error: Identifier",
         ),
+        "joe/main.py": ("print('Hi, PyCharm')", "what was run is main.py, and not bot.py"),
+        "joe/bot.py": (BOT, ""),
         "hal.c": ("int ж;".encode("cp1251"), "save it as UTF-8"),
         "ida.py": (
             python_bot(each_move="assert str(board).count('-2') > str(board).count('-1') / 9"),
@@ -196,21 +198,35 @@ def test_copies_and_users_of_virants_are_marked(tmp_path):
         "bob/mine.py": "# All my own work\n" + dice.replace("(1, 5)", "( 1,5 )"),
         "cat.c": STARTERS["c"],
         "dan.py": BOT + "# import virants",
+        "fay.c": picky(2),
+        "gus.c": picky(2).replace("gain", "profit"),
         "eve.py": "from virants import virus\nvirus.serve('engine:100')",
     }
-    result = virus.contest(make_contest(tmp_path, entries, SMALL_CONTEST), workers=5)
+    result = virus.contest(make_contest(tmp_path, entries, "seed = 1\ntime_limit = 20"), pairs=1)
     assert result.remarks == {
         "ann": ["it has the same source as bob"],
         "bob": ["it has the same source as ann"],
         "eve": ["it uses virants"],
+        "fay": ["it plays identically to gus"],
+        "gus": ["it plays identically to fay"],
     }
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "It uses virants" in page
-    assert "Plays identically" not in page
     assert "eve: it uses virants" in repr(result)
     checked = run_json("check", tmp_path / "entries" / "eve.py", "--time-limit", 20)
     assert checked["sandbox"]
     assert "uses virants" in checked["games"][-1]["warnings"][-1]
+
+
+def test_check_names_a_bot_that_only_passes_and_a_source_saved_as_text(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        python_bot(each_move="return min(range(1, 6), key=lambda it: gain(board, it))")
+    )
+    assert (
+        "never took a cell" in run(VIRANTS, "check", tmp_path / "bot.py", "--time-limit", 20).stdout
+    )
+    text = (tmp_path / "bot.py").rename(tmp_path / "bot.py.txt")
+    assert "its name ends in .txt" in run(VIRANTS, "check", text).stderr
 
 
 def test_check_goes_on_where_it_cannot_sandbox(tmp_path):

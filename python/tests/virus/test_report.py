@@ -58,7 +58,7 @@ def test_names_stay_text_and_only_true_twins_are_flagged(tmp_path):
     pickle.loads(pickle.dumps(result)).save_html(page := tmp_path / "page.html")
     assert "<img" not in page.read_text("utf-8")
     assert data_of(page)["names"] == list(bots)
-    assert page.read_text("utf-8").count("Plays identically to") == 2
+    assert page.read_text("utf-8").count("It plays identically to") == 2
 
 
 @needs_unix

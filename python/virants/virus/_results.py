@@ -132,7 +132,7 @@ class TournamentResult:
     sandbox: bool | None = field(default=None, compare=False, kw_only=True)
     """Whether a `contest` ran in the sandbox."""
     remarks: dict[str, list[str]] = field(default_factory=dict, compare=False, kw_only=True)
-    """In a `contest`, the entries that have another's source or use virants."""
+    """In a `contest`, the entries that have another's source or moves, or use virants."""
     _particulars: Particulars | None = field(default=None, compare=False, kw_only=True)
     _heading: str = field(default="", compare=False, kw_only=True)
     _cells: list[list[str]] | None = field(default=None, compare=False, kw_only=True)

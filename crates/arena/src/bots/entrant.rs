@@ -30,6 +30,7 @@ pub trait Foreign: Send + Sync {
 /// The kinds of bot.
 #[derive(Clone)]
 #[allow(missing_docs)]
+#[allow(clippy::large_enum_variant, reason = "there are few, and games borrow them")]
 pub enum BotKind {
     Builtin(Builtin),
     Engine(Limit, Resources),

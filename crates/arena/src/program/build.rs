@@ -10,7 +10,7 @@ pub struct Build {
     /// Of its files and commands.
     pub digest: String,
     /// What in it may be why it fails a check.
-    pub hint: Option<&'static str>,
+    pub hint: Option<String>,
     /// Whether it needs virants to play.
     pub uses_virants: bool,
     folder: TempDir,

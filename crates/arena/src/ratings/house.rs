@@ -22,7 +22,8 @@ pub fn against_the_house(
     let mut meetings = vec![Vec::new(); is_house.len()];
     for &([one, other], pairs) in results.iter().filter(|(_, pairs)| pairs.count() > 0) {
         for (entry, rival, is_first) in [(one, other, true), (other, one, false)] {
-            let meeting = number(rival).map(|at| Meeting { rival: fixed[at], pairs, is_first });
+            let meeting =
+                number(rival).map(|at| Meeting { rival: fixed[at].value, pairs, is_first });
             meetings[entry].extend(meeting);
         }
     }
@@ -40,7 +41,8 @@ pub fn against_the_house(
 /// An entry's games against one house bot.
 #[derive(Clone)]
 struct Meeting<'a> {
-    rival: Estimate,
+    /// Its rating, which is taken as given.
+    rival: f64,
     pairs: &'a Pairs,
     /// Whether the pairs are counted from the entry's side.
     is_first: bool,
@@ -63,7 +65,7 @@ fn fit(meetings: &[Meeting]) -> Estimate {
     let count = |meeting: &Meeting| meeting.pairs.outcomes().map(|(_, times)| times).sum::<f64>();
     let surplus = |rating: f64| -> f64 {
         let of = |meeting: &Meeting| {
-            let expected = score_of(rating - meeting.rival.value);
+            let expected = score_of(rating - meeting.rival);
             let score = meeting.side(meeting.pairs.score());
             count(meeting) * (score - expected) + prior * (1.0 - 2.0 * expected)
         };
@@ -78,22 +80,17 @@ fn fit(meetings: &[Meeting]) -> Estimate {
 
     let mut curvature = 0.0;
     let mut spread = 0.0;
-    // The house's own errors, each by its weight in the fit, as if they all went one way.
-    let mut below = 0.0;
-    let mut above = 0.0;
     for meeting in meetings {
-        let expected = score_of(value - meeting.rival.value);
+        let expected = score_of(value - meeting.rival);
         let weight = (count(meeting) + 2.0 * prior) * expected * (1.0 - expected);
         curvature += weight;
         spread += meeting.pairs.scores.squares_about(meeting.side(expected));
         spread += prior * (expected.powi(2) + (1.0 - expected).powi(2));
-        below += weight * (meeting.rival.value - meeting.rival.low);
-        above += weight * (meeting.rival.high - meeting.rival.value);
     }
-    let own = 1.96 * ELO_PER_LOGIT * spread.sqrt();
+    let half = 1.96 * ELO_PER_LOGIT * spread.sqrt() / curvature;
     let always = |score: f64| meetings.iter().all(|it| it.side(it.pairs.score()) == score);
-    let low = if always(0.0) { f64::NEG_INFINITY } else { value - own.hypot(below) / curvature };
-    let high = if always(1.0) { f64::INFINITY } else { value + own.hypot(above) / curvature };
+    let low = if always(0.0) { f64::NEG_INFINITY } else { value - half };
+    let high = if always(1.0) { f64::INFINITY } else { value + half };
     Estimate { value, low, high }
 }
 

@@ -10,7 +10,12 @@ use crate::{Figures, Forfeits, HouseScore, MatchReport, Placing, TournamentRepor
 
 /// A figure with its sign, or a dash if there were no games to make it from.
 fn signed(value: f64, decimals: usize) -> String {
-    if value.is_nan() { "-".into() } else { format!("{value:+.decimals$}") }
+    let text = format!("{value:+.decimals$}");
+    match text.trim_matches(['-', '0', '.']) {
+        "NaN" => "-".into(),
+        "" => text.replace('-', "+"),
+        _ => text,
+    }
 }
 
 fn percent(share: f64) -> String {

@@ -72,7 +72,7 @@ impl CheckFlags {
         }
         let mut games = check(&entrant, &game, self.time_limit, &interrupt::cancel()?)?;
         let never_moved = games.iter().any(|game| game.fault.is_some() && game.moves == 0);
-        let hint = build.and_then(|build| build.hint).filter(|_| never_moved);
+        let hint = build.and_then(|build| build.hint.as_deref()).filter(|_| never_moved);
         let remark = build.filter(|build| build.uses_virants).map(|_| USES_VIRANTS);
         let last = games.last_mut().expect("it has played");
         last.warnings.extend(hint.into_iter().chain(remark).map(String::from));

@@ -4,7 +4,7 @@ use std::time::Duration;
 use clap::Args;
 use virants_arena::protocol::{self, TIME_LIMIT};
 use virants_arena::{Briefing, Record, variables};
-use virants_base::text::printable;
+use virants_base::text::{printable, shown_name};
 use virants_contest::FoundGame;
 use virants_draw::terminal;
 use virants_virus::text::game_file;
@@ -88,7 +88,8 @@ fn show_input(game: &Game, seat: Player, record: Option<&Record>) -> Result {
         // A record does not keep the time limit.
         let known = variables.iter().filter(|(name, _)| *name != variables::TIME_LIMIT);
         let settings: Vec<String> = known.map(|(name, value)| format!("{name}={value}")).collect();
-        explain(&format!("Its variables were: {}", settings.join(" ")));
+        let name = shown_name(&record.bots[seat.index()]);
+        explain(&format!("This was sent to {name}, whose variables were: {}", settings.join(" ")));
     }
     show(protocol::input(game, seat))
 }

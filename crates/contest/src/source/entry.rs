@@ -29,6 +29,12 @@ pub fn is_code(path: &str, table: &Languages) -> bool {
     split(path).1 == OWN_COMMANDS || table.values().any(|language| language.claims(path))
 }
 
+/// Why a source cannot be built that an editor has saved as text.
+pub fn saved_as_text(name: &str, table: &Languages) -> Option<String> {
+    let proper = name.strip_suffix(".txt").filter(|proper| is_code(proper, table))?;
+    Some(format!("its name ends in .txt: rename it to {proper}"))
+}
+
 pub struct Source {
     pub files: Files,
     /// The folder that all the files are in, with its last slash. The program runs there.
@@ -180,8 +186,15 @@ impl Source {
     }
 
     /// What may be why it makes no move.
-    pub fn start_hint(&self) -> Option<&'static str> {
-        self.code().find_map(|(path, text)| hints::for_start(path, &text))
+    pub fn start_hint(&self) -> Option<String> {
+        let Placeholders { main_source, passed_over, .. } = &self.placeholders;
+        let choice = main_source.as_ref().zip(passed_over.as_ref()).map(|(main, other)| {
+            format!("what was run is {}, and not {other}", &main["./".len()..])
+        });
+        self.code()
+            .find_map(|(path, text)| hints::for_start(path, &text))
+            .map(Into::into)
+            .or(choice)
     }
 
     pub fn write_to(&self, folder: &Path) -> Result<(), Error> {

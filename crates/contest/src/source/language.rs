@@ -70,6 +70,8 @@ pub struct Placeholders {
     pub sources: Vec<String>,
     pub main_source: Option<String>,
     pub class: Option<String>,
+    /// Another program in it, which is not run.
+    pub passed_over: Option<String>,
     /// Whether a folder has the name that the program would have.
     pub has_folder_called_bot: bool,
 }

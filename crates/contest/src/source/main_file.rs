@@ -81,6 +81,7 @@ pub(super) fn choose(sources: &Sources) -> Result<Placeholders, String> {
             .collect(),
         main_source: main.map(|path| format!("./{path}")),
         class: chosen.and_then(|it| it.class.clone()),
+        passed_over: rivals.first().map(|&path| path.into()),
         ..Placeholders::default()
     })
 }

@@ -10,7 +10,7 @@ mod litter;
 mod main_file;
 mod tokens;
 
-pub use entry::{Source, is_code};
+pub use entry::{Source, is_code, saved_as_text};
 pub use files::{MAX_FILES, is_zip};
 pub use java::main_classes;
 pub use language::{Languages, Recipe, STOCK, STOCK_TABLE, parse_table};
