@@ -8,6 +8,7 @@ mod host;
 mod interrupt;
 mod outcome;
 mod screen;
+mod statistics;
 mod virus_bot;
 
 use std::ffi::OsString;

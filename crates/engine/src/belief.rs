@@ -94,8 +94,12 @@ impl Solver {
             if open.is_empty() {
                 return Ok(());
             }
-            if let Some(denied) = self.ask(&open, Caution::after(belief.reversals), known, clock)? {
-                belief.retreat(denied);
+            match self.ask(&open, Caution::after(belief.reversals), known, clock)? {
+                Some(denied) => {
+                    clock.statistics.failed_questions += 1;
+                    belief.retreat(denied);
+                }
+                None => clock.statistics.proved_questions += 1,
             }
         }
     }

@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use crate::{EngineError, Limit};
+use crate::{Activity, EngineError, Limit, Spent, Statistics};
 
 /// Called on the caller's thread about every 20 ms, with the nodes so far. `Break` ends the work.
 pub type Watcher<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
@@ -63,10 +63,16 @@ impl Sighting {
     }
 }
 
+pub(crate) struct Mark {
+    nodes: u64,
+    time: Instant,
+}
+
 /// Counts one thread's nodes and tells it when to stop.
 pub(crate) struct Clock<'a> {
     pub nodes: u64,
     pub node_limit: u64,
+    pub statistics: Statistics,
     /// How many threads the search may use.
     pub threads: usize,
     /// Another thread's work, whose end stops this one.
@@ -96,6 +102,7 @@ impl<'a> Clock<'a> {
         Self {
             nodes: 0,
             node_limit,
+            statistics: Statistics::default(),
             threads,
             assisting: None,
             allowance: None,
@@ -131,6 +138,18 @@ impl<'a> Clock<'a> {
             || self.allowance.as_ref().is_some_and(|allowance| allowance.spend(unreported))
             || self.assisting.as_ref().is_some_and(Sighting::is_over);
         if stopped { Err(Stopped) } else { Ok(()) }
+    }
+
+    /// The start of some work that is to be [charged](Self::charge).
+    pub fn mark(&self) -> Mark {
+        Mark { nodes: self.nodes, time: Instant::now() }
+    }
+
+    /// Puts all since a mark down to an activity, and tells how many nodes that was.
+    pub fn charge(&mut self, activity: Activity, since: Mark) -> u64 {
+        let nodes = self.nodes - since.nodes;
+        self.statistics.charge(activity, Spent { nodes, time: since.time.elapsed() });
+        nodes
     }
 
     fn nodes_left(&self) -> u64 {

@@ -9,7 +9,7 @@ use crate::clock::Clock;
 use crate::lookahead::guess;
 use crate::solve::{GUESS_NODES, check_ending};
 use crate::solver::{Known, Solver, expected_nodes};
-use crate::{Aim, Bounds, EngineError, Proof, SolveOptions, Watcher};
+use crate::{Aim, Bounds, EngineError, Proof, SolveOptions, Statistics, Watcher};
 
 /// What a solve proved of each color.
 #[derive(Clone, Debug)]
@@ -26,6 +26,8 @@ pub struct MoveSolutions {
     pub time: Duration,
     /// If they were asked for, one for each different move. They have not been checked.
     pub proofs: Vec<Proof>,
+    /// Where the nodes and the time went.
+    pub statistics: Statistics,
 }
 
 /// The share of a position's expected cost that goes to guessing its lead, and the most nodes.
@@ -99,7 +101,15 @@ pub fn solve_moves(
     let merit = |color: &Color| (after[color.index()].for_player(mover).0, gains[color.index()]);
     let best = Color::ALL.into_iter().rev().max_by_key(merit).expect("there are five colors");
     let bounds = best_of(after, mover);
-    Ok(MoveSolutions { after, bounds, best, nodes: clock.nodes, time: start.elapsed(), proofs })
+    Ok(MoveSolutions {
+        after,
+        bounds,
+        best,
+        nodes: clock.nodes,
+        time: start.elapsed(),
+        proofs,
+        statistics: clock.statistics,
+    })
 }
 
 /// The bounds of a position in which a player chooses among these.

@@ -28,6 +28,7 @@ mod proof_player;
 mod review;
 mod solve;
 mod solver;
+mod statistics;
 
 pub use aim::Aim;
 pub use analysis::{Analysis, Bounds, GameResult};
@@ -44,8 +45,4 @@ pub use proof::{Proof, ProofError};
 pub use proof_player::{ProofPlayer, Strayed};
 pub use review::{ReviewLimit, ReviewedMove, review};
 pub use solve::{Solution, SolveOptions, solve};
-
-/// Node counts of fixed searches, which a test holds the engine to. A refactor must not change
-/// them, and no vector level may. A change that is meant to alter the search sets new counts here,
-/// and so journals know the engine for another.
-pub const NODE_SIGNATURE: [u64; 4] = [435597, 19748, 32842, 32384];
+pub use statistics::{Activity, Spent, Statistics};

@@ -3,6 +3,7 @@
 use virants_virus::vector::{Bits, Simd};
 use virants_virus::{Capture, Color, Game, Position, dispatch};
 
+use crate::Activity;
 use crate::clock::{Clock, Stopped};
 use crate::estimate::{CELL, Estimator, INFINITY, Settled, is_limit_near, lead_near_limit};
 use crate::key::{Key, Topic};
@@ -48,7 +49,11 @@ pub(crate) fn guess(game: &Game, share: f64, nodes: u64, clock: &mut Clock) -> G
 impl ScoreTable {
     /// The same as [`guess`], but it goes on from what earlier ones found.
     pub fn guess(&mut self, game: &Game, share: f64, nodes: u64, clock: &mut Clock) -> Guess {
-        clock.within_share(share, |clock| clock.within(nodes, |clock| self.look_ahead(game, clock)))
+        let mark = clock.mark();
+        let look_ahead = |clock: &mut Clock| self.look_ahead(game, clock);
+        let guess = clock.within_share(share, |clock| clock.within(nodes, look_ahead));
+        clock.charge(Activity::Guess, mark);
+        guess
     }
 
     /// Looks ahead until the clock stops. One ply is always finished, so there is always a move.

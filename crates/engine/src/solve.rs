@@ -9,7 +9,7 @@ use crate::belief::Hint;
 use crate::clock::Clock;
 use crate::lookahead::guess;
 use crate::solver::{Keep, Known, Solver};
-use crate::{Aim, Bounds, EngineError, Limit, Proof, Resources, Watcher};
+use crate::{Aim, Bounds, EngineError, Limit, Proof, Resources, Statistics, Watcher};
 
 /// What to solve for, and with what.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -46,6 +46,8 @@ pub struct Solution {
     pub time: Duration,
     /// If one was asked for. It has not been checked.
     pub proof: Option<Proof>,
+    /// Where the nodes and the time went.
+    pub statistics: Statistics,
 }
 
 /// Nodes for the look ahead that picks the first question.
@@ -97,6 +99,7 @@ pub fn solve(
         nodes: clock.nodes,
         time: start.elapsed(),
         proof,
+        statistics: clock.statistics,
     })
 }
 

@@ -15,6 +15,7 @@ use crate::files::keep_inputs;
 use crate::flags::{PositionFlags, ResourceFlags, RuleFlags, seconds};
 use crate::outcome::Result;
 use crate::screen::{progress_bar, show, show_json};
+use crate::statistics;
 
 #[derive(Args)]
 pub struct SolveFlags {
@@ -37,6 +38,9 @@ pub struct SolveFlags {
     /// Write a proof of the result, for `virants verify`
     #[arg(long, value_name = "OUT")]
     proof: Option<PathBuf>,
+    /// Also print the nodes and the time of each phase of the search
+    #[arg(long)]
+    stats: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -76,16 +80,42 @@ impl SolveFlags {
     }
 
     fn report(&self, game: &Game, solution: &Solution) -> Result {
-        if self.json { show_json(&as_json(solution)) } else { show(as_text(game, solution)) }
+        match self.json {
+            true => show_json(&self.as_json(solution)),
+            false => show(as_text(game, solution) + &self.statistics_text(solution)),
+        }
+    }
+
+    fn as_json(&self, solution: &Solution) -> Value {
+        let &Solution { bounds: bounds @ Bounds { low, high }, best, nodes, time, .. } = solution;
+        let mut all = json!({
+            "result": bounds.result(), "move": best.map(Color::digit), "low": low, "high": high,
+            "nodes": nodes, "seconds": time.as_secs_f64(),
+        });
+        if self.stats {
+            all["stats"] = statistics::as_json(&solution.statistics);
+        }
+        all
+    }
+
+    fn statistics_text(&self, solution: &Solution) -> String {
+        if self.stats { statistics::as_text(&solution.statistics) } else { String::new() }
     }
 
     fn report_moves(&self, game: &Game, found: &MoveSolutions) -> Result {
         let &MoveSolutions { after, bounds, best, nodes, time, .. } = found;
-        let solution = Solution { bounds, best: Some(best), nodes, time, proof: None };
+        let solution = Solution {
+            bounds,
+            best: Some(best),
+            nodes,
+            time,
+            proof: None,
+            statistics: found.statistics.clone(),
+        };
         let rows =
             Color::ALL.map(|color| (color, game.gains()[color.index()], after[color.index()]));
         if self.json {
-            let mut all = as_json(&solution);
+            let mut all = self.as_json(&solution);
             let row = |(color, gain, bounds): (Color, u16, Bounds)| {
                 json!({
                     "color": color.digit(), "gain": gain, "result": bounds.result(),
@@ -98,16 +128,8 @@ impl SolveFlags {
         let line = |(color, gain, bounds): (Color, u16, Bounds)| {
             format!("  {} {color:6} takes {gain:3}  {}\n", color.digit(), bounds.verdict())
         };
-        show(as_text(game, &solution) + &rows.map(line).concat())
+        show(as_text(game, &solution) + &rows.map(line).concat() + &self.statistics_text(&solution))
     }
-}
-
-fn as_json(solution: &Solution) -> Value {
-    let &Solution { bounds: bounds @ Bounds { low, high }, best, nodes, time, .. } = solution;
-    json!({
-        "result": bounds.result(), "move": best.map(Color::digit), "low": low, "high": high,
-        "nodes": nodes, "seconds": time.as_secs_f64(),
-    })
 }
 
 fn as_text(game: &Game, solution: &Solution) -> String {

@@ -8,6 +8,7 @@ use super::outline::{Appraisal, Draft, ProveLemma};
 use super::search::{Advice, Attempt, Searcher, decide, need, opposing_goal};
 use super::strategy::Strategy;
 use super::workers::{SearchJob, Workers};
+use crate::Activity;
 use crate::clock::Stopped;
 
 /// Can `player` force a lead of `goal`?
@@ -32,7 +33,7 @@ impl Question<'_> {
 
     /// Each side's goal, as a lemma.
     pub(super) fn roots(&self, workers: &mut Workers) -> Result<ByPlayer<Appraisal>, Stopped> {
-        workers.run(&StateLemmas(*self))
+        workers.run(Activity::Guess, &StateLemmas(*self))
     }
 
     /// The side that reaches its goal in the game without a move limit, and its strategy, by the
@@ -48,7 +49,7 @@ impl Question<'_> {
             let side = if costs[!player] < costs[player] { !player } else { player };
             let root = &roots[side];
             let budget = workers.tuning.side_patience * costs[!side];
-            match workers.run(&ProveLemma { appraisal: *root, budget })? {
+            match workers.run(Activity::Race, &ProveLemma { appraisal: *root, budget })? {
                 Attempt::Found(strategy) => return Ok((side, strategy.filling(root.fill))),
                 Attempt::Costs(cost) => costs[side] = cost,
             }
@@ -61,7 +62,7 @@ impl Question<'_> {
         &self,
         workers: &mut Workers,
     ) -> Result<(Player, Strategy), Stopped> {
-        workers.run(&DecideLiterally(*self))
+        workers.run(Activity::Literal, &DecideLiterally(*self))
     }
 }
 

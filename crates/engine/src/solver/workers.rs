@@ -13,7 +13,7 @@ use super::strategy::StrategyWriter;
 use super::tuning::{SOLO_NODES, Tuning};
 use crate::clock::{Clock, Stopped};
 use crate::estimate::Estimator;
-use crate::unwatched;
+use crate::{Activity, unwatched};
 
 /// A piece of search. It may be stopped and begun again.
 pub(super) trait SearchJob {
@@ -31,6 +31,8 @@ pub(super) trait Agenda: Send {
     fn take(&mut self) -> Option<Self::Task>;
 
     fn is_done(&self) -> bool;
+
+    fn activity(task: &Self::Task) -> Activity;
 
     /// Takes a task back, with its output unless it was stopped. Gives `None` if the store is full.
     fn hand_in(
@@ -52,10 +54,13 @@ pub(super) struct Workers<'a, 'w> {
 
 impl Workers<'_, '_> {
     /// Does a job on this thread.
-    pub fn run<J: SearchJob>(&mut self, job: &J) -> Result<J::Output, Stopped> {
+    pub fn run<J: SearchJob>(&mut self, activity: Activity, job: &J) -> Result<J::Output, Stopped> {
         loop {
             let stint = self.stint(u64::MAX, |crew, writer, clock| {
-                dispatch!(simd => job.run(&mut crew.searcher(simd, writer, clock)))
+                let mark = clock.mark();
+                let output = dispatch!(simd => job.run(&mut crew.searcher(simd, writer, clock)));
+                clock.charge(activity, mark);
+                output
             });
             if let Ok(output) = stint? {
                 return Ok(output);
@@ -133,7 +138,7 @@ impl<'a> Crew<'a> {
                     let watcher = &mut unwatched;
                     let mut clock = Clock::limited(None, 1, watcher);
                     clock.sharing(allowance, |clock| self.work(desk, writer, clock));
-                    (clock.nodes, clock.is_halted())
+                    (clock.nodes, clock.is_halted(), clock.statistics)
                 };
                 // If the system refuses a thread, the others do its share.
                 std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, help).ok()
@@ -141,8 +146,10 @@ impl<'a> Crew<'a> {
             let helpers: Vec<_> = (1..threads).filter_map(start).collect();
             clock.sharing(&allowance, |clock| self.work(desk, writer, clock));
             for helper in helpers {
-                let (nodes, is_halted) = helper.join().expect("a search does not panic");
+                let (nodes, is_halted, statistics) =
+                    helper.join().expect("a search does not panic");
                 clock.nodes += nodes;
+                clock.statistics.merge(&statistics);
                 if is_halted {
                     clock.halt();
                 }
@@ -150,13 +157,13 @@ impl<'a> Crew<'a> {
         })
     }
 
-    fn work(self, desk: &Desk<impl Agenda>, writer: StrategyWriter, clock: &mut Clock) {
+    fn work<A: Agenda>(self, desk: &Desk<A>, writer: StrategyWriter, clock: &mut Clock) {
         dispatch!(simd => {
             let mut searcher = self.searcher(simd, writer, clock);
             while let Ok(Some(task)) = desk.wait_for_task(searcher.clock) {
-                let nodes_before = searcher.clock.nodes;
+                let mark = searcher.clock.mark();
                 let output = task.run(&mut searcher).ok();
-                let nodes = searcher.clock.nodes - nodes_before;
+                let nodes = searcher.clock.charge(A::activity(&task), mark);
                 if desk.lock().hand_in(task, output, nodes, &mut searcher.writer).is_none() {
                     searcher.clock.halt();
                 }

@@ -57,13 +57,20 @@ impl OutlineCache {
             keeps_joins: workers.shared.keeps_joins(),
         };
         let mut turns = Turns::new(roots, &mut self.outlines, self.rival.as_mut(), means);
-        if workers.share(&mut turns).is_err() {
-            self.prospect = turns.prospect();
+        let shared = workers.share(&mut turns);
+        let (standing, ended, prospect) = (turns.standing, turns.ended(), turns.prospect());
+        let statistics = &mut workers.clock.statistics;
+        statistics.peak_lemmas =
+            statistics.peak_lemmas.max(self.outlines.iter().map(Outline::lemmas).sum());
+        if shared.is_err() {
+            self.prospect = prospect;
             return Err(Stopped);
         }
-        let standing = turns.standing;
-        let at = turns.ended().expect("the work is done");
+        let at = ended.expect("the work is done");
         let outline = self.outlines.remove(at);
+        if outline.has_failed() {
+            statistics.failed_nodes += outline.progress().1;
+        }
         let strategy = match standing {
             Standing::Proved(strategy) => Some(strategy),
             Standing::Trying(_) if !outline.has_failed() => {

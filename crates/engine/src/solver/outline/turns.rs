@@ -8,7 +8,8 @@ use super::expand::Assist;
 use super::layout::Outline;
 use super::rival::{Rival, RivalTurn, Standing};
 use super::schedule::Means;
-use super::task::{Report, Task};
+use super::task::{Report, Task, Work};
+use crate::Activity;
 use crate::clock::Stopped;
 use crate::solver::search::Searcher;
 use crate::solver::strategy::StrategyWriter;
@@ -102,6 +103,15 @@ impl Agenda for Turns<'_> {
 
     fn is_done(&self) -> bool {
         self.ended().is_some()
+    }
+
+    fn activity(turn: &Turn) -> Activity {
+        match turn {
+            Turn::Outline(_, Task { work: Work::Join(_), .. }) => Activity::Join,
+            Turn::Outline(_, Task { work: Work::Prove(_), .. }) => Activity::Leaves,
+            Turn::Rival(_) => Activity::Rival,
+            _ => Activity::Expand,
+        }
     }
 
     fn hand_in(

@@ -58,6 +58,7 @@ pub(super) fn sharpen<S: Simd>(
     }
     let nodes = std::mem::take(&mut estimator.visited);
     searcher.clock.nodes += nodes;
+    searcher.clock.statistics.shallow_nodes += nodes;
     searcher.tables.large.update(key, nodes, |entry| *entry = leads);
     leads
 }
