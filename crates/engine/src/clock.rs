@@ -1,6 +1,6 @@
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use crate::{Activity, EngineError, Limit, Spent, Statistics};
@@ -43,26 +43,6 @@ impl Drop for LastCall<'_> {
     }
 }
 
-/// Tells other threads that some work is still going on, until it is dropped.
-#[derive(Default)]
-pub(crate) struct Underway(Arc<()>);
-
-/// Their view of it.
-#[derive(Clone, Debug)]
-pub(crate) struct Sighting(Weak<()>);
-
-impl Underway {
-    pub fn sighting(&self) -> Sighting {
-        Sighting(Arc::downgrade(&self.0))
-    }
-}
-
-impl Sighting {
-    pub fn is_over(&self) -> bool {
-        self.0.strong_count() == 0
-    }
-}
-
 pub(crate) struct Mark {
     nodes: u64,
     time: Instant,
@@ -75,8 +55,6 @@ pub(crate) struct Clock<'a> {
     pub statistics: Statistics,
     /// How many threads the search may use.
     pub threads: usize,
-    /// Another thread's work, whose end stops this one.
-    pub assisting: Option<Sighting>,
     allowance: Option<Allowance>,
     /// The nodes that it has taken from that.
     reported: u64,
@@ -104,7 +82,6 @@ impl<'a> Clock<'a> {
             node_limit,
             statistics: Statistics::default(),
             threads,
-            assisting: None,
             allowance: None,
             reported: 0,
             next_check: NODES_PER_CHECK,
@@ -135,8 +112,7 @@ impl<'a> Clock<'a> {
             || self.interrupted
             || self.nodes >= self.node_limit
             || self.deadline.is_some_and(|deadline| now >= deadline)
-            || self.allowance.as_ref().is_some_and(|allowance| allowance.spend(unreported))
-            || self.assisting.as_ref().is_some_and(Sighting::is_over);
+            || self.allowance.as_ref().is_some_and(|allowance| allowance.spend(unreported));
         if stopped { Err(Stopped) } else { Ok(()) }
     }
 

@@ -5,7 +5,7 @@
 //! - this file and `known`: ask questions, and hold the answers against the move limit;
 //! - `question`: one yes-or-no question, and its answer without an outline;
 //! - `outline`: lays a large strategy out breadth first, and joins similar lines;
-//! - `workers` and `shared`: threads, and the memory that they share;
+//! - `workers` and `shared`: stints of search, and the memory that threads share;
 //! - `search`: the depth-first AND/OR search, exact or as a sketch;
 //! - `strategy`: how a strategy is stored, played, and written as a proof;
 //! - `tuning` and `memory`.
@@ -24,7 +24,7 @@ use arrayvec::ArrayVec;
 use virants_virus::{Board, Color, Game, Player, Rules};
 
 pub(crate) use known::Known;
-use outline::{OutlineCache, Rival};
+use outline::{Rival, Scheduler};
 pub(crate) use question::Question;
 pub(crate) use search::{Caution, expected_nodes, opposing_goal};
 use shared::SharedMemory;
@@ -56,7 +56,7 @@ pub(crate) struct Solver {
     rules: Rules,
     tuning: Tuning,
     shared: SharedMemory,
-    outlines: OutlineCache,
+    scheduler: Scheduler,
 }
 
 impl Solver {
@@ -84,7 +84,7 @@ impl Solver {
             rules: game.rules(),
             tuning,
             shared: SharedMemory::new(half, store)?,
-            outlines: OutlineCache::new(half, rival),
+            scheduler: Scheduler::new(half, rival),
         })
     }
 
@@ -98,13 +98,13 @@ impl Solver {
 
     /// Lets the large table and the outlines go, when only plans that were made here are still needed.
     pub fn retire(&mut self) -> Result<(), EngineError> {
-        self.outlines.clear();
+        self.scheduler.clear();
         self.shared.drop_table()
     }
 
     /// The move with which the mover's proof would have begun, if the latest question was stopped.
     pub fn prospect(&self) -> Option<Color> {
-        self.outlines.prospect
+        self.scheduler.prospect()
     }
 
     /// Carries a plan that was made here to a later position.
@@ -131,15 +131,16 @@ impl Solver {
         let first = questions[0];
         let game = first.game;
         assert!(self.serves(game), "a table serves one board and one set of rules");
-        self.shared.fills_large_table = known.limit_binds || self.outlines.rival.is_some();
-        self.outlines.prospect = None;
+        self.shared.fills_large_table = known.limit_binds || self.scheduler.rival.is_some();
+        self.scheduler.set_aside();
         let workers = &mut Workers { game, tuning: &self.tuning, shared: &mut self.shared, clock };
         if known.limit_binds {
             let (winner, strategy) = first.decide_literally(workers)?;
             known.learn(game, winner, Plan::literal(game, first.goal_of(winner), strategy));
             return Ok((winner != first.player).then_some(first));
         }
-        let (question, proof) = ask_without_limit(questions, caution, &mut self.outlines, workers)?;
+        let (question, proof) =
+            ask_without_limit(questions, caution, &mut self.scheduler, workers)?;
         let Some((winner, strategy)) = proof else { return Ok(Some(question)) };
         match within_limit(game, winner, question.cells_of(winner), strategy) {
             Some(plan) => known.learn(game, winner, plan),
@@ -153,7 +154,7 @@ impl Solver {
 fn ask_without_limit<'a>(
     questions: &[Question<'a>],
     caution: Caution,
-    outlines: &mut OutlineCache,
+    scheduler: &mut Scheduler,
     workers: &mut Workers,
 ) -> Result<(Question<'a>, Option<(Player, Strategy)>), Stopped> {
     let first = questions[0];
@@ -165,7 +166,7 @@ fn ask_without_limit<'a>(
     for other in &questions[1..] {
         roots.push(other.roots(workers)?[other.player]);
     }
-    let (at, strategy) = outlines.attempt(&roots, caution, workers)?;
+    let (at, strategy) = outline::attempt(scheduler, &roots, caution, workers)?;
     let question = questions[at];
     Ok((question, strategy.map(|strategy| (question.player, strategy.filling(roots[at].fill)))))
 }

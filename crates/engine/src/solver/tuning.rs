@@ -93,7 +93,7 @@ pub const REPLY_CELLS: i32 = 200;
 pub const HEAD_START_NODES: i64 = 20_000;
 /// Its nodes for each of the outlines' from then on, and how many it takes at a time.
 pub const RIVAL_SHARE: i64 = 4;
-pub const RIVAL_TURN_NODES: u64 = 8192;
+pub const RIVAL_TASK_NODES: u64 = 8192;
 
 // Threads.
 

@@ -6,7 +6,7 @@ use virants_virus::vector::Simd;
 
 use super::appraisal::{Appraisal, appraise};
 use super::lemma::Lemma;
-use crate::clock::{Sighting, Stopped};
+use crate::clock::Stopped;
 use crate::key::Key;
 use crate::solver::search::{AndOr, Attempt, Caution, Searcher, Sketch, Suggestion, Target};
 use crate::solver::workers::SearchJob;
@@ -61,24 +61,6 @@ impl ExpandLemma {
         let position = lemma.draft(searcher.estimator.simd).position;
         let search = AndOr { searcher, mode: sketch };
         search.start(&position, lemma.proving, lemma.goal(), self.budget, *advice)
-    }
-}
-
-/// Help with an expansion that another thread is making: the same sketch from the other end. All
-/// that it yields is in the table.
-pub(super) struct Assist {
-    pub job: ExpandLemma,
-    pub task: Sighting,
-}
-
-impl Assist {
-    #[inline(always)]
-    pub fn run<S: Simd>(&self, searcher: &mut Searcher<S>) {
-        let mut sketch = Sketch::new(self.job.caution);
-        sketch.is_backward = true;
-        searcher.clock.assisting = Some(self.task.clone());
-        let _ = self.job.ask(searcher, &mut sketch);
-        searcher.clock.assisting = None;
     }
 }
 

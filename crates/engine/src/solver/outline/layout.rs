@@ -5,12 +5,12 @@ use virants_virus::Color;
 
 use super::appraisal::{Appraisal, ProveLemma};
 use super::assemble::assemble;
-use super::expand::{Assist, ExpandLemma, Expansion, MergedReply, Retraction};
+use super::expand::{ExpandLemma, Expansion, MergedReply, Retraction};
 use super::graph::{Branch, Graph, Id, ROOT, Status};
 use super::joins::{Family, JoinLemmas};
-use super::schedule::{Batch, Means, Schedule};
-use super::task::{Report, Task, Work};
-use crate::clock::{Sighting, Underway};
+use super::queues::{Means, Queues};
+use super::task::{Outcome, Task};
+use crate::Activity;
 use crate::key::Key;
 use crate::solver::search::{Attempt, Caution};
 use crate::solver::strategy::{Strategy, StrategyWriter};
@@ -21,10 +21,8 @@ pub(super) struct Outline {
     graph: Graph,
     /// The depth keeps the graph free of cycles, since a join can make cells open again.
     ids: FxHashMap<(Key, u16), Id>,
-    schedule: Schedule,
+    queues: Queues,
     caution: Caution,
-    /// The last lemma of each expanding task that nobody assists yet.
-    unassisted: Vec<(Id, Sighting)>,
     /// The work that has gone into it.
     nodes: u64,
 }
@@ -32,16 +30,9 @@ pub(super) struct Outline {
 impl Outline {
     pub fn new(root: Appraisal, caution: Caution) -> Self {
         let mut graph = Graph::new(root);
-        let mut schedule = Schedule::default();
-        schedule.admit(&mut graph);
-        Self {
-            graph,
-            ids: FxHashMap::default(),
-            schedule,
-            caution,
-            unassisted: Vec::new(),
-            nodes: 0,
-        }
+        let mut queues = Queues::default();
+        queues.admit(&mut graph);
+        Self { graph, ids: FxHashMap::default(), queues, caution, nodes: 0 }
     }
 
     pub fn is_for(&self, root: &Appraisal, caution: Caution) -> bool {
@@ -54,7 +45,7 @@ impl Outline {
 
     /// Whether only leaves are left, which seldom fail; and the work so far.
     pub fn progress(&self) -> (bool, u64) {
-        (self.schedule.has_only_leaves(), self.nodes)
+        (self.queues.has_only_leaves(), self.nodes)
     }
 
     /// The root's move, if the prover has it and the outline has got that far.
@@ -70,7 +61,7 @@ impl Outline {
     }
 
     pub fn has_ended(&self) -> bool {
-        self.has_failed() || self.schedule.is_empty()
+        self.has_failed() || self.queues.is_empty()
     }
 
     /// The strategy of one that has ended without failing. It gives `None` if the store is full.
@@ -78,39 +69,31 @@ impl Outline {
         assemble(&self.graph, writer)
     }
 
-    pub fn take(&mut self, means: Means) -> Option<Task> {
-        let batch = self.schedule.next(&mut self.graph, means)?;
+    /// `room` is for how many more lemmas there is memory.
+    pub fn take(&mut self, means: Means, room: usize) -> Option<Task> {
+        let (activity, ids) = self.queues.next(&mut self.graph, means, room)?;
         let graph = &self.graph;
-        let (depth, work, ids) = match batch {
-            Batch::Join(depth, ids) => {
+        Some(match activity {
+            Activity::Join => {
                 let lemmas = ids.iter().map(|&id| (id, *graph.appraisal(id))).collect();
-                let Means { keeps_joins, .. } = means;
-                let job = JoinLemmas { lemmas, caution: self.caution, keeps_joins };
-                (Some(depth), Work::Join(job), ids)
+                Task::Join(
+                    ids,
+                    JoinLemmas { lemmas, caution: self.caution, keeps_joins: means.keeps_joins },
+                )
             }
-            Batch::Expand(depth, ids) => {
-                let jobs = ids.iter().map(|&id| self.expansion_job(id));
-                (Some(depth), Work::Expand(jobs.collect()), ids)
+            Activity::Expand => {
+                let jobs = ids.iter().map(|&id| self.expansion_job(id)).collect();
+                Task::Expand(ids, jobs)
             }
-            Batch::Prove(ids) => {
+            _ => {
                 let job = |&id: &Id| ProveLemma {
                     appraisal: *graph.appraisal(id),
                     budget: graph[id].budget,
                 };
-                (None, Work::Prove(ids.iter().map(job).collect()), ids)
+                let jobs = ids.iter().map(job).collect();
+                Task::Prove(ids, jobs)
             }
-        };
-        let task = Task { depth, ids, work, underway: Underway::default() };
-        if let (Work::Expand(_), Some(&last)) = (&task.work, task.ids.last()) {
-            self.unassisted.push((last, task.underway.sighting()));
-        }
-        Some(task)
-    }
-
-    /// Something to do for a thread that would have to wait.
-    pub fn assist(&mut self) -> Option<Assist> {
-        let (id, task) = self.unassisted.pop()?;
-        Some(Assist { job: self.expansion_job(id), task })
+        })
     }
 
     fn expansion_job(&self, id: Id) -> ExpandLemma {
@@ -133,27 +116,29 @@ impl Outline {
     /// Whatever a task left undone is queued again. It gives `None` if the store is full.
     pub fn hand_in(
         &mut self,
-        task: Task,
-        report: Option<Report>,
+        task: &Task,
+        outcome: Outcome,
         nodes: u64,
         writer: &mut StrategyWriter,
     ) -> Option<()> {
         self.nodes += nodes;
-        let entered = report.map_or(Some(()), |report| self.enter(&task.ids, report, writer));
-        self.unassisted.retain(|(id, _)| task.ids.last() != Some(id));
-        task.ids.into_iter().for_each(|id| self.graph.give_back(id));
-        self.schedule.finish(task.depth);
-        self.schedule.admit(&mut self.graph);
+        let ids = task.ids();
+        let entered = self.enter(ids, outcome, writer);
+        ids.iter().for_each(|&id| self.graph.give_back(id));
+        let is_of_a_layer = task.activity() != Activity::Leaves;
+        self.queues.finish(is_of_a_layer.then(|| self.graph[ids[0]].depth));
+        self.queues.admit(&mut self.graph);
         entered
     }
 
-    fn enter(&mut self, ids: &[Id], report: Report, writer: &mut StrategyWriter) -> Option<()> {
-        match report {
-            Report::Joined(families) => {
+    fn enter(&mut self, ids: &[Id], outcome: Outcome, writer: &mut StrategyWriter) -> Option<()> {
+        match outcome {
+            Outcome::Joined(None) | Outcome::Rival(_) => {}
+            Outcome::Joined(Some(families)) => {
                 ids.iter().for_each(|&id| self.graph[id].joinable = false);
                 families.into_iter().try_for_each(|family| self.cover(family, writer))?;
             }
-            Report::Expanded(attempts) => {
+            Outcome::Expanded(attempts) => {
                 for (&id, attempt) in ids.iter().zip(attempts) {
                     let status = match attempt {
                         Attempt::Found(expansion) => Status::Expanded(self.branch(id, expansion)),
@@ -163,7 +148,7 @@ impl Outline {
                     self.graph.set(id, status);
                 }
             }
-            Report::Proved(attempts) => {
+            Outcome::Proved(attempts) => {
                 for (&id, attempt) in ids.iter().zip(attempts) {
                     let status = match attempt {
                         Attempt::Found(strategy) => Status::Proved(strategy),

@@ -7,18 +7,19 @@
 
 mod appraisal;
 mod assemble;
-mod cache;
 mod expand;
 mod graph;
 mod joins;
 mod layout;
 mod lemma;
+mod pool;
+mod queues;
 mod rival;
-mod schedule;
+mod scheduler;
 mod task;
-mod turns;
 
 pub(super) use appraisal::{Appraisal, ProveLemma};
-pub(super) use cache::OutlineCache;
 pub(super) use lemma::Draft;
+pub(super) use pool::attempt;
 pub(super) use rival::Rival;
+pub(super) use scheduler::Scheduler;

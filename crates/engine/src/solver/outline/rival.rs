@@ -10,9 +10,9 @@ use super::appraisal::Appraisal;
 use crate::clock::Stopped;
 use crate::solver::search::{Searcher, TwoSided, opposing_goal};
 use crate::solver::strategy::Strategy;
-use crate::solver::tuning::{HEAD_START_NODES, RIVAL_SHARE, RIVAL_TURN_NODES};
+use crate::solver::tuning::{HEAD_START_NODES, RIVAL_SHARE, RIVAL_TASK_NODES};
 
-/// When the two-sided search has a turn.
+/// When the two-sided search has a task.
 #[derive(Debug)]
 pub(in crate::solver) struct Rival {
     /// The nodes that it is owed.
@@ -28,15 +28,16 @@ impl Rival {
         is_patterned(board).then_some(Self { credit, is_out: false })
     }
 
-    /// One that has every turn, for the tests.
+    /// One that has every task, for the tests.
     pub fn ahead() -> Self {
         Self { credit: i64::MAX / 2, is_out: false }
     }
 
-    pub(super) fn take(&mut self, root: &Appraisal) -> Option<RivalTurn> {
-        let has_turn = self.credit > 0 && !self.is_out;
-        self.is_out |= has_turn;
-        has_turn.then_some(RivalTurn(*root))
+    /// Whether it is owed a task, which it then has until it hands that in.
+    pub(super) fn claim(&mut self) -> bool {
+        let is_owed = self.credit > 0 && !self.is_out;
+        self.is_out |= is_owed;
+        is_owed
     }
 
     pub(super) fn hand_in(&mut self, nodes: u64) {
@@ -49,11 +50,8 @@ impl Rival {
     }
 }
 
-/// Some nodes of work on a lemma. The next turn goes on from what this one left in the table.
-pub(super) struct RivalTurn(Appraisal);
-
 /// How far the two-sided search has come with a lemma.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Standing {
     /// The mover's color that it is working on, if it has got that far.
     Trying(Option<Color>),
@@ -61,19 +59,18 @@ pub(super) enum Standing {
     Refuted,
 }
 
-impl RivalTurn {
-    #[inline(always)]
-    pub fn run<S: Simd>(&self, searcher: &mut Searcher<S>) -> Standing {
-        let Self(Appraisal { lemma, advice, .. }) = self;
-        let position = lemma.draft(searcher.estimator.simd).position;
-        let goal = if lemma.proving { lemma.goal() } else { opposing_goal(lemma.goal()) };
-        let until = searcher.clock.nodes + RIVAL_TURN_NODES;
-        let mut search = TwoSided { searcher, until, stopped_at: None };
-        match search.search(&position, goal, advice.favorite) {
-            Ok(verdict) if verdict.for_mover == lemma.proving => Standing::Proved(verdict.strategy),
-            Ok(_) => Standing::Refuted,
-            Err(Stopped) => Standing::Trying(search.stopped_at),
-        }
+/// Some nodes of work on a lemma. The next call goes on from what this one left in the table.
+#[inline(always)]
+pub(super) fn search<S: Simd>(root: &Appraisal, searcher: &mut Searcher<S>) -> Standing {
+    let Appraisal { lemma, advice, .. } = root;
+    let position = lemma.draft(searcher.estimator.simd).position;
+    let goal = if lemma.proving { lemma.goal() } else { opposing_goal(lemma.goal()) };
+    let until = searcher.clock.nodes + RIVAL_TASK_NODES;
+    let mut search = TwoSided { searcher, until, stopped_at: None };
+    match search.search(&position, goal, advice.favorite) {
+        Ok(verdict) if verdict.for_mover == lemma.proving => Standing::Proved(verdict.strategy),
+        Ok(_) => Standing::Refuted,
+        Err(Stopped) => Standing::Trying(search.stopped_at),
     }
 }
 

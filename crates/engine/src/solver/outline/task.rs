@@ -1,49 +1,62 @@
-//! What a thread takes from an outline, and what it brings back.
+//! What a thread takes from the scheduler, and what it brings back.
 
 use virants_virus::vector::Simd;
 
-use super::appraisal::ProveLemma;
+use super::appraisal::{Appraisal, ProveLemma};
 use super::expand::{ExpandLemma, Expansion};
 use super::graph::Id;
 use super::joins::{Family, JoinLemmas};
-use crate::clock::{Stopped, Underway};
+use super::rival::{self, Standing};
+use crate::Activity;
 use crate::solver::search::{Attempt, Searcher};
 use crate::solver::strategy::Strategy;
 use crate::solver::workers::SearchJob;
 
 /// It has copies of its lemmas, so the outline can change meanwhile.
-pub(super) struct Task {
-    /// Its layer, unless it proves leaves.
-    pub depth: Option<u16>,
-    pub ids: Vec<Id>,
-    pub work: Work,
-    pub underway: Underway,
+pub(super) enum Task {
+    Join(Vec<Id>, JoinLemmas),
+    Expand(Vec<Id>, Vec<ExpandLemma>),
+    Prove(Vec<Id>, Vec<ProveLemma>),
+    /// Some nodes of the two-sided search, on a root.
+    Rival(Box<Appraisal>),
 }
 
-pub(super) enum Work {
-    Join(JoinLemmas),
-    Expand(Vec<ExpandLemma>),
-    Prove(Vec<ProveLemma>),
-}
-
-/// Expansions and proofs are in the order of the task's lemmas. If the clock stopped it, they are
-/// those of the first few.
-pub(super) enum Report {
-    Joined(Vec<Family>),
+/// Expansions and proofs are in the order of the task's lemmas. If the clock stopped the task, they
+/// are those of the first few.
+pub(super) enum Outcome {
+    /// `None` if it was stopped.
+    Joined(Option<Vec<Family>>),
     Expanded(Vec<Attempt<Expansion>>),
     Proved(Vec<Attempt<Strategy>>),
+    Rival(Standing),
 }
 
-impl SearchJob for Task {
-    type Output = Report;
+impl Task {
+    pub fn activity(&self) -> Activity {
+        match self {
+            Self::Join(..) => Activity::Join,
+            Self::Expand(..) => Activity::Expand,
+            Self::Prove(..) => Activity::Leaves,
+            Self::Rival(_) => Activity::Rival,
+        }
+    }
+
+    /// Its lemmas in their outline.
+    pub fn ids(&self) -> &[Id] {
+        match self {
+            Self::Join(ids, _) | Self::Expand(ids, _) | Self::Prove(ids, _) => ids,
+            Self::Rival(_) => &[],
+        }
+    }
 
     #[inline(always)]
-    fn run<S: Simd>(&self, searcher: &mut Searcher<S>) -> Result<Report, Stopped> {
-        Ok(match &self.work {
-            Work::Join(job) => Report::Joined(job.run(searcher)?),
-            Work::Expand(jobs) => Report::Expanded(until_stopped(jobs, searcher)),
-            Work::Prove(jobs) => Report::Proved(until_stopped(jobs, searcher)),
-        })
+    pub fn run<S: Simd>(&self, searcher: &mut Searcher<S>) -> Outcome {
+        match self {
+            Self::Join(_, job) => Outcome::Joined(job.run(searcher).ok()),
+            Self::Expand(_, jobs) => Outcome::Expanded(until_stopped(jobs, searcher)),
+            Self::Prove(_, jobs) => Outcome::Proved(until_stopped(jobs, searcher)),
+            Self::Rival(root) => Outcome::Rival(rival::search(root, searcher)),
+        }
     }
 }
 

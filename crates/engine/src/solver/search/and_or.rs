@@ -271,7 +271,7 @@ impl<S: Simd, M: Mode> AndOr<'_, '_, '_, S, M> {
                 *answered = groups;
                 return Ok(Attempt::Costs(partition.cost));
             }
-            let group = next_group(&partition, costs, self.mode.is_backward());
+            let group = next_group(&partition, costs);
             let cost = costs[usize::from(group)];
             let budget_left = node.budget - (partition.cost - cost);
             let patience = self.searcher.tuning.merge_patience * cost_in_halves(costs, group);
@@ -310,12 +310,12 @@ fn with_leeway(cost: f32, budget: f32) -> f32 {
 }
 
 /// A group already answered, since it is free; else the hardest, since a failure there saves the
-/// work on the others. Backward, it is the easiest.
+/// work on the others.
 #[inline(always)]
-fn next_group(partition: &Partition, costs: &CostsBySet, is_backward: bool) -> u8 {
+fn next_group(partition: &Partition, costs: &CostsBySet) -> u8 {
     let rank = |&group: &u8| {
         let cost = costs[usize::from(group)];
-        (cost == 0.0, if is_backward { !cost.to_bits() } else { cost.to_bits() })
+        (cost == 0.0, cost.to_bits())
     };
     partition.groups().iter().copied().max_by_key(rank).expect("some color is left")
 }

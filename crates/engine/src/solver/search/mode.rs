@@ -23,12 +23,6 @@ pub(in crate::solver) trait Mode {
     /// Each mode has keys of its own, so none reads what another wrote.
     fn topic(&self, proving: bool) -> Topic;
 
-    /// Whether it takes the opponent's groups in the opposite of the usual order.
-    #[inline(always)]
-    fn is_backward(&self) -> bool {
-        false
-    }
-
     /// A chance to change what the opponent's merged moves seem to cost.
     #[inline(always)]
     fn weigh_merges(&self, _costs: &mut MoveCosts, _target: Target, _tuning: &Tuning) {}

@@ -68,8 +68,6 @@ impl Finding for Suggestion {
 
 pub(in crate::solver) struct Sketch {
     caution: Caution,
-    /// Whether it begins at the other end, to meet a thread that is on the same question.
-    pub is_backward: bool,
     /// The first positions that it took for granted, which are mostly those that its first two
     /// plies lead to.
     granted: ArrayVec<(Key, Leads), 8>,
@@ -77,7 +75,7 @@ pub(in crate::solver) struct Sketch {
 
 impl Sketch {
     pub fn new(caution: Caution) -> Self {
-        Self { caution, is_backward: false, granted: ArrayVec::new() }
+        Self { caution, granted: ArrayVec::new() }
     }
 
     /// The estimate of a position with the prover to move, if this sketch has kept it.
@@ -127,11 +125,6 @@ impl Mode for Sketch {
     #[inline(always)]
     fn topic(&self, proving: bool) -> Topic {
         Topic::Sketch(proving, self.caution.0)
-    }
-
-    #[inline(always)]
-    fn is_backward(&self) -> bool {
-        self.is_backward
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::graph::{Graph, Id};
 use super::joins::gather;
+use crate::Activity;
 use crate::solver::tuning::{MAX_EXPANSIONS, TASK_LEMMAS, Tuning};
 
 /// What an outline has to work with.
@@ -11,16 +12,7 @@ use crate::solver::tuning::{MAX_EXPANSIONS, TASK_LEMMAS, Tuning};
 pub(super) struct Means<'a> {
     pub tuning: &'a Tuning,
     pub threads: usize,
-    /// For how many more lemmas there is memory.
-    pub room: usize,
     pub keeps_joins: bool,
-}
-
-/// Lemmas to work on together, and their depth.
-pub(super) enum Batch {
-    Join(u16, Vec<Id>),
-    Expand(u16, Vec<Id>),
-    Prove(Vec<Id>),
 }
 
 /// The open lemmas at one depth.
@@ -32,18 +24,18 @@ struct Layer {
     runs: Vec<Vec<Id>>,
     /// Those that wait for an expansion.
     ready: VecDeque<Id>,
-    /// Its batches that threads are working on.
-    batches_out: usize,
+    /// Its tasks that threads are working on.
+    tasks_out: usize,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Schedule {
+pub(super) struct Queues {
     layers: BTreeMap<u16, Layer>,
     leaves: VecDeque<Id>,
-    leaf_batches_out: usize,
+    leaf_tasks_out: usize,
 }
 
-impl Schedule {
+impl Queues {
     /// Queues the lemmas that the graph offers.
     pub fn admit(&mut self, graph: &mut Graph) {
         for id in std::mem::take(&mut graph.offers) {
@@ -60,45 +52,51 @@ impl Schedule {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.layers.is_empty() && self.leaves.is_empty() && self.leaf_batches_out == 0
+        self.layers.is_empty() && self.leaves.is_empty() && self.leaf_tasks_out == 0
     }
 
     /// The shallowest work that is ready. Leaves come last, since a failure above can make them
     /// needless; but a thread that would have to wait proves them meanwhile.
-    pub fn next(&mut self, graph: &mut Graph, means: Means) -> Option<Batch> {
+    /// `room` is for how many more lemmas there is memory.
+    pub fn next(
+        &mut self,
+        graph: &mut Graph,
+        means: Means,
+        room: usize,
+    ) -> Option<(Activity, Vec<Id>)> {
         let mut is_shallowest = true;
-        let mut batch = None;
-        for (&depth, layer) in &mut self.layers {
+        let mut found = None;
+        for layer in self.layers.values_mut() {
             if is_shallowest {
-                layer.gather(graph, means);
+                layer.gather(graph, means, room);
             }
-            batch = layer.next(depth, &mut self.leaves, graph, means);
-            if batch.is_some() {
-                layer.batches_out += 1;
+            found = layer.next(&mut self.leaves, graph, means, room);
+            if found.is_some() {
+                layer.tasks_out += 1;
                 break;
             }
-            is_shallowest &= layer.batches_out == 0;
+            is_shallowest &= layer.tasks_out == 0;
         }
         while let Some(layer) = self.layers.first_entry().filter(|layer| layer.get().is_idle()) {
             layer.remove();
         }
-        batch.or_else(|| self.next_leaves(graph, means))
+        found.or_else(|| self.next_leaves(graph, means))
     }
 
-    /// Takes note that a batch of a layer, or else of leaves, has come back.
+    /// Takes note that a task of a layer, or else of leaves, has come back.
     pub fn finish(&mut self, depth: Option<u16>) {
         match depth {
-            Some(depth) => self.layers.entry(depth).or_default().batches_out -= 1,
-            None => self.leaf_batches_out -= 1,
+            Some(depth) => self.layers.entry(depth).or_default().tasks_out -= 1,
+            None => self.leaf_tasks_out -= 1,
         }
     }
 
-    fn next_leaves(&mut self, graph: &mut Graph, means: Means) -> Option<Batch> {
-        let size = batch_size(self.leaves.len(), means);
+    fn next_leaves(&mut self, graph: &mut Graph, means: Means) -> Option<(Activity, Vec<Id>)> {
+        let size = task_size(self.leaves.len(), means);
         let needed = std::iter::from_fn(|| pop_needed(&mut self.leaves, graph));
         let ids: Vec<_> = needed.take(size).collect();
-        self.leaf_batches_out += usize::from(!ids.is_empty());
-        (!ids.is_empty()).then_some(Batch::Prove(ids))
+        self.leaf_tasks_out += usize::from(!ids.is_empty());
+        (!ids.is_empty()).then_some((Activity::Leaves, ids))
     }
 }
 
@@ -107,17 +105,17 @@ impl Layer {
         self.arrivals.is_empty()
             && self.runs.is_empty()
             && self.ready.is_empty()
-            && self.batches_out == 0
+            && self.tasks_out == 0
     }
 
     /// Sorts the arrivals into runs, but for those that are not worth joining.
-    fn gather(&mut self, graph: &mut Graph, means: Means) {
+    fn gather(&mut self, graph: &mut Graph, means: Means, room: usize) {
         let mut joinable = Vec::new();
         for id in self.arrivals.drain(..) {
             let is_dear = graph.appraisal(id).cost >= means.tuning.join_cost;
             if !graph[id].is_needed() {
                 graph.give_back(id);
-            } else if is_dear && joinable.len() < means.room {
+            } else if is_dear && joinable.len() < room {
                 joinable.push(id);
             } else {
                 graph[id].joinable = false;
@@ -132,26 +130,26 @@ impl Layer {
 
     fn next(
         &mut self,
-        depth: u16,
         leaves: &mut VecDeque<Id>,
         graph: &mut Graph,
         means: Means,
-    ) -> Option<Batch> {
+        room: usize,
+    ) -> Option<(Activity, Vec<Id>)> {
         if let Some(run) = self.runs.pop() {
-            return Some(Batch::Join(depth, run));
+            return Some((Activity::Join, run));
         }
-        let size = batch_size(self.ready.len(), means);
+        let size = task_size(self.ready.len(), means);
         let mut ids = Vec::new();
         while ids.len() < size
             && let Some(id) = pop_needed(&mut self.ready, graph)
         {
-            let has_room = means.room >= 5 * (ids.len() + 1);
+            let has_room = room >= 5 * (ids.len() + 1);
             match has_room && !is_leaf(id, graph, means.tuning) {
                 true => ids.push(id),
                 false => leaves.push_back(id),
             }
         }
-        (!ids.is_empty()).then_some(Batch::Expand(depth, ids))
+        (!ids.is_empty()).then_some((Activity::Expand, ids))
     }
 }
 
@@ -161,8 +159,8 @@ fn is_leaf(id: Id, graph: &Graph, tuning: &Tuning) -> bool {
     is_small || graph[id].expansions >= MAX_EXPANSIONS
 }
 
-/// Batches shrink toward the end of a queue, so that threads finish it together.
-fn batch_size(waiting: usize, means: Means) -> usize {
+/// Tasks shrink toward the end of a queue, so that threads finish it together.
+fn task_size(waiting: usize, means: Means) -> usize {
     waiting.div_ceil(2 * means.threads - 1).min(TASK_LEMMAS)
 }
 
