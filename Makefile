@@ -25,10 +25,11 @@ build: .venv/native
 
 test: test-rust test-levels test-python
 
-# With assertions and overflow checks, which takes a build of its own. They run on this machine's
-# vector level, and naming its processor spares compiling the levels below that.
+# With assertions and overflow checks, which takes a build of its own. Only one vector level is
+# compiled for it: naming this machine's processor spares those below AVX2.
 test-rust: .venv/base
-	RUSTFLAGS="-C target-cpu=native --cfg disable_dispatch_sse4_2" cargo test $(CARGO_FLAGS) $(TESTED_CRATES)
+	RUSTFLAGS="-C target-cpu=native --cfg disable_dispatch_sse4_2 --cfg disable_dispatch_avx512" \
+	  cargo test $(CARGO_FLAGS) $(TESTED_CRATES)
 
 # The shipped code, on each vector level. With `--workspace`, it is not compiled again.
 test-levels: build

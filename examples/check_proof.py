@@ -1,4 +1,4 @@
-"""A second checker, written from docs/proofs.md. Usage: python check_proof.py FILE"""
+"""A second checker, written from docs/proofs.md. Usage: python check_proof.py FILE..."""
 
 import sys
 import zlib
@@ -32,6 +32,8 @@ class Proof:
         cells = [(bit, self.number(1, 17)) for bit in self.bits]
         self.colored = [sum(bit for bit, n in cells if n % 6 == color) for color in range(6)]
         self.healthy, *self.owned = (sum(bit for bit, n in cells if n // 6 == k) for k in range(3))
+        self.rows = [[n for _, n in cells[at : at + cols]] for at in range(0, self.area, cols)]
+        self.rules = f"{('adjacent', 'connected')[self.connected]}, {('odd', 'even')[even_r]}-r"
         self.shifted = sum(bit for n, bit in enumerate(self.bits) if n // cols % 2 != even_r)
         self.plies = 2 * limit - self.number(0, 1)
         self.moves = [(self.at, self.number(1, 5)) for _ in range(self.number(0, 20_000))]
@@ -189,9 +191,25 @@ def verify(data: bytes) -> tuple[int, int]:
     return proof.strategies[0][0], -proof.strategies[1][0]
 
 
+def describe(data: bytes) -> str:
+    """The game that a sound proof is about."""
+    proof = Proof(data[:-4])
+    marks = ["".join("XO"[n // 6 - 1] if n > 5 else str(n) for n in row) for row in proof.rows]
+    moves = "".join(str(color) for _, color in proof.moves) or "none"
+    mover = "XO"[proof.plies % 2]
+    start = (
+        f"X is the first player. {mover} is to move, with {proof.plies} plies left ({proof.rules})."
+    )
+    return "\n".join(
+        [*marks, start, f"Moves played from there, {len(proof.moves)} in all: {moves}"]
+    )
+
+
 if __name__ == "__main__":
-    try:
-        low, high = verify(Path(sys.argv[1]).read_bytes()) if sys.argv[1:] else sys.exit(__doc__)
-    except (OSError, ValueError) as error:
-        sys.exit(f"{sys.argv[1]}: {error}")
-    print(f"The first player's final lead is at least {low} and at most {high}.")
+    for name in sys.argv[1:] or sys.exit(__doc__):
+        try:
+            low, high = verify(data := Path(name).read_bytes())
+        except (OSError, ValueError) as error:
+            sys.exit(f"{name}: {error}")
+        print(f"{name}:\n{describe(data)}")
+        print(f"The first player's final lead is at least {low} and at most {high}.")

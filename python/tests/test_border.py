@@ -80,7 +80,7 @@ def test_each_typed_dict_has_its_fields(tmp_path):
         "_Ending": _core.ending_for(virus.perfect_game(GAME), 0),
         "_Swatch": _core.swatches()[0],
         "_Target": _core.targets(GAME)[0],
-        "_Review": _core.review(GAME.after(1), _core.Budget(None, 9, 1, 8), print),
+        "_Review": _core.review(GAME.after(1), True, _core.Budget(None, 9, 1, 8), print),
         "_Sweep": sweep.report(),
         "_BatchView": batch.step(np.zeros(2, np.int64)),
         "_BatchState": batch.state(),

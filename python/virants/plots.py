@@ -19,6 +19,7 @@ from virants._text import message
 from virants.ants._grid import objects
 from virants.ants._playback import film
 from virants.errors import ArgumentError
+from virants.virus._review import blunders
 
 with needs_extra("notebook"):
     from matplotlib import pyplot
@@ -60,17 +61,21 @@ def board(
 def lead(
     game: virus.Game | virus.Record | Table, blunder: float = 4, ax: Axes | None = None
 ) -> Axes:
-    """The lead over a game, or its `review`. Moves that lost `blunder` cells or more are marked."""
+    """The lead over a game, or its `review`.
+
+    Moves are marked that changed the result, or lost `blunder` cells or more.
+    """
     expect(game, "game", virus.Game, virus.Record, Table, virus.Board)
-    table = game if isinstance(game, Table) else virus.review(game, nodes=100_000)
+    table = game if isinstance(game, Table) else virus.review(game)
     if "game" in table and len(set(table["game"])) > 1:
         raise ArgumentError('this review is of many games: plot one, as table[table["game"] == 0]')
     plies, leads, ax = table["ply"], table["lead"], _axes(ax)
     ax.axhline(0, color="gray", linewidth=0.8)
-    ax.plot(plies, leads, ":", color=_BLUE, label="estimated")
+    ax.plot(plies, leads, ":", color=_BLUE, label=None if table["proved"].all() else "estimated")
     ax.plot(plies, np.where(table["proved"], leads, np.nan), color=_BLUE, label="proved")
+    marked = blunders(table, blunder)
     for player, marker in enumerate("v^"):
-        if len(bad := table[(table["lost"] >= blunder) & (table["player"] == player)]):
+        if len(bad := marked[marked["player"] == player]):
             label = f"{('first', 'second')[player]} player's blunder"
             ax.plot(bad["ply"], bad["lead"], marker, color=(_RED, _GREEN)[player], label=label)
     ax.set(xlabel="ply", ylabel="first player's final lead, in cells")

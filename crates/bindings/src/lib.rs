@@ -4,6 +4,7 @@
 //! takes nothing from that package but what [`errors`] and [`values`] import.
 
 mod ants;
+mod array_pool;
 mod arrays;
 mod author;
 mod bulk;
@@ -52,7 +53,7 @@ mod _core {
         rules::PyRules,
         sample::sample,
         serve::serve,
-        solver::{load_solutions, open_solve_many, perfect_game, solve, solve_moves},
+        solver::{SolverMemory, load_solutions, open_solve_many, perfect_game, solve, solve_moves},
     };
     #[pymodule_export]
     use crate::{

@@ -84,7 +84,7 @@ impl<'a> Clock<'a> {
             threads,
             allowance: None,
             reported: 0,
-            next_check: NODES_PER_CHECK,
+            next_check: NODES_PER_CHECK.min(node_limit),
             deadline,
             halted: false,
             interrupted: false,
@@ -95,14 +95,25 @@ impl<'a> Clock<'a> {
 
     #[inline(always)]
     pub fn count_node(&mut self) -> Result<(), Stopped> {
+        if self.nodes >= self.next_check {
+            self.check()?;
+        }
         self.nodes += 1;
-        if self.nodes >= self.next_check { self.check() } else { Ok(()) }
+        Ok(())
+    }
+
+    /// Counts the nodes of a search that gives up once it wants more than are left.
+    #[inline(always)]
+    pub fn count_nodes(&mut self, wanted: u64) -> Result<(), Stopped> {
+        let left = self.nodes_left();
+        self.nodes += wanted.min(left);
+        if wanted > left { Err(Stopped) } else { Ok(()) }
     }
 
     #[inline(never)]
     pub fn check(&mut self) -> Result<(), Stopped> {
         let now = Instant::now();
-        self.next_check = self.nodes + NODES_PER_CHECK;
+        self.next_check = self.node_limit.min(self.nodes + NODES_PER_CHECK);
         if now >= self.next_watch && !self.interrupted {
             self.interrupted = (self.watcher)(self.nodes).is_break();
             self.next_watch = Instant::now() + WATCH_EVERY;
@@ -128,7 +139,8 @@ impl<'a> Clock<'a> {
         nodes
     }
 
-    fn nodes_left(&self) -> u64 {
+    #[inline(always)]
+    pub fn nodes_left(&self) -> u64 {
         self.node_limit.saturating_sub(self.nodes)
     }
 
@@ -143,6 +155,11 @@ impl<'a> Clock<'a> {
         Stopped
     }
 
+    /// Lets a search that was halted go on, once it has room.
+    pub fn resume(&mut self) {
+        self.halted = false;
+    }
+
     pub fn is_halted(&self) -> bool {
         self.halted
     }
@@ -151,6 +168,7 @@ impl<'a> Clock<'a> {
     pub fn within<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         let limit = self.node_limit;
         self.node_limit = limit.min(self.nodes.saturating_add(nodes));
+        self.next_check = self.next_check.min(self.node_limit);
         let result = work(self);
         self.node_limit = limit;
         result

@@ -6,10 +6,10 @@ use virants_virus::{Color, Game, Player};
 
 use crate::belief::Hint;
 use crate::clock::Clock;
-use crate::lookahead::guess;
-use crate::solve::{GUESS_NODES, check_ending};
-use crate::solver::{Known, Solver, expected_nodes};
-use crate::{Aim, Bounds, EngineError, Proof, SolveOptions, Statistics, Watcher};
+use crate::lookahead::{Guess, guess};
+use crate::solve::GUESS_NODES;
+use crate::solver::{Known, expected_nodes};
+use crate::{Aim, Analyst, Bounds, EngineError, Limit, Proof, SolveOptions, Statistics, Watcher};
 
 /// What a solve proved of each color.
 #[derive(Clone, Debug)]
@@ -49,67 +49,89 @@ pub fn solve_moves(
     options: SolveOptions,
     watcher: Watcher,
 ) -> Result<MoveSolutions, EngineError> {
-    if game.is_over() {
-        return Err(EngineError::GameOver);
-    }
-    let start = Instant::now();
-    let mut clock = Clock::limited(options.limit, options.resources.threads, watcher);
-    let mut solver = Solver::for_options(game, options)?;
-    let mover = game.to_move();
-    let gains = game.gains();
-    let guesses = guess(game, 0.1, GUESS_NODES, &mut clock).values;
+    Analyst::for_one_call(options.resources, options.proof).solve_moves(
+        game,
+        options.aim,
+        options.limit,
+        watcher,
+    )
+}
 
-    // All the colors that take nothing lead to one position.
-    let stand_in = |color: Color| match gains[color.index()] {
-        0 => Color::ALL[gains.iter().position(|&gain| gain == 0).expect("this is one")],
-        _ => color,
-    };
-    let branch = |color| {
-        let game = game.after(color);
-        Branch { color, known: Known::new(&game), game }
-    };
-    let distinct = Color::ALL.into_iter().filter(|&color| stand_in(color) == color);
-    let mut branches: Vec<Branch> = distinct.map(branch).collect();
-    branches.sort_by_key(|branch| -mover.view((16.0 * guesses[branch.color.index()]) as i32));
-
-    // Under a limit, each aim is tried again with what the other colors left.
-    let tries = if options.limit.is_some() { 2 } else { 1 };
-    let count = branches.len();
-    for aim in options.stages().flat_map(|aim| std::iter::repeat_n(aim, tries)) {
-        for (done, Branch { color, game, known }) in branches.iter_mut().enumerate() {
-            if known.is_exact() {
-                continue;
-            }
-            let _ = clock.within_share(1.0 / (count - done) as f64, |clock| {
-                let lead = match aim {
-                    Aim::Margin => careful_guess(game, clock),
-                    _ => guesses[color.index()],
-                };
-                solver.narrow(game, aim, Hint::lead(lead), known, clock)
-            });
+impl Analyst {
+    /// As [`solve_moves`], with what it knows.
+    pub fn solve_moves(
+        &mut self,
+        game: &Game,
+        aim: Aim,
+        limit: Option<Limit>,
+        watcher: Watcher,
+    ) -> Result<MoveSolutions, EngineError> {
+        if game.is_over() {
+            return Err(EngineError::GameOver);
         }
-    }
-    check_ending(&clock, options)?;
+        let start = Instant::now();
+        let mut clock = Clock::limited(limit, self.resources().threads, watcher);
+        self.turn_to(game)?;
+        let mover = game.to_move();
+        let gains = game.gains();
+        let guesses = guess(game, 0.1, GUESS_NODES, &mut clock).values;
 
-    let proved = branches.iter().filter(|_| options.proof);
-    let proofs = proved.map(|branch| solver.proof(&branch.game, &branch.known));
-    let proofs = proofs.collect::<Result<_, _>>()?;
-    let after = Color::ALL.map(|color| {
-        let branch = branches.iter().find(|branch| branch.color == stand_in(color));
-        Bounds::of(&branch.expect("every color has a stand-in").known)
-    });
-    let merit = |color: &Color| (after[color.index()].for_player(mover).0, gains[color.index()]);
-    let best = Color::ALL.into_iter().rev().max_by_key(merit).expect("there are five colors");
-    let bounds = best_of(after, mover);
-    Ok(MoveSolutions {
-        after,
-        bounds,
-        best,
-        nodes: clock.nodes,
-        time: start.elapsed(),
-        proofs,
-        statistics: clock.statistics,
-    })
+        // All the colors that take nothing lead to one position.
+        let stand_in = |color: Color| match gains[color.index()] {
+            0 => Color::ALL[gains.iter().position(|&gain| gain == 0).expect("this is one")],
+            _ => color,
+        };
+        let branch = |color| {
+            let game = game.after(color);
+            Branch { color, known: self.recall(&game), game }
+        };
+        let distinct = Color::ALL.into_iter().filter(|&color| stand_in(color) == color);
+        let mut branches: Vec<Branch> = distinct.map(branch).collect();
+        branches.sort_by_key(|branch| -mover.view((16.0 * guesses[branch.color.index()]) as i32));
+
+        // Under a limit, each aim is tried again with what the other colors left.
+        let tries = if limit.is_some() { 2 } else { 1 };
+        let count = branches.len();
+        for aim in aim.stages(limit).into_iter().flat_map(|aim| std::iter::repeat_n(aim, tries)) {
+            for (done, Branch { color, game, known }) in branches.iter_mut().enumerate() {
+                if aim.is_met_by(Bounds::of(known)) {
+                    continue;
+                }
+                *known = clock.within_share(1.0 / (count - done) as f64, |clock| {
+                    let lead = match aim {
+                        Aim::Margin => careful_guess(game, clock).lead,
+                        _ => guesses[color.index()],
+                    };
+                    self.study(game, clock, |solver, known, clock| {
+                        solver.narrow(game, aim, Hint::lead(lead), known, clock)
+                    })
+                })?;
+            }
+        }
+        self.unless_interrupted((), &clock)?;
+
+        let proofs = branches
+            .iter()
+            .filter_map(|branch| self.proof(&branch.game, &branch.known).transpose());
+        let proofs = proofs.collect::<Result<_, _>>()?;
+        let after = Color::ALL.map(|color| {
+            let branch = branches.iter().find(|branch| branch.color == stand_in(color));
+            Bounds::of(&branch.expect("every color has a stand-in").known)
+        });
+        let merit =
+            |color: &Color| (after[color.index()].for_player(mover).0, gains[color.index()]);
+        let best = Color::ALL.into_iter().rev().max_by_key(merit).expect("there are five colors");
+        let bounds = best_of(after, mover);
+        Ok(MoveSolutions {
+            after,
+            bounds,
+            best,
+            nodes: clock.nodes,
+            time: start.elapsed(),
+            proofs,
+            statistics: clock.statistics,
+        })
+    }
 }
 
 /// The bounds of a position in which a player chooses among these.
@@ -122,8 +144,8 @@ fn best_of(choices: [Bounds; 5], mover: Player) -> Bounds {
     choices.into_iter().fold(choices[0], merge)
 }
 
-/// The first player's lead, by a look ahead that grows with the position.
-pub(crate) fn careful_guess(game: &Game, clock: &mut Clock) -> f64 {
+/// A look ahead that grows with the position.
+pub(crate) fn careful_guess(game: &Game, clock: &mut Clock) -> Guess {
     let nodes = (GUESS_SHARE * expected_nodes(game, 0.0)) as u64;
-    guess(game, 0.1, nodes.clamp(GUESS_NODES, MOST_GUESS_NODES), clock).lead
+    guess(game, 0.1, nodes.clamp(GUESS_NODES, MOST_GUESS_NODES), clock)
 }

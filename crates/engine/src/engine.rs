@@ -119,6 +119,17 @@ impl Engine {
         self.plans.iter().flatten().any(|held| held.in_retired)
     }
 
+    /// The move of the look ahead alone, for the tests.
+    #[doc(hidden)]
+    pub fn guessed_move(&self, game: &Game, watcher: Watcher) -> Color {
+        estimate(
+            &mut ScoreTable::default(),
+            game,
+            &mut Clock::limited(Some(self.limit), 1, watcher),
+        )
+        .best
+    }
+
     fn serves(&self, game: &Game) -> bool {
         self.solver.as_ref().is_some_and(|solver| solver.serves(game))
     }
@@ -135,7 +146,8 @@ impl Engine {
             if let Some(held) =
                 self.held_plan(source, game).filter(|held| held.plan.lead > known.floors[mover])
             {
-                (known.floors[mover], known.plan) = (held.plan.lead, Some(held.plan.clone()));
+                known.floors[mover] = held.plan.lead;
+                known.plans[mover] = Some(held.plan.clone());
                 if source == PONDERED {
                     self.plans[slot] = Some(held);
                 }
@@ -154,7 +166,7 @@ impl Engine {
         if is_stopped && !is_lost {
             guess.best = solver.prospect().unwrap_or(guess.best);
         }
-        if let Some(plan) = known.plan.clone().filter(|plan| plan.lead > held_lead) {
+        if let Some(plan) = known.plans[mover].clone().filter(|plan| plan.lead > held_lead) {
             self.plans[slot] = Some(HeldPlan { plan, in_retired: false });
         }
         Ok(conclude(game, guess, &known, clock.nodes))
@@ -192,7 +204,7 @@ fn conclude(game: &Game, guess: Guess, known: &Known, nodes: u64) -> Analysis {
     let (mover, bounds) = (game.to_move(), Bounds::of(known));
     // A plan that only limits a loss is likely to concede more than the estimate's move does.
     let binding = known.floors[mover] >= 0 || known.is_exact();
-    let plan = known.plan.as_ref().filter(|_| binding);
+    let plan = known.plans[mover].as_ref().filter(|_| binding);
     let best = plan.map_or(guess.best, |plan| plan.choose(guess.best));
     let lead = bounds.clamp(guess.lead);
     let sign = f64::from(mover.view(1));
@@ -204,29 +216,4 @@ fn conclude(game: &Game, guess: Guess, known: &Known, nodes: u64) -> Analysis {
     let values = Color::ALL.map(value);
     let line = guess.lines[best.index()].clone();
     Analysis { best, lead, bounds, values, value_bounds, line, depth: guess.depth, nodes }
-}
-
-#[test]
-fn a_lost_position_gets_the_move_of_the_look_ahead_until_its_lead_is_proved() {
-    use virants_virus::{Board, Rules};
-
-    let limit = Limit::Nodes(15_000);
-    let watcher = &mut crate::unwatched;
-    let mut lost = 0;
-    for seed in 0..100 {
-        let start = Game::new(Board::random(seed, 12, 14).unwrap(), Rules::default());
-        // The second player falls behind by one careless move.
-        let largest = |game: &Game| Color::ALL.into_iter().max_by_key(|c| game.gains()[c.index()]);
-        let advance = |game: Game| game.after(largest(&game).unwrap());
-        let game = advance(advance(start).after(Color::Red));
-        let analysis = Engine::new(limit, Resources::default()).analyze(&game, watcher).unwrap();
-        let (low, high) = analysis.bounds.for_player(game.to_move());
-        if high < 0 && low < high {
-            let clock = &mut Clock::limited(Some(limit), 1, watcher);
-            let guess = estimate(&mut ScoreTable::default(), &game, clock);
-            assert_eq!(analysis.best, guess.best, "seed {seed}");
-            lost += 1;
-        }
-    }
-    assert!(lost >= 20, "{lost}");
 }

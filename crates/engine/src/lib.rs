@@ -12,6 +12,7 @@
 
 mod aim;
 mod analysis;
+mod analyst;
 mod belief;
 mod clock;
 mod each_move;
@@ -32,6 +33,7 @@ mod statistics;
 
 pub use aim::Aim;
 pub use analysis::{Analysis, Bounds, GameResult};
+pub use analyst::Analyst;
 pub use clock::{Watcher, unwatched};
 pub use each_move::{MoveSolutions, solve_moves};
 pub use engine::Engine;
@@ -44,5 +46,5 @@ pub use perfect_game::perfect_game;
 pub use proof::{Proof, ProofError};
 pub use proof_player::{ProofPlayer, Strayed};
 pub use review::{ReviewLimit, ReviewedMove, review};
-pub use solve::{Solution, SolveOptions, solve};
+pub use solve::{Solution, SolveOptions, limit_may_bind, solve};
 pub use statistics::{Activity, Spent, Statistics};

@@ -11,7 +11,7 @@ use crate::EngineError;
 pub enum Limit {
     /// At most this much wall time.
     Time(Duration),
-    /// About this many positions. On one thread, the answer is then the same on every machine.
+    /// At most this many positions. On one thread, the answer is then the same on every machine.
     Nodes(u64),
 }
 

@@ -56,7 +56,7 @@ impl ScoreTable {
         guess
     }
 
-    /// Looks ahead until the clock stops. One ply is always finished, so there is always a move.
+    /// Looks ahead until the clock stops. With no node at all, the move is the estimate's own.
     fn look_ahead(&mut self, game: &Game, clock: &mut Clock) -> Guess {
         dispatch!(simd => {
             let mut estimator = Estimator::new(simd, game.grid(simd));
@@ -123,7 +123,13 @@ type Plies = Option<u16>;
 impl<S: Simd> Lookahead<'_, '_, S> {
     #[inline(always)]
     fn run(mut self, game: &Game, root: &Position<S>, plies: Plies) -> Guess {
-        let (mut scores, mut depth) = ([root.lead * CELL; 5], 0);
+        let mut scores = [root.lead * CELL; 5];
+        if plies.is_none() && !root.is_blocked() {
+            let (ranked, count) = self.estimator.settle(root).ranked();
+            scores = [ranked[count - 1].0; 5];
+            ranked[..count].iter().for_each(|&(lead, color)| scores[color.index()] = lead);
+        }
+        let mut depth = 0;
         while depth < MAX_DEPTH && !root.is_blocked() {
             self.table.fit();
             self.open_ended = false;
@@ -228,8 +234,9 @@ impl<S: Simd> Lookahead<'_, '_, S> {
     ) -> Result<i32, Stopped> {
         if plies.is_none() && depth <= 1 && !position.is_blocked() {
             self.open_ended = true;
+            self.estimator.most_visited = self.clock.nodes_left();
             let score = self.estimator.alpha_beta(position, u32::from(depth) + 1, alpha, beta);
-            self.clock.nodes += std::mem::take(&mut self.estimator.visited);
+            self.clock.count_nodes(std::mem::take(&mut self.estimator.visited))?;
             Ok(score)
         } else if position.is_blocked() {
             Ok(position.blocked_lead() * CELL)

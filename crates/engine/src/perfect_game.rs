@@ -1,14 +1,11 @@
 //! A game in which neither side gives up a cell.
 
-use virants_virus::Game;
+use virants_virus::{Color, Game};
 
 use crate::belief::Hint;
-use crate::clock::{Clock, Stopped};
+use crate::clock::Clock;
 use crate::each_move::careful_guess;
-use crate::lookahead::guess;
-use crate::solve::GUESS_NODES;
-use crate::solver::{Keep, Known, Solver};
-use crate::{Aim, Bounds, EngineError, Limit, Resources, Watcher};
+use crate::{Aim, Analyst, Bounds, EngineError, Limit, Resources, Watcher};
 
 /// Plays a game to its end, with a move that is proved best at each turn. The limit is for all.
 pub fn perfect_game(
@@ -18,32 +15,28 @@ pub fn perfect_game(
     watcher: Watcher,
 ) -> Result<Game, EngineError> {
     let mut clock = Clock::limited(limit, resources.threads, watcher);
-    let mut solver = Solver::new(game, resources, Keep::Nothing)?;
+    let mut analyst = Analyst::new(resources);
     let mut game = game.clone();
-    let played = play_out(&mut game, &mut solver, &mut clock);
-    clock.finish(())?;
-    played.map_err(|Stopped| EngineError::LimitRanOut(game.moves().len()))?;
-    Ok(game)
-}
-
-fn play_out(game: &mut Game, solver: &mut Solver, clock: &mut Clock) -> Result<(), Stopped> {
-    if game.is_over() {
-        return Ok(());
-    }
-    let mut known = Known::new(game);
-    let hint = Hint::lead(careful_guess(game, clock));
-    solver.narrow(game, Aim::Margin, hint, &mut known, clock)?;
-    let lead = Bounds::of(&known).low;
+    analyst.turn_to(&game)?;
+    let mut lead = None;
     while !game.is_over() {
-        // The lead is known, so only the mover's way to it is left to find.
         let player = game.to_move();
-        let goal = player.view(lead);
-        let favorite = guess(game, 0.1, GUESS_NODES, clock).best;
-        let hint = Hint { lead: lead.into(), favorite: Some(favorite) };
-        solver.narrow(game, Aim::floor(player, goal), hint, &mut known, clock)?;
-        assert_eq!(known.floors[player], goal, "a proved move keeps the lead");
-        *game = game.after(known.plan.map_or(favorite, |plan| plan.choose(favorite)));
-        known = Known::new(game);
+        // Once the lead is known, only the mover's way to it is left to find, and it mostly has one.
+        let (aim, hint) = match lead {
+            None => (Aim::Margin, Hint::lead(careful_guess(&game, &mut clock).lead)),
+            Some(lead) => (Aim::floor(player, player.view(lead)), Hint::lead(lead.into())),
+        };
+        let known = analyst.study(&game, &mut clock, |solver, known, clock| {
+            solver.narrow(&game, aim, hint, known, clock)
+        })?;
+        let bounds = Bounds::of(&known);
+        if !aim.is_met_by(bounds) {
+            return Err(EngineError::LimitRanOut(game.moves().len()));
+        }
+        let lead = *lead.get_or_insert(bounds.low);
+        assert_eq!(known.floors[player], player.view(lead), "a proved move keeps the lead");
+        let largest = Color::ALL.into_iter().max_by_key(|color| game.gains()[color.index()]);
+        game = game.after(known.choose(player, largest.expect("there are colors")));
     }
-    Ok(())
+    Ok(game)
 }

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use virants_virus::{Color, Game, Player};
 
 use crate::belief::Hint;
-use crate::clock::Clock;
+use crate::clock::{Clock, Stopped};
 use crate::lookahead::guess;
-use crate::solver::{Keep, Known, Solver};
-use crate::{Aim, Bounds, EngineError, Limit, Proof, Resources, Statistics, Watcher};
+use crate::solver::{Known, Solver};
+use crate::{Aim, Analyst, Bounds, EngineError, Limit, Proof, Resources, Statistics, Watcher};
 
 /// What to solve for, and with what.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -22,15 +22,6 @@ pub struct SolveOptions {
     pub resources: Resources,
     /// Whether to keep a proof of the bounds.
     pub proof: bool,
-}
-
-impl SolveOptions {
-    /// The aims to meet in turn. The winner is far cheaper than the lead, and is something to show
-    /// if a limit comes.
-    pub(crate) fn stages(self) -> impl Iterator<Item = Aim> {
-        let winner_first = self.aim == Aim::Margin && self.limit.is_some();
-        winner_first.then_some(Aim::Winner).into_iter().chain([self.aim])
-    }
 }
 
 /// What a solve proved.
@@ -51,7 +42,7 @@ pub struct Solution {
 }
 
 /// Nodes for the look ahead that picks the first question.
-pub(crate) const GUESS_NODES: u64 = 64;
+pub(crate) const GUESS_NODES: u64 = 160;
 /// The share of a limit that goes to the aim. If that is not enough, the rest buys loose bounds.
 const AIM_SHARE: f64 = 15.0 / 16.0;
 /// The share of a limit in which the exact lead is sought before the winner.
@@ -65,76 +56,86 @@ pub fn solve(
     options: SolveOptions,
     watcher: Watcher,
 ) -> Result<Solution, EngineError> {
-    let start = Instant::now();
-    let mut clock = Clock::limited(options.limit, options.resources.threads, watcher);
-    let mut solver = Solver::for_options(game, options)?;
-    let mut known = Known::new(game);
-    let mut best = None;
-    if !game.is_over() {
-        let guess = guess(game, 1.0, GUESS_NODES, &mut clock);
-        let hint = Hint::lead(guess.lead);
+    Analyst::for_one_call(options.resources, options.proof).solve(
+        game,
+        options.aim,
+        options.limit,
+        watcher,
+    )
+}
+
+impl Analyst {
+    /// As [`solve`], with what it knows.
+    pub fn solve(
+        &mut self,
+        game: &Game,
+        aim: Aim,
+        limit: Option<Limit>,
+        watcher: Watcher,
+    ) -> Result<Solution, EngineError> {
+        let start = Instant::now();
+        let mut clock = Clock::limited(limit, self.resources().threads, watcher);
+        self.turn_to(game)?;
+        let mut known = self.recall(game);
+        let mut best = None;
+        if !game.is_over() {
+            let guess = guess(game, 1.0, GUESS_NODES, &mut clock);
+            let hint = Hint::lead(guess.lead);
+            known = self.study(game, &mut clock, |solver, known, clock| {
+                solver.solve_within_limit(game, &aim.stages(limit), hint, known, clock)
+            })?;
+            best = Some(known.choose(game.to_move(), guess.best));
+        }
+        Ok(Solution {
+            bounds: Bounds::of(&known),
+            best,
+            nodes: clock.nodes,
+            time: start.elapsed(),
+            proof: self.proof(game, &known)?,
+            statistics: clock.statistics,
+        })
+    }
+}
+
+impl Solver {
+    fn solve_within_limit(
+        &mut self,
+        game: &Game,
+        stages: &[Aim],
+        hint: Hint,
+        known: &mut Known,
+        clock: &mut Clock,
+    ) -> Result<(), Stopped> {
         // Under an ample limit, the winner's own proof would be a detour.
-        if options.aim == Aim::Margin && has_moves_to_spare(game) {
+        if stages.contains(&Aim::Margin) && has_moves_to_spare(game) {
             let _ = clock.within_share(DIRECT_SHARE, |clock| {
-                solver.narrow(game, Aim::Margin, hint, &mut known, clock)
+                self.narrow(game, Aim::Margin, hint, known, clock)
             });
         }
         let narrow = |clock: &mut Clock| {
-            options.stages().try_for_each(|aim| solver.narrow(game, aim, hint, &mut known, clock))
+            stages.iter().try_for_each(|&aim| self.narrow(game, aim, hint, known, clock))
         };
-        if clock.within_share(AIM_SHARE, narrow).is_err() {
-            for (player, share) in Player::BOTH.into_iter().zip([0.5, 1.0]) {
-                let _ = clock.within_share(share, |clock| {
-                    solver.creep(game, player, hint, &mut known, clock)
-                });
-            }
+        if clock.within_share(AIM_SHARE, narrow).is_ok() {
+            return Ok(());
         }
-        best = Some(known.plan.as_ref().map_or(guess.best, |plan| plan.choose(guess.best)));
+        for (player, share) in Player::BOTH.into_iter().zip([0.5, 1.0]) {
+            let _ = clock.within_share(share, |clock| self.creep(game, player, hint, known, clock));
+        }
+        Err(Stopped)
     }
-    check_ending(&clock, options)?;
-    let proof = options.proof.then(|| solver.proof(game, &known)).transpose()?;
-    Ok(Solution {
-        bounds: Bounds::of(&known),
-        best,
-        nodes: clock.nodes,
-        time: start.elapsed(),
-        proof,
-        statistics: clock.statistics,
-    })
 }
 
 /// Whether even the strategies for the exact lead should fit the move limit. If they did not, the
 /// winner's would be made of their parts in the table, and miss it too.
-fn has_moves_to_spare(game: &Game) -> bool {
+pub(crate) fn has_moves_to_spare(game: &Game) -> bool {
     let span = game.board().rows() + game.board().cols();
     usize::from(game.plies_left()) >= PLIES_PER_SPAN * span
 }
 
-/// Refuses a search that ended for any cause but its aim or its limit.
-pub(crate) fn check_ending(clock: &Clock, options: SolveOptions) -> Result<(), EngineError> {
-    clock.finish(())?;
-    if clock.is_halted() {
-        return Err(EngineError::ProofOutgrewMemory(options.resources.memory_mb()));
-    }
-    Ok(())
-}
-
-impl Solver {
-    /// A proof gets a third of the memory.
-    pub(crate) fn for_options(game: &Game, options: SolveOptions) -> Result<Self, EngineError> {
-        let bytes = options.resources.bytes();
-        match options.proof {
-            true => Self::new(
-                game,
-                options.resources.with_bytes(bytes / 3 * 2),
-                Keep::Proofs(bytes / 3),
-            ),
-            false => Self::new(game, options.resources, Keep::Nothing),
-        }
-    }
-
-    /// A proof of what is known, from a solver that keeps proofs. It has not been checked.
-    pub(crate) fn proof(&self, game: &Game, known: &Known) -> Result<Proof, EngineError> {
-        Proof::unchecked(self.export(game, known), game.clone(), Bounds::of(known))
-    }
+/// Whether a large position has too few moves left for the usual strategies, and too many for the
+/// literal search.
+pub fn limit_may_bind(game: &Game) -> bool {
+    let cells = game.healthy().len();
+    let plies = usize::from(game.plies_left());
+    cells > 100 && plies > 20 && 3 * plies < cells
 }

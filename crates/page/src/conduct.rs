@@ -17,6 +17,7 @@ pub(crate) struct Conduct {
     /// Before release 0.3, a record did not keep the time of a move that came too late.
     has_untimed_late_move: bool,
     peak_kb: Option<u64>,
+    games: u64,
     /// The number of its games that have a review.
     pub reviewed: u64,
     cells_lost: u64,
@@ -56,6 +57,7 @@ impl Conduct {
     }
 
     fn add_review(&mut self, game: &Played, entrant: usize) {
+        self.games += 1;
         let Some(review) = &game.review else { return };
         let own = review.losses.iter().filter(|[ply, ..]| game.mover(usize::from(*ply)) == entrant);
         self.reviewed += 1;
@@ -85,9 +87,14 @@ impl Conduct {
 
     /// In a game.
     pub fn mean_loss(&self) -> String {
-        let about = if self.exact_moves < self.reviewed_moves { "≈ " } else { "" };
+        let at_least = if self.exact_moves < self.reviewed_moves { "≥ " } else { "" };
         let mean = self.cells_lost as f64 / self.reviewed as f64;
-        if self.reviewed == 0 { "–".into() } else { format!("{about}{mean:.1}") }
+        if self.reviewed == 0 { "–".into() } else { format!("{at_least}{mean:.1}") }
+    }
+
+    /// Of how many games that is.
+    pub fn reviewed_games(&self) -> String {
+        format!("{} of {}", self.reviewed, self.games)
     }
 
     /// Rounded down, so that 100% means all.

@@ -55,8 +55,8 @@ function playThrough(game) {
 function losingMoveLink(game) {
   if (game.review?.hopeless) return "lost from the start";
   if (!game.review?.losing) return "";
-  const [ply, isProved] = game.review.losing;
-  return make("a", { href: `#game=${game.id}&move=${ply + 1}` }, `ply ${ply}${isProved ? "" : " (estimate)"}`);
+  const [ply] = game.review.losing;
+  return make("a", { href: `#game=${game.id}&move=${ply + 1}` }, `ply ${ply}`);
 }
 
 function showList(entrant, opponent) {
@@ -104,7 +104,7 @@ function verdictOn(review, ply) {
   if (!loss) return review && ply >= review.exact ? " That was a best move." : "";
   const [, cells, better, isExact] = loss;
   const best = colors[better - 1].name;
-  return isExact ? ` That lost ${cellCount(cells)}: ${best} was best.` : ` By an estimate, that lost ${cellCount(cells)}: ${best} seems better.`;
+  return isExact ? ` That lost ${cellCount(cells)}: ${best} was best.` : ` That lost at least ${cellCount(cells)}: ${best} was better.`;
 }
 
 function showPly(wanted) {

@@ -312,10 +312,8 @@ impl Slot {
     fn observe(&self, viewer: Player, rotates: bool, index: usize, all_planes: &mut [u8]) {
         let area = self.board.area();
         let planes = &mut all_planes[index * PLANES * area..][..PLANES * area];
-        observe(&self.board, &self.state, viewer, planes);
-        if rotates && viewer == Player::Second {
-            planes.chunks_exact_mut(area).for_each(<[u8]>::reverse);
-        }
+        let is_turned = rotates && viewer == Player::Second;
+        dispatch!(_simd => observe(&self.board, &self.state, viewer, is_turned, planes));
     }
 
     #[inline(always)]
@@ -335,33 +333,43 @@ impl Game {
     /// The [`PLANES`] planes of zeros and ones, each in reading order, as a player sees them.
     pub fn observation(&self, viewer: Player) -> Vec<u8> {
         let mut planes = vec![0; PLANES * self.board().area()];
-        observe(self.board(), &self.state, viewer, &mut planes);
+        observe(self.board(), &self.state, viewer, false, &mut planes);
         planes
     }
 }
 
-fn observe(board: &Board, state: &State, viewer: Player, planes: &mut [u8]) {
-    let sets: [Cells; PLANES] = std::array::from_fn(|plane| match plane {
-        0..5 => board.colored()[plane] & state.healthy,
-        _ => state.owned(board, if plane == 5 { viewer } else { !viewer }),
-    });
-    // Whole rows of 32 are copied, each over the excess of the one before.
-    let (mut wide, mut at) = ([0u8; PLANES * 512 + 32], 0);
-    for &row in sets.iter().flat_map(|set| &set.0[..board.rows()]) {
-        for (bytes, bits) in wide[at..at + 32].as_chunks_mut().0.iter_mut().zip(row.to_le_bytes()) {
-            *bytes = SPREAD[usize::from(bits)];
+/// If it `is_turned`, each plane is written backward, which turns the board half round.
+#[inline(always)]
+fn observe(board: &Board, state: &State, viewer: Player, is_turned: bool, planes: &mut [u8]) {
+    let cols = board.cols();
+    let mut at = 0;
+    for plane in 0..PLANES {
+        let mut cells: Cells = match plane {
+            0..5 => board.colored()[plane] & state.healthy,
+            _ => state.owned(board, if plane == 5 { viewer } else { !viewer }),
+        };
+        let rows = &mut cells.0[..board.rows()];
+        if is_turned {
+            rows.reverse();
+            rows.iter_mut().for_each(|row| *row = row.reverse_bits() >> (32 - cols));
         }
-        at += board.cols();
+        for &row in &*rows {
+            // Whole rows of 32 are written, each over the excess of the one before.
+            match planes[at..].first_chunk_mut() {
+                Some(wide) => *wide = spread(row),
+                None => planes[at..at + cols].copy_from_slice(&spread(row)[..cols]),
+            }
+            at += cols;
+        }
     }
-    planes.copy_from_slice(&wide[..at]);
 }
 
-/// Each byte's bits, as eight bytes.
-const SPREAD: [[u8; 8]; 256] = {
-    let (mut table, mut at) = ([[0; 8]; 256], 0);
-    while at < 256 * 8 {
-        table[at / 8][at % 8] = ((at / 8) >> (at % 8) & 1) as u8;
-        at += 1;
+/// A byte for each bit. The product puts four bits into the four bytes of a word.
+#[inline(always)]
+fn spread(row: u32) -> [u8; 32] {
+    let mut bytes = [0; 32];
+    for (word, shift) in bytes.as_chunks_mut().0.iter_mut().zip([0, 4, 8, 12, 16, 20, 24, 28]) {
+        *word = ((row >> shift & 15).wrapping_mul(0x0020_4081) & 0x0101_0101).to_le_bytes();
     }
-    table
-};
+    bytes
+}

@@ -220,7 +220,7 @@ def test_copies_and_users_of_virants_are_marked(tmp_path):
 
 def test_check_names_a_bot_that_only_passes_and_a_source_saved_as_text(tmp_path):
     (tmp_path / "bot.py").write_text(
-        python_bot(each_move="return min(range(1, 6), key=lambda it: gain(board, it))")
+        python_bot(each_move="return min(range(1, 6), key=lambda it: len(captured(board, ME, it)))")
     )
     assert (
         "never took a cell" in run(VIRANTS, "check", tmp_path / "bot.py", "--time-limit", 20).stdout

@@ -12,7 +12,21 @@ BREAKS = {
     "virants.virus.Game.playouts": [
         ["n", "POSITIONAL_OR_KEYWORD", None],
         ["seed", "POSITIONAL_OR_KEYWORD", "None"],
-    ]
+    ],
+    "virants.virus.review": [
+        ["game", "POSITIONAL_OR_KEYWORD", None],
+        ["seconds", "POSITIONAL_OR_KEYWORD", "None"],
+        ["threads", "POSITIONAL_OR_KEYWORD", "1"],
+        *(
+            [name, "KEYWORD_ONLY", "None"]
+            for name in ("nodes", "workers", "out", "executor", "progress")
+        ),
+        ["memory_mb", "KEYWORD_ONLY", "256"],
+    ],
+    "virants.widgets.Replay": [
+        ["record", "POSITIONAL_OR_KEYWORD", None],
+        ["nodes", "POSITIONAL_OR_KEYWORD", "None"],
+    ],
 }
 pytestmark = pytest.mark.parametrize("release", SEEDED_RESULTS)
 

@@ -87,18 +87,18 @@ def test_a_review_finds_the_move_that_lost_and_is_kept(tmp_path):
 
 
 @needs_unix
-def test_a_hurried_review_marks_its_estimates(tmp_path):
+def test_a_hurried_review_names_no_loss_that_is_not_proved(tmp_path):
     folder = make_contest(
         tmp_path, {"ann.c": picky(1), "bob.c": picky(2)}, "seed = 1\npairs = 1\ntime_limit = 30"
     )
     virus.contest(folder, review=1e-6)
-    assert "<td>≈" in (folder / "report.html").read_text("utf-8")
+    assert "<td>≥" in (folder / "report.html").read_text("utf-8")
     for game in data_of(folder / "report.html")["games"]:
         review = game["review"]
         assert review["exact"] > 0
         assert all(is_exact for ply, _, _, is_exact in review["losses"] if ply >= review["exact"])
 
-    # Another release's estimates are dropped, and its games are kept.
+    # Another release's unfinished reviews are dropped, and its games are kept.
     reseal(folder / "games.jsonl", rb'"release":"[^"]*"', b'"release":"0.1.9"')
     assert virus.contest(folder).played == 0
     assert not any("review" in game for game in data_of(folder / "report.html")["games"])

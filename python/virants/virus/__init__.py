@@ -14,7 +14,14 @@ from virants.virus._results import MatchResult, TournamentResult
 from virants.virus._review import review
 from virants.virus._sample import sample
 from virants.virus._serve import serve
-from virants.virus._solver import load_solutions, perfect_game, solve, solve_many, solve_moves
+from virants.virus._solver import (
+    Solver,
+    load_solutions,
+    perfect_game,
+    solve,
+    solve_many,
+    solve_moves,
+)
 from virants.virus._values import Analysis, Solution
 
 __all__ = [
@@ -35,6 +42,7 @@ __all__ = [
     "Records",
     "Rules",
     "Solution",
+    "Solver",
     "TournamentResult",
     "bots",
     "contest",

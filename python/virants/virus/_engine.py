@@ -12,7 +12,7 @@ class Engine(NativeEngine):
     """The native bot. Call it with a game to get a move.
 
     It thinks for at most seconds a move (0.9 by default), proves what it can, and keeps a proved
-    win or draw for the rest of the game. With nodes instead, it visits about that many positions
+    win or draw for the rest of the game. With nodes instead, it visits at most that many positions
     on one thread, remembers nothing between calls, and answers the same on every machine.
     """
 

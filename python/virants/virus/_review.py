@@ -17,6 +17,8 @@ from virants.virus._records import Record, Records
 from virants.virus._results import MatchResult, TournamentResult
 from virants.virus._solver import as_game
 
+BLUNDER_CELLS = 4
+
 
 class Review(Table):
     """A table that opens with the moves that changed the result, and the cells lost."""
@@ -36,6 +38,13 @@ class Review(Table):
         return f"{opening}<details><summary>The table of moves</summary>{moves}</details>"
 
 
+def blunders(review: Table, cells: float = BLUNDER_CELLS) -> Table:
+    """The moves that are proved to have changed the result, or to have lost this many cells."""
+    # An earlier release's table has no such column.
+    changed = review["change"] != "" if "change" in review else False
+    return review[(review["lost"] >= cells) | changed]
+
+
 def _review_of(summary: str, columns: Columns, is_of_one_game: bool) -> Review:
     arrays = arrays_of(columns)
     if is_of_one_game:
@@ -50,16 +59,19 @@ def _played(game: Game | Board | Record) -> Game | RecordData:
     return game._data if isinstance(game, Record) else as_game(game)
 
 
-def review_one(game: Game | Record, budget: Budget, progress: Callable[[int], object]) -> Review:
-    report = _core.review(_played(game), budget, progress)
+def review_one(
+    game: Game | Record, margin: bool, budget: Budget, progress: Callable[[int], object]
+) -> Review:
+    report = _core.review(_played(game), margin, budget, progress)
     return _review_of(**report, is_of_one_game=True)
 
 
 def review(
     game: Game | Record | MatchResult | TournamentResult | Iterable[Game | Record],
-    seconds: float = 0.5,
+    seconds: float | None = None,
     threads: int = 1,
     *,
+    margin: bool = True,
     nodes: int | None = None,
     memory_mb: int = 256,
     workers: int | None = None,
@@ -68,13 +80,17 @@ def review(
     executor: Executor | None = None,
     progress: bool | None = None,
 ) -> Review:
-    """Judges every move of a game, a record, or many, in at most `seconds` (or else `nodes`) each.
+    """Proves what every move cost, in a game, a record, or many.
 
-    The table opens with the moves that changed the result, and the cells lost in each phase. Its
-    columns are ply (the moves before it), player, played, best, lost (the cells of final lead that
-    the player gave up), lead (the first player's, before the move), proved, bot, before and after
-    (who is proved to win), and phase. In a row that is not proved, best, lost and lead are
-    estimates. Of many games it also has game, a place in their list.
+    It gives up after 60 s a game, or after `seconds` (or else `nodes`) for each move. Without
+    `margin` it is much quicker, and only finds the moves that changed the result.
+
+    The table opens with those moves, and the cells lost in each phase. Its columns are ply (the
+    moves before it), player, played, best, lost (the cells of final lead that the player gave up),
+    lead (the first player's, before the move), proved, bot, before and after (who is proved to
+    win), phase, and change (such as "a win into a draw"). In a row that is not proved, lost is what
+    is proved to be lost at least, best is a move that keeps that much, and lead is an estimate. Of
+    many games it also has game, a place in their list.
     """
     budget = Budget(seconds if nodes is None else None, nodes, threads, memory_mb)
     if isinstance(game, str | os.PathLike):
@@ -86,8 +102,8 @@ def review(
         played = _played(games)
         ply = (played if isinstance(played, Game) else played.game()).ply
         with Progress("move", ply, progress) as bar:
-            return review_one(games, budget, bar)
+            return review_one(games, margin, budget, bar)
     subjects = list(map(_played, [games] if is_one else games))
-    open_job = partial(_core.open_review, subjects, budget, given_out)
+    open_job = partial(_core.open_review, subjects, margin, budget, given_out)
     report = run_job(open_job, unit="game", workers=workers, executor=executor, progress=progress)
     return _review_of(**report, is_of_one_game=is_one)

@@ -8,7 +8,7 @@ from typing import Any
 
 from virants import _core
 from virants._bulk import journal, run_job
-from virants._core import Board, Budget, Game, ProofData, Rules
+from virants._core import Board, Budget, Game, ProofData, Rules, SolverMemory
 from virants._files import StrPath
 from virants._progress import Progress
 from virants._table import Table, table_of
@@ -50,15 +50,27 @@ def solve(
     `high` is below it. After `seconds` (or `nodes`) it gives up and returns the bounds that it has
     proved. With `proof`, the solution has a Proof of its bounds, which anyone can check.
     """
+    budget = Budget(seconds, nodes, threads, memory_mb)
+    return _solve(None, game, margin, at_least, proof, budget, progress)
+
+
+def _solve(
+    memory: SolverMemory | None,
+    game: Game | Board,
+    margin: bool,
+    at_least: int | None,
+    proof: bool,
+    budget: Budget,
+    progress: bool | None,
+) -> Solution:
     if at_least is not None:
         if margin:
             raise ArgumentError("ask for the margin or for at_least, not both")
         is_lead = isinstance(at_least, Integral) and not isinstance(at_least, bool)
         if not is_lead or abs(at_least) > 1_000_000:
             raise ArgumentError(f"at_least is a lead, as a whole number of cells, not {at_least!r}")
-    budget = Budget(seconds, nodes, threads, memory_mb)
     with Progress("node", shown=progress) as bar:
-        return _core.solve(_solution, as_game(game), margin, at_least, proof, budget, bar)
+        return _core.solve(_solution, memory, as_game(game), margin, at_least, proof, budget, bar)
 
 
 def solve_moves(
@@ -76,9 +88,65 @@ def solve_moves(
     There is a row for each color, in order: color, gain (the cells that it takes), result, low and
     high. As in a Solution, the bounds are on the first player's final lead, whoever is to move.
     """
-    budget = Budget(seconds, nodes, threads, memory_mb)
+    return _solve_moves(None, game, margin, Budget(seconds, nodes, threads, memory_mb), progress)
+
+
+def _solve_moves(
+    memory: SolverMemory | None,
+    game: Game | Board,
+    margin: bool,
+    budget: Budget,
+    progress: bool | None,
+) -> Table:
     with Progress("node", shown=progress) as bar:
-        return table_of(_core.solve_moves(as_game(game), margin, budget, bar), text=str)
+        return table_of(_core.solve_moves(memory, as_game(game), margin, budget, bar), text=str)
+
+
+class Solver:
+    """Solves the positions of one board, and remembers what it has proved.
+
+    So the next position in a line, or a return to an earlier one, costs only what is new. Given
+    another board or other rules it begins again, and so does a copy of it.
+    """
+
+    def __init__(self, threads: int = 1, memory_mb: int = 256) -> None:
+        self._resources = threads, memory_mb
+        self._memory = SolverMemory(Budget(None, None, threads, memory_mb))
+
+    def solve(
+        self,
+        game: Game | Board,
+        margin: bool = False,
+        seconds: float | None = None,
+        *,
+        at_least: int | None = None,
+        proof: bool = False,
+        nodes: int | None = None,
+        progress: bool | None = None,
+    ) -> Solution:
+        """As `virus.solve`. A `proof` must stand alone, so it is made afresh."""
+        budget = Budget(seconds, nodes, *self._resources)
+        return _solve(self._memory, game, margin, at_least, proof, budget, progress)
+
+    def solve_moves(
+        self,
+        game: Game | Board,
+        margin: bool = False,
+        seconds: float | None = None,
+        *,
+        nodes: int | None = None,
+        progress: bool | None = None,
+    ) -> Table:
+        """As `virus.solve_moves`."""
+        budget = Budget(seconds, nodes, *self._resources)
+        return _solve_moves(self._memory, game, margin, budget, progress)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._resources
+
+    def __repr__(self) -> str:
+        threads, memory_mb = self._resources
+        return f"Solver({threads=}, {memory_mb=})"
 
 
 def perfect_game(

@@ -9,39 +9,24 @@ from virants._core import Picture
 from virants._pictures import of_game
 from virants._table import Row, Table
 from virants._text import message
-from virants.virus._review import review_one
+from virants.virus._review import blunders, review_one
 from virants.widgets._panel import Panel, View, button
-
-# A move that loses this many cells is a blunder, and so is one that changes the result.
-_BLUNDER_CELLS = 4
 
 
 def _color(digit: int) -> str:
     return virus.Color(digit).name.lower()
 
 
-def _change(row: Row) -> str | None:
-    """What a move is proved to have done to its player's result."""
-    if row.before == row.after or "unknown" in (row.before, row.after):
-        return None
-    words = {"draw": "a draw", ("first", "second")[row.player]: "a win"}
-    return f"{words.get(row.before, 'a loss')} into {words.get(row.after, 'a loss')}"
-
-
-def _is_blunder(row: Row) -> bool:
-    return row.lost >= _BLUNDER_CELLS or _change(row) is not None
-
-
 class Replay(Panel):
-    """Step through a record or a game. Its review, of `nodes` a move, appears when it is ready.
+    """Step through a record or a game. Its review appears when it is ready.
 
     The left and right keys step, up and down go to the blunders, and Home and End to the ends.
-    Rings show what a better move would take.
+    Rings show what a better move would take. The review is exact, unless `nodes` limits each move's.
     """
 
-    def __init__(self, record: virus.Record | virus.Game, nodes: int = 100_000) -> None:
+    def __init__(self, record: virus.Record | virus.Game, nodes: int | None = None) -> None:
         expect(record, "record", virus.Record, virus.Game)
-        budget = _core.Budget(None, _core.natural(nodes), 1, 256)
+        budget = _core.Budget(None, None if nodes is None else _core.natural(nodes), 1, 256)
         self._record = record if isinstance(record, virus.Record) else None
         self._game = record.game if isinstance(record, virus.Record) else record.copy()
         self._names = self._record.bots if self._record else ("first player", "second player")
@@ -84,13 +69,16 @@ class Replay(Panel):
                 raise CancelledError
 
         with suppress(CancelledError):
-            self.review = review_one(self._record or self._game, budget, watch)
+            self.review = review_one(self._record or self._game, True, budget, watch)
 
     def _rows(self) -> list[Row]:
         return [] if self.review is None else list(self.review)
 
+    def _blunders(self) -> list[Row]:
+        return [] if self.review is None else list(blunders(self.review))
+
     def _next_blunder(self, direction: int) -> int | None:
-        plies = [row.ply for row in self._rows() if _is_blunder(row)][::direction]
+        plies = [row.ply for row in self._blunders()][::direction]
         return next((ply for ply in plies if (ply - self._ply) * direction > 0), None)
 
     def _act(self, action: str, value: Any) -> None:
@@ -123,23 +111,24 @@ class Replay(Panel):
         stands = f"{leader} wins by {about}{cells}" if cells else f"it is {about}level"
         text = f"With best play {stands} ({'proved' if row.proved else 'estimated'})."
         text += f"\nNext: {self._name(row.player)} plays {_color(row.played)}"
-        if row.lost <= 0.5:
+        if not row.lost:
             return text + "."
-        turns = f" and turns {change}" if (change := _change(row)) else ""
+        turns = f" and turns {row.change}" if row.change else ""
+        at_least = "" if row.proved else "at least "
         better = f"{_color(row.best).capitalize()} is better."
-        return f"{text}, which loses {about}{round(row.lost)}{turns}. {better}"
+        return f"{text}, which loses {at_least}{round(row.lost)}{turns}. {better}"
 
     def _chart(self, rows: list[Row]) -> View:
         def blunder(row: Row) -> View:
             title = f"Ply {row.ply}: {self._name(row.player)} loses {round(row.lost)}"
-            is_decisive = _change(row) is not None
+            is_decisive = bool(row.change)
             return {"ply": row.ply, "lead": row.lead, "title": title, "decisive": is_decisive}
 
         points = [{"ply": row.ply, "lead": row.lead, "proved": row.proved} for row in rows]
         if outcome := self._game.outcome:
             points.append({"ply": self._game.ply, "lead": outcome.lead, "proved": True})
-        blunders = [blunder(row) for row in rows if _is_blunder(row)]
-        return {"whose": self._name(0), "points": points, "blunders": blunders}
+        marks = list(map(blunder, self._blunders()))
+        return {"whose": self._name(0), "points": points, "blunders": marks}
 
     def _describe(self) -> tuple[Picture, View]:
         # This is read first: if the thread ends after it, the page asks again.
@@ -147,7 +136,7 @@ class Replay(Panel):
         rows, game, last = self._rows(), self.game, self._game.ply
         row = next((row for row in rows if row.ply == game.ply), None)
         comment = self._ending() if game.ply == last else self._comment(row) if row else ""
-        better = row.best if row and row.lost > 0.5 else None
+        better = row.best if row and row.lost else None
         has_blunder = {way: self._next_blunder(way) is not None for way in (-1, 1)}
         picture = self._record._picture_at(game) if self._record else of_game(game)
         return picture, {

@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use virants_base::{Cancel, Error};
-use virants_engine::{Limit, Resources, ReviewLimit, ReviewedMove, review};
+use virants_engine::{Aim, Limit, Resources, ReviewLimit, ReviewedMove, review};
 use virants_jobs::{Job, Task, cores, digest};
 
 use super::Subject;
@@ -14,8 +14,10 @@ use crate::listed::with_stored_list;
 pub struct ReviewMany {
     /// The games.
     pub subjects: Vec<Subject>,
-    /// For each move.
-    pub limit: Limit,
+    /// The exact cost of each move, or only whether it changed the result.
+    pub aim: Aim,
+    /// For each move. With none, a game has the usual time.
+    pub limit: Option<Limit>,
     /// For each worker.
     pub resources: Resources,
 }
@@ -25,7 +27,8 @@ pub struct ReviewMany {
 pub struct ReviewOne {
     index: u64,
     subject: Subject,
-    limit: Limit,
+    aim: Aim,
+    limit: Option<Limit>,
     resources: Resources,
 }
 
@@ -56,7 +59,8 @@ impl ReviewOne {
         let moves = review(
             game,
             *opening,
-            ReviewLimit::EachMove(self.limit),
+            self.aim,
+            self.limit.map_or(ReviewLimit::USUAL, ReviewLimit::EachMove),
             self.resources,
             watcher,
             progress,
@@ -87,12 +91,16 @@ impl Job for ReviewMany {
 
     fn task(&self, index: u64) -> ReviewOne {
         let subject = self.subjects[index as usize].clone();
-        ReviewOne { index, subject, limit: self.limit, resources: self.resources }
+        ReviewOne { index, subject, aim: self.aim, limit: self.limit, resources: self.resources }
     }
 
     fn settings(&self) -> Value {
-        let (seconds, nodes) = self.limit.parts();
-        json!({"seconds": seconds, "nodes": nodes})
+        let (seconds, nodes) = self.limit.map(Limit::parts).unwrap_or_default();
+        let mut settings = json!({"seconds": seconds, "nodes": nodes});
+        if self.aim != Aim::Margin {
+            settings["margin"] = false.into();
+        }
+        settings
     }
 
     fn settings_beside(&self, stored: &Value) -> Value {
@@ -120,7 +128,19 @@ impl Job for ReviewMany {
         Vec::new()
     }
 
-    fn count(&self, tally: &mut Vec<Reviewed>, output: Reviewed) -> Result<ControlFlow<()>, Error> {
+    fn count(
+        &self,
+        tally: &mut Vec<Reviewed>,
+        mut output: Reviewed,
+    ) -> Result<ControlFlow<()>, Error> {
+        // Release 0.2 estimated the losses that it had not proved.
+        for estimated in output.moves.iter_mut().filter(|one| !one.proved && output.input.is_none())
+        {
+            estimated.lost = f64::from(estimated.change().is_some());
+            if estimated.lost == 0.0 {
+                estimated.best = estimated.played;
+            }
+        }
         tally.push(output);
         Ok(ControlFlow::Continue(()))
     }

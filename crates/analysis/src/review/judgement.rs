@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use virants_arena::Record;
 use virants_base::{Cancel, Error};
-use virants_engine::{GameResult, Resources, ReviewLimit, ReviewedMove, review};
+use virants_engine::{Aim, GameResult, Resources, ReviewLimit, ReviewedMove, review};
 use virants_jobs::digest;
 use virants_virus::Player;
 
-/// A move that gave up cells: its ply, the cells, a better color, and 1 if that is exact or else 0.
+/// A move that gave up cells: its ply, the cells, a better color, and 1 if that is exact, or 0 if it
+/// may have been more.
 pub type Loss = [u16; 4];
 
 /// The reviews of some games, by [`Judgement::key`].
@@ -26,7 +27,8 @@ pub struct Judgement {
     pub exact_from: usize,
     /// In order.
     pub losses: Vec<Loss>,
-    /// The loser's last move that turned a win or a draw into a loss, and whether that is proved.
+    /// The loser's last move that turned a win or a draw into a loss. Only release 0.2 wrote
+    /// one that was not proved, with `false`.
     pub losing_move: Option<(usize, bool)>,
     /// Whether the loser is proved to have been lost all along.
     pub was_hopeless: bool,
@@ -51,8 +53,15 @@ impl Judgement {
         let game = record.game().map_err(Error::invalid)?;
         let limit = ReviewLimit::WholeGame(time);
         let watcher = &mut |_| cancel.flow();
-        let moves =
-            review(&game, record.opening, limit, Resources::default(), watcher, &mut |_| ())?;
+        let moves = review(
+            &game,
+            record.opening,
+            Aim::Margin,
+            limit,
+            Resources::default(),
+            watcher,
+            &mut |_| (),
+        )?;
         let loss = |one: &ReviewedMove| {
             [one.ply as u16, one.lost.round() as u16, one.best.digit().into(), one.proved.into()]
         };
@@ -69,20 +78,14 @@ impl Judgement {
             )
         };
         let was_hopeless = loser.is_some() && theirs().all(is_lost);
-        let losing =
-            theirs().rfind(|one| !is_lost(one) && (one.change().is_some() || seems_to_lose(one)));
+        // If an earlier move of its lost, it has had no chance since only if all after that is proved.
+        let losing = theirs().rfind(|one| !is_lost(one)).filter(|one| one.change().is_some());
         Ok(Self {
             seconds: time.as_secs_f64(),
             exact_from: moves.iter().rfind(|one| !one.proved).map_or(0, |one| one.ply + 1),
-            losses: moves.iter().filter(|one| one.lost > 0.5).map(loss).collect(),
-            losing_move: losing.map(|one| (one.ply, one.change().is_some())),
+            losses: moves.iter().filter(|one| one.lost > 0.0).map(loss).collect(),
+            losing_move: losing.map(|one| (one.ply, true)),
             was_hopeless,
         })
     }
-}
-
-/// Whether the estimates have its player behind after it, and not before.
-fn seems_to_lose(one: &ReviewedMove) -> bool {
-    let lead = f64::from(one.player.view(1)) * one.lead;
-    one.lost > 0.5 && lead > -1.0 && lead - one.lost <= -1.0
 }

@@ -15,7 +15,7 @@ const MOST_LISTED: usize = 20;
 #[derive(Clone, Copy, Default)]
 struct Lost {
     cells: f64,
-    is_estimate: bool,
+    may_be_more: bool,
 }
 
 /// What one bot did in all its games.
@@ -42,13 +42,14 @@ pub fn summary(subjects: &[Subject], reviews: &[Reviewed]) -> String {
             let tally = tallies.get_mut(name).expect("it was entered above");
             for column in [subject.phase(reviewed) as usize, Phase::ALL.len()] {
                 tally.lost[column].cells += reviewed.lost;
-                tally.lost[column].is_estimate |= !reviewed.proved;
+                tally.lost[column].may_be_more |= !reviewed.proved;
             }
             if let Some(change) = reviewed.change() {
                 let game = if is_series { format!("game {number}, ") } else { String::new() };
-                let ReviewedMove { ply, played, best, .. } = reviewed;
+                let ReviewedMove { ply, played, best, proved, .. } = reviewed;
+                let verdict = if *proved { "was right" } else { "was better" };
                 turning_points.push(format!(
-                    "  {game}ply {ply}: {name} played {played} and turned {change}; {best} was right"
+                    "  {game}ply {ply}: {name} played {played} and turned {change}; {best} {verdict}"
                 ));
                 tally.turning_points += 1;
             }
@@ -98,7 +99,7 @@ fn losses(tallies: &BTreeMap<String, Tally>, is_series: bool) -> Vec<String> {
         format!("{title:wide$} {opening:>8} {middle:>8} {end:>8}    total  changed the result");
     let row = |(name, tally): (&String, &Tally)| {
         let cell = |lost: Lost| {
-            let mark = if lost.is_estimate { "~" } else { "" };
+            let mark = if lost.may_be_more { "≥" } else { "" };
             let decimals = usize::from(is_series);
             format!(" {:>8}", format!("{mark}{:.decimals$}", lost.cells / tally.games as f64))
         };
@@ -110,13 +111,13 @@ fn losses(tallies: &BTreeMap<String, Tally>, is_series: bool) -> Vec<String> {
 
 fn caveat(reviews: &[Reviewed]) -> Option<String> {
     let moves = || reviews.iter().flat_map(|review| &review.moves);
-    let estimated = moves().filter(|reviewed| !reviewed.proved).count();
+    let unproved = moves().filter(|reviewed| !reviewed.proved).count();
     let is_open = |one: &&ReviewedMove| [one.before, one.after].contains(&GameResult::Unknown);
     let hidden = match moves().filter(is_open).count() {
         0 => String::new(),
         open => format!(", and {open} of those may have changed the result unseen"),
     };
     let all = moves().count();
-    (estimated > 0)
-        .then(|| format!("~ The cost of {estimated} of {all} moves is an estimate{hidden}."))
+    (unproved > 0)
+        .then(|| format!("≥ {unproved} of {all} moves may have cost more than is proved{hidden}."))
 }

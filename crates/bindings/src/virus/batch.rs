@@ -10,6 +10,7 @@ use virants_base::{Cancel, Error, memory};
 use virants_engine::estimate;
 use virants_virus::{self as virus, Color, Openings, PLANES, Random, Transition};
 
+use crate::array_pool::ArrayPool;
 use crate::convert::{Int, Natural, Positive, Seat};
 use crate::errors::{ArgumentError, MoveError, OrRaise};
 use crate::fields::{Fields, fields};
@@ -32,13 +33,14 @@ pub struct GameBatch {
     rows: usize,
     cols: usize,
     observations: bool,
+    arrays: ArrayPool,
 }
 
 /// The games after a step.
-struct View {
+struct View<'py> {
     steps: Vec<Transition>,
-    planes: Option<Vec<u8>>,
-    final_planes: Option<Vec<u8>>,
+    planes: Option<Bound<'py, PyArray1<u8>>>,
+    final_planes: Option<Bound<'py, PyArray1<u8>>>,
 }
 
 /// Passes all the games to `work`, a slice at a time.
@@ -112,7 +114,14 @@ impl GameBatch {
         };
         let mut batch = interruptible(py, |cancel| filled(count, cancel, empty))?.or_raise()?;
         batch.rotates = rotate;
-        Ok(Self { batch: Mutex::new(batch), count, rows, cols, observations })
+        Ok(Self {
+            batch: Mutex::new(batch),
+            count,
+            rows,
+            cols,
+            observations,
+            arrays: ArrayPool::default(),
+        })
     }
 
     fn __len__(&self) -> usize {
@@ -167,15 +176,17 @@ impl GameBatch {
     }
 
     fn look<'py>(&self, py: Python<'py>) -> PyResult<Fields<'py>> {
-        let view = self.with(py, |batch, cancel| {
-            let mut view = self.blank_view(false)?;
+        let mut view = self.blank_view(py, false)?;
+        let mut array = view.planes.as_ref().map(|planes| planes.readwrite());
+        let mut planes = array.as_mut().map(|array| array.as_slice_mut()).transpose()?;
+        self.with(py, |batch, cancel| {
             in_slices(self.count, cancel, |games| {
                 batch.look(games.clone(), &mut view.steps);
-                view.planes.iter_mut().for_each(|planes| batch.observe(games.clone(), planes));
+                planes.iter_mut().for_each(|planes| batch.observe(games.clone(), planes));
             })
-            .map(|()| view)
-        });
-        self.arrays(py, view?)
+        })?;
+        drop(array);
+        self.arrays(py, view)
     }
 
     /// A step that is interrupted is taken back. Games that are `resting` make no move.
@@ -191,18 +202,30 @@ impl GameBatch {
             let flagged = colors.iter_mut().zip(resting.as_slice()?);
             flagged.filter(|(_, rests)| **rests).for_each(|(color, _)| *color = None);
         }
-        let view = self.with(py, |batch, cancel| {
-            let mut view = self.blank_view(true)?;
+        let mut view = self.blank_view(py, true)?;
+        let mut arrays =
+            [&view.planes, &view.final_planes].map(|it| it.as_ref().map(|array| array.readwrite()));
+        let [planes, finals] =
+            arrays.each_mut().map(|it| it.as_mut().map(|array| array.as_slice_mut()).transpose());
+        let (mut planes, mut finals) = (planes?, finals?);
+        self.with(py, |batch, cancel| {
+            // Its last owner may have written anywhere in it.
+            finals.iter_mut().for_each(|finals| finals.fill(0));
             let mut undo = (self.count > SLICE).then(|| batch.undo_from_here());
             let stepped = in_slices(self.count, cancel, |games| {
-                let finals = view.final_planes.as_deref_mut();
-                batch.step(&colors[games.clone()], &mut view.steps, finals, undo.as_mut());
-                view.planes.iter_mut().for_each(|planes| batch.observe(games.clone(), planes));
+                batch.step(
+                    &colors[games.clone()],
+                    &mut view.steps,
+                    finals.as_deref_mut(),
+                    undo.as_mut(),
+                );
+                planes.iter_mut().for_each(|planes| batch.observe(games.clone(), planes));
             });
             undo.filter(|_| stepped.is_err()).into_iter().for_each(|undo| batch.undo(undo));
-            stepped.map(|()| view)
-        });
-        self.arrays(py, view?)
+            stepped
+        })?;
+        drop(arrays);
+        self.arrays(py, view)
     }
 }
 
@@ -240,16 +263,20 @@ impl GameBatch {
         Ok(actions.iter().map(|&action| Some(Color::ALL[action as usize])).collect())
     }
 
-    fn blank_view(&self, with_finals: bool) -> Result<View, Error> {
+    /// Its arrays may have anything in them.
+    fn blank_view<'py>(&self, py: Python<'py>, with_finals: bool) -> PyResult<View<'py>> {
         let bytes = if self.observations { self.count * PLANES * self.rows * self.cols } else { 0 };
         let for_undo = if self.count > SLICE { self.count * Batch::BYTES_PER_GAME } else { 0 };
-        memory::claim(bytes + usize::from(with_finals) * (bytes + for_undo), PURPOSE)?;
-        let blank = |wanted: bool| (wanted && self.observations).then(|| vec![0; bytes]);
+        memory::claim(bytes + usize::from(with_finals) * (bytes + for_undo), PURPOSE)
+            .map_err(Error::from)
+            .or_raise()?;
+        let blank =
+            |wanted: bool| (wanted && self.observations).then(|| self.arrays.take(py, bytes));
         let steps = Vec::with_capacity(self.count);
         Ok(View { steps, planes: blank(true), final_planes: blank(with_finals) })
     }
 
-    fn arrays<'py>(&self, py: Python<'py>, view: View) -> PyResult<Fields<'py>> {
+    fn arrays<'py>(&self, py: Python<'py>, view: View<'py>) -> PyResult<Fields<'py>> {
         fn each<'py, T: numpy::Element>(
             py: Python<'py>,
             steps: &[Transition],
@@ -258,7 +285,7 @@ impl GameBatch {
             steps.iter().copied().map(field).collect::<Vec<_>>().into_pyarray(py)
         }
         let shape = [self.count, PLANES, self.rows, self.cols];
-        let shaped = |planes: Vec<u8>| planes.into_pyarray(py).reshape(shape);
+        let shaped = |planes: Bound<'py, PyArray1<u8>>| planes.reshape(shape);
         let mask = |step: &Transition| std::array::from_fn(|color| step.colors >> color & 1 == 1);
         let steps = &view.steps;
         let masks: Vec<[bool; 5]> = steps.iter().map(mask).collect();

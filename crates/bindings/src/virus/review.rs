@@ -5,13 +5,13 @@ use std::ops::Range;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use virants_analysis::review::{ReviewMany, Reviewed, Subject, summary};
-use virants_engine::ReviewedMove;
+use virants_engine::{Aim, ReviewedMove};
 use virants_jobs::{Finished, Job};
 
 use crate::arrays::{column, words};
 use crate::bulk::{Bulk, GivenOut, PythonJob};
 use crate::chunk::{Chunk, Tasks};
-use crate::errors::{ArgumentError, OrRaise};
+use crate::errors::OrRaise;
 use crate::fields::{Fields, fields};
 use crate::signals::with_progress;
 use crate::virus::bots::PyEntrant;
@@ -25,15 +25,18 @@ pub enum GivenGame<'py> {
     Record(PyRef<'py, RecordData>),
 }
 
-fn job(games: Vec<GivenGame>, budget: &Budget) -> PyResult<ReviewMany> {
-    let unlimited = || ArgumentError::new_err("a review needs seconds or nodes");
-    let limit = budget.limit.ok_or_else(unlimited)?;
+fn job(games: Vec<GivenGame>, margin: bool, budget: &Budget) -> ReviewMany {
     let subject = |played| match played {
         GivenGame::Game(game) => Subject::from((*game.inner).clone()),
         GivenGame::Record(record) => Subject::from(&*record.0),
     };
     let subjects = games.into_iter().map(subject).collect();
-    Ok(ReviewMany { subjects, limit, resources: budget.resources })
+    ReviewMany {
+        subjects,
+        aim: Aim::for_margin(margin),
+        limit: budget.limit,
+        resources: budget.resources,
+    }
 }
 
 /// Reviews one game. `progress` gets the count of moves.
@@ -41,10 +44,11 @@ fn job(games: Vec<GivenGame>, budget: &Budget) -> PyResult<ReviewMany> {
 pub fn review<'py>(
     py: Python<'py>,
     game: GivenGame,
+    margin: bool,
     budget: &Budget,
     progress: Py<PyAny>,
 ) -> PyResult<Fields<'py>> {
-    let job = job(vec![game], budget)?;
+    let job = job(vec![game], margin, budget);
     let reviewed = with_progress(py, &progress, 0, |cancel, progress| {
         job.task(0).run_with(cancel, &mut |done| progress(done as u64))
     });
@@ -55,10 +59,11 @@ pub fn review<'py>(
 pub fn open_review(
     py: Python,
     games: Vec<GivenGame>,
+    margin: bool,
     budget: &Budget,
     out: Option<GivenOut>,
 ) -> PyResult<Bulk> {
-    Bulk::open(py, job(games, budget)?, out)
+    Bulk::open(py, job(games, margin, budget), out)
 }
 
 fn review_fields<'py>(
@@ -73,6 +78,7 @@ fn review_fields<'py>(
     };
     let moves = || rows().map(|(.., one)| one);
     let numbers = |field: fn(&ReviewedMove) -> i64| column(py, moves().map(field));
+    let changes: Vec<String> = moves().map(|one| one.change().unwrap_or_default()).collect();
     let columns = fields!(
         py,
         ply: numbers(|one| one.ply as i64),
@@ -87,6 +93,7 @@ fn review_fields<'py>(
         after: words(py, moves().map(|one| one.after.name()))?,
         phase: words(py, rows().map(|(_, subject, one)| subject.phase(one).name()))?,
         game: column(py, rows().map(|(number, ..)| number as i64)),
+        change: words(py, changes.iter().map(String::as_str))?,
     );
     Ok(fields!(py, summary: py.detach(|| summary(subjects, reviews)), columns: columns))
 }

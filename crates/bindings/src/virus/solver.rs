@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard};
 
 use pyo3::prelude::*;
 use virants_analysis::{SolveMany, Solved, load_solved};
-use virants_engine::{self as engine, Aim, EngineError, Watcher};
+use virants_base::Cancel;
+use virants_base::fork::PerProcess;
+use virants_engine::{self as engine, Aim, Analyst, EngineError, Resources, Watcher};
 use virants_jobs::{Finished, Job};
 use virants_virus::Color;
 
@@ -14,21 +17,45 @@ use crate::bulk::{Bulk, GivenOut, PythonJob};
 use crate::chunk::{Chunk, Tasks};
 use crate::errors::OrRaise;
 use crate::fields::{Fields, build, fields};
-use crate::signals::{interruptible, with_progress};
+use crate::signals::{interruptible, wait_for, with_progress};
 use crate::values::color;
 use crate::virus::bots::PyEntrant;
 use crate::virus::budget::Budget;
 use crate::virus::game::PyGame;
 use crate::virus::proof::ProofData;
 
+/// What a `virus.Solver` has proved.
+#[pyclass(module = "virants._core", frozen)]
+pub struct SolverMemory {
+    resources: Resources,
+    /// A fork may come in the middle of a search, so a child starts with one of its own.
+    analyst: PerProcess<Mutex<Box<Analyst>>>,
+}
+
+#[pymethods]
+impl SolverMemory {
+    #[new]
+    fn new(budget: &Budget) -> Self {
+        Self { resources: budget.resources, analyst: PerProcess::new() }
+    }
+}
+
+impl SolverMemory {
+    /// One search at a time has it.
+    fn analyst(&self, cancel: &Cancel) -> Result<MutexGuard<'_, Box<Analyst>>, EngineError> {
+        let analyst = self.analyst.get(|| Mutex::new(Analyst::new(self.resources).into()));
+        wait_for(analyst, cancel).ok_or(EngineError::Interrupted)
+    }
+}
+
 /// Runs a search that hears Ctrl-C. `progress` gets its count of nodes.
 fn search<T: Send>(
     py: Python,
     progress: &Py<PyAny>,
-    work: impl FnOnce(Watcher) -> Result<T, EngineError> + Send,
+    work: impl FnOnce(&Cancel, Watcher) -> Result<T, EngineError> + Send,
 ) -> PyResult<T> {
     let found = with_progress(py, progress, 0, |cancel, progress| {
-        work(&mut |nodes| {
+        work(cancel, &mut |nodes| {
             progress(nodes);
             cancel.flow()
         })
@@ -38,8 +65,10 @@ fn search<T: Send>(
 
 /// `make` gets the fields of a `Solution`.
 #[pyfunction]
+#[allow(clippy::too_many_arguments, reason = "they are those of `solve`")]
 pub fn solve<'py>(
     make: &Bound<'py, PyAny>,
+    memory: Option<&SolverMemory>,
     game: PyGame,
     margin: bool,
     at_least: Option<i32>,
@@ -49,7 +78,12 @@ pub fn solve<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = make.py();
     let options = budget.options(at_least.map_or(Aim::for_margin(margin), Aim::AtLeast), proof);
-    let found = search(py, &progress, |watcher| engine::solve(&game.inner, options, watcher))?;
+    let found = search(py, &progress, |cancel, watcher| match memory {
+        Some(memory) if !proof => {
+            memory.analyst(cancel)?.solve(&game.inner, options.aim, options.limit, watcher)
+        }
+        _ => engine::solve(&game.inner, options, watcher),
+    })?;
     let fields = fields!(
         py,
         result: found.bounds.result().name(),
@@ -66,14 +100,20 @@ pub fn solve<'py>(
 #[pyfunction]
 pub fn solve_moves<'py>(
     py: Python<'py>,
+    memory: Option<&SolverMemory>,
     game: PyGame,
     margin: bool,
     budget: &Budget,
     progress: Py<PyAny>,
 ) -> PyResult<Fields<'py>> {
     let options = budget.options(Aim::for_margin(margin), false);
-    let after =
-        search(py, &progress, |watcher| engine::solve_moves(&game.inner, options, watcher))?.after;
+    let found = search(py, &progress, |cancel, watcher| match memory {
+        Some(memory) => {
+            memory.analyst(cancel)?.solve_moves(&game.inner, options.aim, options.limit, watcher)
+        }
+        None => engine::solve_moves(&game.inner, options, watcher),
+    });
+    let after = found?.after;
     Ok(fields!(
         py,
         color: column(py, Color::ALL.map(|color| i64::from(color.digit()))),
@@ -92,7 +132,7 @@ pub fn perfect_game(
     progress: Py<PyAny>,
 ) -> PyResult<PyGame> {
     let &Budget { limit, resources } = budget;
-    *game.inner = search(py, &progress, |watcher| {
+    *game.inner = search(py, &progress, |_, watcher| {
         engine::perfect_game(&game.inner, limit, resources, watcher)
     })?;
     Ok(game)

@@ -7,7 +7,7 @@ use virants_analysis::review::{ReviewMany, Reviewed, Subject, summary};
 use virants_base::Error;
 use virants_base::text::shown_name;
 use virants_contest::FoundGame;
-use virants_engine::{Limit, ReviewedMove};
+use virants_engine::{Aim, Limit, ReviewedMove};
 use virants_jobs::{Finished, Session};
 
 use crate::files::{one_game, read};
@@ -23,9 +23,12 @@ pub struct ReviewFlags {
     /// Only this game of the file, from 0, with each move that lost cells
     #[arg(long, value_name = "N")]
     game: Option<u64>,
-    /// The most time for a move
-    #[arg(long, value_name = "S", default_value = "0.5", value_parser = seconds)]
-    seconds: Duration,
+    /// Whether to count the cells that each move lost, or only find those that changed the result
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_value_t = true, default_missing_value = "true", action = clap::ArgAction::Set)]
+    margin: bool,
+    /// The most time for a move [default: 60 for a whole game]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    seconds: Option<Duration>,
     /// The most positions for a move, in place of a time
     #[arg(long, value_name = "N", conflicts_with_all = ["seconds", "threads"], value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
@@ -43,9 +46,10 @@ pub struct ReviewFlags {
 
 impl ReviewFlags {
     pub fn run(self) -> Result {
-        let limit = self.nodes.map_or(Limit::Time(self.seconds), Limit::Nodes);
+        let limit = self.nodes.map(Limit::Nodes).or(self.seconds.map(Limit::Time));
+        let aim = Aim::for_margin(self.margin);
         let resources = self.resources.resources()?;
-        let job = ReviewMany { subjects: self.subjects()?, limit, resources };
+        let job = ReviewMany { subjects: self.subjects()?, aim, limit, resources };
         let cancel = interrupt::cancel()?;
         let session = Session::open(job, self.journal.out().as_ref(), &cancel)?;
         let Finished { job, tally, .. } =
@@ -87,6 +91,7 @@ impl ReviewFlags {
                 "best": one.best.digit(), "lost": one.lost, "lead": one.lead, "proved": one.proved,
                 "bot": subject.bots[one.player.index()], "before": one.before, "after": one.after,
                 "phase": subject.phase(one).name(), "game": self.game.unwrap_or(review.index),
+                "change": one.change().unwrap_or_default(),
             })
         };
         review.moves.iter().map(row).collect()
@@ -96,9 +101,9 @@ impl ReviewFlags {
 fn costly_moves(subject: &Subject, review: &Reviewed) -> String {
     let line = |&ReviewedMove { ply, player, played, best, lost, proved, .. }: &ReviewedMove| {
         let name = shown_name(&subject.bots[player.index()]);
-        let mark = if proved { "" } else { "~" };
+        let mark = if proved { "" } else { "at least " };
         format!("  ply {ply}: {name} lost {mark}{lost:.0} by playing {played} instead of {best}\n")
     };
-    let lines: String = review.moves.iter().filter(|one| one.lost > 0.5).map(line).collect();
+    let lines: String = review.moves.iter().filter(|one| one.lost > 0.0).map(line).collect();
     if lines.is_empty() { lines } else { format!("Moves that lost cells:\n{lines}") }
 }

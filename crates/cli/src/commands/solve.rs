@@ -1,21 +1,21 @@
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 use serde_json::{Value, json};
-use virants_base::write_atomically;
+use virants_base::{Cancel, Error, write_atomically};
 use virants_draw::terminal;
-use virants_engine::{
-    Aim, Bounds, Limit, MoveSolutions, Solution, SolveOptions, solve, solve_moves,
-};
+use virants_engine::{Aim, Analyst, Bounds, Limit, MoveSolutions, Solution, limit_may_bind};
 use virants_virus::{Color, Game};
 
 use crate::files::keep_inputs;
 use crate::flags::{PositionFlags, ResourceFlags, RuleFlags, seconds};
 use crate::outcome::Result;
-use crate::screen::{progress_bar, show, show_json};
-use crate::statistics;
+use crate::screen::{explain, progress_bar, show, show_json};
+use crate::{interrupt, statistics};
+
+const LIMIT_BINDS: &str = "The move limit may end this game, which is far harder to solve: it can \
+                           take for ever. Ctrl-C or --seconds gives the bounds so far.";
 
 #[derive(Args)]
 pub struct SolveFlags {
@@ -58,17 +58,25 @@ impl SolveFlags {
         keep_inputs(self.proof.as_deref(), &[&self.file])?;
         let bar = progress_bar(None, "positions");
         let aim = Aim::for_margin(self.margin);
-        let options = SolveOptions { aim, limit, resources, proof: self.proof.is_some() };
+        let cancel = interrupt::cancel()?;
+        if limit.is_none() && limit_may_bind(&game) {
+            explain(LIMIT_BINDS);
+        }
         let watcher = &mut |nodes| {
             bar.set_position(nodes);
-            ControlFlow::Continue(())
+            cancel.flow()
         };
         if self.each_move {
-            let found = solve_moves(&game, options, watcher)?;
+            let found = Analyst::for_one_call(resources, false)
+                .answering_when_interrupted()
+                .solve_moves(&game, aim, limit, watcher)?;
             bar.finish_and_clear();
-            return self.report_moves(&game, &found);
+            self.report_moves(&game, &found)?;
+            return end(&cancel);
         }
-        let solution = solve(&game, options, watcher)?;
+        let mut analyst =
+            Analyst::for_one_call(resources, self.proof.is_some()).answering_when_interrupted();
+        let solution = analyst.solve(&game, aim, limit, watcher)?;
         bar.finish_and_clear();
 
         // If one of the two outputs fails, the other is still made.
@@ -76,7 +84,7 @@ impl SolveFlags {
         if let (Some(path), Some(proof)) = (&self.proof, &solution.proof) {
             write_atomically(path, proof.bytes())?;
         }
-        shown
+        shown.and(end(&cancel))
     }
 
     fn report(&self, game: &Game, solution: &Solution) -> Result {
@@ -130,6 +138,11 @@ impl SolveFlags {
         };
         show(as_text(game, &solution) + &rows.map(line).concat() + &self.statistics_text(&solution))
     }
+}
+
+/// After Ctrl-C the bounds have been shown, and the exit status still tells of it.
+fn end(cancel: &Cancel) -> Result {
+    if cancel.is_set() { Err(Error::Cancelled.into()) } else { Ok(()) }
 }
 
 fn as_text(game: &Game, solution: &Solution) -> String {

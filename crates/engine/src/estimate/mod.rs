@@ -33,6 +33,8 @@ pub(crate) struct Estimator<'a, S: Simd> {
     flood: Flood<S>,
     /// The positions that `alpha_beta` has visited, for the caller to count and reset.
     pub visited: u64,
+    /// Once it wants to visit more than this, it gives up, and its result means nothing.
+    pub most_visited: u64,
     /// `alpha_beta` does not look into a move that seems this far from mattering.
     pub margin: i32,
     networks: &'a Networks,
@@ -47,7 +49,15 @@ impl<'a, S: Simd> Estimator<'a, S> {
     #[inline(always)]
     fn with_networks(simd: S, grid: Grid<S>, networks: &'a Networks) -> Self {
         let margin = if grid.capture == Capture::Adjacent { 3 * CELL } else { 12 * CELL };
-        Self { simd, grid, flood: Flood::new(simd, &grid), visited: 0, margin, networks }
+        Self {
+            simd,
+            grid,
+            flood: Flood::new(simd, &grid),
+            visited: 0,
+            most_visited: u64::MAX,
+            margin,
+            networks,
+        }
     }
 
     /// Credits each side with its pockets, and drops them.
@@ -81,6 +91,9 @@ impl<'a, S: Simd> Estimator<'a, S> {
             #[inline(always)]
             || {
                 self.visited += 1;
+                if self.visited > self.most_visited {
+                    return 0;
+                }
                 let settled = self.settle(position);
                 let open = settled.position;
                 if settled.cells() == 0 {

@@ -1,7 +1,7 @@
 use virants_proof::Method;
 use virants_virus::{ByPlayer, Color, Game, Player};
 
-use super::strategy::{Handle, Plan};
+use super::strategy::{Handle, Plan, StrategyStore};
 use super::tuning::MOST_CELLS_PER_PLY;
 
 /// What is proved about a position.
@@ -9,8 +9,10 @@ use super::tuning::MOST_CELLS_PER_PLY;
 pub(crate) struct Known {
     /// The final lead that each player can force, from its own side.
     pub floors: ByPlayer<i32>,
-    /// How the mover forces its floor. Without one, any move does.
-    pub plan: Option<Plan>,
+    /// How each player forces its floor.
+    pub plans: ByPlayer<Option<Plan>>,
+    /// If the mover has no plan, a move that keeps its floor. With neither, any move does.
+    securing: Option<Color>,
     /// How each player forces its floor, where that was found by this solver.
     pub(super) strategies: ByPlayer<Option<(Method, Handle)>>,
     /// Whether the move limit is too near for a settled strategy, so that the search must be literal.
@@ -28,19 +30,73 @@ impl Known {
         let limit_binds =
             usize::from(game.plies_left()) < game.healthy().len() / MOST_CELLS_PER_PLY;
         let floors = ByPlayer(Player::BOTH.map(floor));
-        Self { floors, plan: None, strategies: ByPlayer([None; 2]), limit_binds }
+        Self {
+            floors,
+            plans: ByPlayer([None, None]),
+            securing: None,
+            strategies: ByPlayer([None; 2]),
+            limit_binds,
+        }
     }
 
     /// Takes a player's plan, if it secures more than was known.
-    pub(super) fn learn(&mut self, game: &Game, player: Player, plan: Plan) {
+    pub(super) fn learn(&mut self, player: Player, plan: Plan) {
         debug_assert!(plan.lead <= -self.floors[!player], "the two floors contradict each other");
         if plan.lead > self.floors[player] {
             self.floors[player] = plan.lead;
             self.strategies[player] = Some(plan.strategy());
-            if player == game.to_move() {
-                self.plan = Some(plan);
+            self.plans[player] = Some(plan);
+        }
+    }
+
+    /// `preferred` if that is known to keep the mover's floor, or else a move that is.
+    pub fn choose(&self, mover: Player, preferred: Color) -> Color {
+        match &self.plans[mover] {
+            Some(plan) => plan.choose(preferred),
+            None => self.securing.unwrap_or(preferred),
+        }
+    }
+
+    /// Takes what is known of the position after each color.
+    pub fn learn_from_replies(&mut self, mover: Player, replies: [Option<&Self>; 5]) {
+        for (color, reply) in Color::ALL.into_iter().zip(replies) {
+            if let Some(reply) = reply.filter(|reply| reply.floors[mover] > self.floors[mover]) {
+                self.floors[mover] = reply.floors[mover];
+                self.plans[mover] = None;
+                self.securing = Some(color);
             }
         }
+        let floors = replies.map(|reply| reply.map(|reply| reply.floors[!mover]));
+        if let Some(floor) =
+            floors.into_iter().min().flatten().filter(|&it| it > self.floors[!mover])
+        {
+            self.floors[!mover] = floor;
+            self.plans[!mover] = None;
+        }
+    }
+
+    /// Takes what is known of the position before, in which a color was played. A floor comes only with its
+    /// plan, since there must be a move to show for it.
+    pub(super) fn learn_from_before(&mut self, before: &Self, color: Color, store: &StrategyStore) {
+        for player in Player::BOTH {
+            let is_news = |plan: &&Plan| {
+                plan.lead > self.floors[player]
+                    || plan.lead == self.floors[player] && self.plans[player].is_none()
+            };
+            let plan = before.plans[player].as_ref().filter(is_news);
+            if let Some(plan) = plan.and_then(|plan| plan.clone().after(color, store)) {
+                self.floors[player] = plan.lead;
+                self.plans[player] = Some(plan);
+            }
+        }
+    }
+
+    /// For when the store that its plans point into is gone.
+    pub fn drop_plans(&mut self, mover: Player) {
+        if let Some(plan) = &self.plans[mover] {
+            self.securing = Some(plan.choose(Color::Red));
+        }
+        self.plans = ByPlayer([None, None]);
     }
 
     /// What follows from this for the position after a move, in a game that is not over.
@@ -49,7 +105,7 @@ impl Known {
         let mut next = Self::new(&game.after(color));
         // No move does better than the position allows.
         next.floors[!mover] = next.floors[!mover].max(self.floors[!mover]);
-        if self.plan.as_ref().is_some_and(|plan| plan.choose(color) == color) {
+        if self.plans[mover].as_ref().is_some_and(|plan| plan.choose(color) == color) {
             next.floors[mover] = next.floors[mover].max(self.floors[mover]);
         }
         next

@@ -48,6 +48,15 @@ pub(crate) enum Keep {
     Proofs(usize),
 }
 
+impl Keep {
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::Nothing => 0,
+            Self::Moves(bytes) | Self::Proofs(bytes) => bytes,
+        }
+    }
+}
+
 /// The search of one board under one set of rules. Keys leave both out, so it must never see
 /// another.
 #[derive(Debug)]
@@ -60,10 +69,9 @@ pub(crate) struct Solver {
 }
 
 impl Solver {
-    /// Half of the resources' memory is for an outline, and half for the tables. What it keeps
+    /// The resources' memory is for the outlines and the tables. What it keeps
     /// comes on top of that, and it stops when that is full.
     pub fn new(game: &Game, resources: Resources, keep: Keep) -> Result<Self, EngineError> {
-        let half = resources.bytes() / 2;
         let mut tuning = Tuning::of(game.rules().capture);
         if resources.forced.is_some() {
             tuning = tuning.outlining_everything();
@@ -74,6 +82,9 @@ impl Solver {
             _ if !may_outline => None,
             _ => Rival::on(game.board()),
         };
+        // The rival and the literal search have only the tables, which an outline hardly needs.
+        let needs_tables = !may_outline || rival.is_some() || Known::new(game).limit_binds;
+        let table_bytes = resources.bytes() / if needs_tables { 2 } else { 4 };
         let store = match keep {
             Keep::Nothing => None,
             Keep::Moves(bytes) => Some(StrategyStore::new(bytes, false)?),
@@ -83,8 +94,8 @@ impl Solver {
             board: game.board().clone(),
             rules: game.rules(),
             tuning,
-            shared: SharedMemory::new(half, store)?,
-            scheduler: Scheduler::new(half, rival),
+            shared: SharedMemory::new(table_bytes, store)?,
+            scheduler: Scheduler::new(resources.bytes() - table_bytes, rival),
         })
     }
 
@@ -112,6 +123,17 @@ impl Solver {
         plan.advanced(game, self.shared.store.as_ref()?)
     }
 
+    /// Adds to what is known of a position the plans of the one before, where a color was played.
+    pub fn carry(&self, before: &Known, color: Color, known: &mut Known) {
+        if let Some(store) = self.shared.store.as_ref().filter(|store| !store.keeps_joins) {
+            known.learn_from_before(before, color, store);
+        }
+    }
+
+    pub fn keeps_plans(&self) -> bool {
+        self.shared.store.is_some()
+    }
+
     /// The bytes of a proof of what is known, from a solver that keeps proofs.
     pub fn export(&self, game: &Game, known: &Known) -> Vec<u8> {
         let store = self.shared.store.as_ref().expect("it keeps proofs");
@@ -136,14 +158,14 @@ impl Solver {
         let workers = &mut Workers { game, tuning: &self.tuning, shared: &mut self.shared, clock };
         if known.limit_binds {
             let (winner, strategy) = first.decide_literally(workers)?;
-            known.learn(game, winner, Plan::literal(game, first.goal_of(winner), strategy));
+            known.learn(winner, Plan::literal(game, winner, first.goal_of(winner), strategy));
             return Ok((winner != first.player).then_some(first));
         }
         let (question, proof) =
             ask_without_limit(questions, caution, &mut self.scheduler, workers)?;
         let Some((winner, strategy)) = proof else { return Ok(Some(question)) };
         match within_limit(game, winner, question.cells_of(winner), strategy) {
-            Some(plan) => known.learn(game, winner, plan),
+            Some(plan) => known.learn(winner, plan),
             None => known.limit_binds = true,
         }
         Ok((winner != question.player).then_some(question))
@@ -183,5 +205,5 @@ fn within_limit(game: &Game, prover: Player, cells: i32, strategy: Strategy) -> 
         true => u16::MAX,
         false => moves_left.checked_sub(strategy.moves + strategy.fill)?,
     };
-    Some(Plan::settled(game, 2 * cells - area, strategy, spare_moves))
+    Some(Plan::settled(game, prover, 2 * cells - area, strategy, spare_moves))
 }

@@ -65,6 +65,13 @@ pub const MAX_EXPANSIONS: u8 = 30;
 pub const LEMMA_PATIENCE: f32 = 1000.0;
 /// A cover fails much sooner, since its members can still be tried apart.
 pub const COVER_PATIENCE: f32 = 9.5;
+/// A layer may expand one lemma for each this many that there is still memory for, and it leaves
+/// room for one more in each layer that is still to come.
+pub const ROOM_PER_EXPANSION: usize = 6;
+/// About how many open cells go from one layer to the next.
+pub const CELLS_PER_LAYER: usize = 10;
+/// Where memory is short, an outline is tidied when one in this many of its lemmas has been worked on.
+pub const CHANGES_PER_TIDYING: usize = 8;
 
 // Joins.
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::common::{
     Minimax, each_search, random_board, random_rules, resources, small_game, solved,
 };
-use virants_engine::{Bounds, Engine, GameResult, Limit, ReviewLimit, review, unwatched};
+use virants_engine::{Aim, Bounds, Engine, GameResult, Limit, ReviewLimit, review, unwatched};
 use virants_virus::{Board, Capture, Color, Game, Layout, Player, Random, Rules};
 
 fn floor(bounds: Bounds, player: Player) -> i32 {
@@ -211,6 +211,7 @@ fn a_review_equals_minimax() {
         let rows = review(
             &game,
             0,
+            Aim::Margin,
             ReviewLimit::EachMove(Limit::Nodes(1 << 24)),
             resources(1),
             &mut unwatched,

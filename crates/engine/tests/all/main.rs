@@ -5,6 +5,7 @@ mod each_move;
 mod exactness;
 mod mutations;
 mod patterns;
+mod playing;
 mod proofs;
 mod simd_signature;
 mod vectors;

@@ -28,7 +28,7 @@ pub(super) fn appraise<S: Simd>(
     draft: &Draft<S>,
     caution: Caution,
     sketch: Option<&Sketch>,
-) -> Appraisal {
+) -> Result<Appraisal, Stopped> {
     debug_assert!(draft.proving);
     searcher.estimator.simd.vectorize(
         #[inline(always)]
@@ -39,7 +39,7 @@ pub(super) fn appraise<S: Simd>(
             if need <= 0 || need > cells {
                 let is_safe = need <= 0;
                 let cost = if is_safe { 0.0 } else { f32::INFINITY };
-                return Appraisal { lemma, fill, cost, is_safe, advice: Advice::default() };
+                return Ok(Appraisal { lemma, fill, cost, is_safe, advice: Advice::default() });
             }
             let target = Target { proving: true, colors: settled.colors(), cells, need };
             let cached = match sketch {
@@ -49,14 +49,14 @@ pub(super) fn appraise<S: Simd>(
             let leads = match cached {
                 Some(leads) => singles(leads),
                 None => {
-                    searcher.clock.nodes += 1;
+                    searcher.clock.count_node()?;
                     settled.leads(target.sets())
                 }
             };
             let costs = MoveCosts::new(&leads, target, searcher.tuning);
             let advice = Advice { leads: Some(costs.leads), favorite: None };
             let is_safe = caution.allows(&costs, searcher.tuning);
-            Appraisal { lemma, fill, cost: costs.main_line, is_safe, advice }
+            Ok(Appraisal { lemma, fill, cost: costs.main_line, is_safe, advice })
         },
     )
 }

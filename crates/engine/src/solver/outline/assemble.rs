@@ -1,52 +1,63 @@
-//! One strategy from a finished outline.
+//! A lemma whose supports are all proved is proved itself, and needs them no more.
 
 use arrayvec::ArrayVec;
 
 use super::graph::{Branch, Graph, Id, ROOT, Status};
 use crate::solver::strategy::{Groups, Strategy, StrategyWriter};
 
-/// The root's strategy, once no lemma that it needs is open. It gives `None` if the store is full.
-pub(super) fn assemble(graph: &Graph, writer: &mut StrategyWriter) -> Option<Strategy> {
-    Assembly { graph, writer, strategies: vec![None; graph.len()] }.strategy(ROOT)
+/// Gives a strategy to every needed lemma that can have one. It gives `None` if the store is full.
+pub(super) fn assemble(graph: &mut Graph, writer: &mut StrategyWriter) -> Option<()> {
+    let is_visited = vec![false; graph.len()];
+    Assembly { graph, writer, is_visited }.visit(ROOT)
 }
 
 struct Assembly<'a, 'w> {
-    graph: &'a Graph,
+    graph: &'a mut Graph,
     writer: &'a mut StrategyWriter<'w>,
-    strategies: Vec<Option<Strategy>>,
+    is_visited: Vec<bool>,
 }
 
 impl Assembly<'_, '_> {
-    fn strategy(&mut self, id: Id) -> Option<Strategy> {
-        if let Some(strategy) = self.strategies[id as usize] {
-            return Some(strategy);
+    fn visit(&mut self, id: Id) -> Option<()> {
+        if std::mem::replace(&mut self.is_visited[id as usize], true) {
+            return Some(());
+        }
+        let supports = self.graph[id].status().supports();
+        let mut proved = ArrayVec::<_, 5>::new();
+        for &support in &supports {
+            self.visit(support)?;
+            if let &Status::Proved(strategy) = self.graph[support].status() {
+                proved.push(strategy);
+            }
         }
         let strategy = match *self.graph[id].status() {
-            Status::Proved(strategy) => strategy,
-            Status::Expanded(ref branch) => self.of_branch(branch)?,
+            _ if proved.len() < supports.len() => return Some(()),
+            Status::Expanded(ref branch) => of_branch(branch, &proved, self.writer)?,
             Status::Joined(cover, chain) => {
-                let strategy = self.strategy(cover)?.filling(self.graph.appraisal(cover).fill);
+                let strategy = proved[0].filling(self.graph.appraisal(cover).fill);
                 chain.map_or(strategy, |chain| self.writer.through(chain, strategy))
             }
-            _ => unreachable!("a finished outline rests on proved lemmas alone"),
+            _ => return Some(()),
         };
-        self.strategies[id as usize] = Some(strategy);
-        Some(strategy)
+        self.graph.set(id, Status::Proved(strategy));
+        Some(())
     }
+}
 
-    fn of_branch(&mut self, branch: &Branch) -> Option<Strategy> {
-        let mut groups = Groups::default();
-        let mut answers = ArrayVec::<_, 5>::new();
-        for &(colors, reply) in &branch.replies {
-            answers.push(self.strategy(reply)?);
-            groups = groups.with(colors, answers.len());
-        }
-        // A branch has no replies when its own move meets the need.
-        let strategy = match answers.is_empty() {
-            true => Strategy::default(),
-            false => self.writer.answers(groups, &answers)?,
-        };
-        let strategy = strategy.filling(branch.fill);
-        Some(branch.color.map_or(strategy, |color| strategy.after(color)))
+fn of_branch(
+    branch: &Branch,
+    answers: &[Strategy],
+    writer: &mut StrategyWriter,
+) -> Option<Strategy> {
+    let mut groups = Groups::default();
+    for (number, &(colors, _)) in (1..).zip(&branch.replies) {
+        groups = groups.with(colors, number);
     }
+    // A branch has no replies when its own move meets the need.
+    let strategy = match answers.is_empty() {
+        true => Strategy::default(),
+        false => writer.answers(groups, answers)?,
+    };
+    let strategy = strategy.filling(branch.fill);
+    Some(branch.color.map_or(strategy, |color| strategy.after(color)))
 }

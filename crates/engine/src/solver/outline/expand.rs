@@ -88,7 +88,7 @@ impl SearchJob for ExpandLemma {
             for colors in suggestion.groups.masks() {
                 unanswered &= !colors;
                 let next = draft.after(&grid, draft.position.merged_gain(&grid, colors));
-                let appraisal = appraise(searcher, &next, self.caution, Some(&sketch));
+                let appraisal = appraise(searcher, &next, self.caution, Some(&sketch))?;
                 replies.push(MergedReply { colors, key: appraisal.lemma.key(simd), appraisal });
             }
             assert!(unanswered == 0, "a sketch answers every color");

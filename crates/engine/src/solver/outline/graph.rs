@@ -1,4 +1,14 @@
 //! The lemmas of an outline, how each rests on others, and which of them the root needs.
+//!
+//! These hold between any two calls, and `Graph::check` tests them:
+//!
+//! 1. A lemma rests only on deeper ones, or on a cover at its own depth, which is never joined
+//!    itself. So there is no cycle.
+//! 2. `needed_by` counts the needed lemmas that rest on it, and one more for the root.
+//! 3. A lemma that is joined or expanded rests on none that has failed.
+//! 4. A needed lemma that is open has been offered, and not yet given back.
+//!
+//! So if nothing is on offer and the root has not failed, all that it needs is proved.
 
 use std::ops::{Index, IndexMut};
 
@@ -27,7 +37,7 @@ pub(super) enum Status {
 
 impl Status {
     /// The lemmas that it rests on. A retracted branch keeps its own, since the next is much alike.
-    fn supports(&self) -> ArrayVec<Id, 5> {
+    pub fn supports(&self) -> ArrayVec<Id, 5> {
         match self {
             &Self::Joined(cover, _) => ArrayVec::from_iter([cover]),
             Self::Expanded(branch) | Self::Retracted(branch) => {
@@ -67,6 +77,10 @@ pub(super) struct LemmaNode {
 impl LemmaNode {
     pub fn status(&self) -> &Status {
         &self.status
+    }
+
+    fn is_open(&self) -> bool {
+        matches!(self.status, Status::Open | Status::Retracted(_))
     }
 
     pub fn is_needed(&self) -> bool {
@@ -139,9 +153,7 @@ impl Graph {
         let supports = status.supports();
         self.replace(id, status);
         for used in supports {
-            let entry = self.uses.len() as u32;
-            let before = self[used].last_use.replace(entry);
-            self.uses.push((id, before));
+            self.note_use(id, used);
             if let Status::Failed(_) = self[used].status {
                 self.retract(id, used);
             }
@@ -160,6 +172,67 @@ impl Graph {
     pub fn give_back(&mut self, id: Id) {
         self[id].is_offered = false;
         self.offer(id);
+    }
+
+    /// Drops the lemmas that the root does not need, and numbers the others anew, in the same order.
+    /// It returns each one's new number. None may be in `offers`.
+    pub fn sweep(&mut self) -> Vec<Option<Id>> {
+        let mut kept = 0;
+        let mut numbers = vec![None; self.len()];
+        for (old, number) in (0..).zip(&mut numbers) {
+            if self[old].is_needed() {
+                self.nodes.swap(kept, old as usize);
+                self.appraisals[kept / BLOCK][kept % BLOCK] = *self.appraisal(old);
+                *number = Some(kept as Id);
+                kept += 1;
+            }
+        }
+        self.nodes.truncate(kept);
+        self.nodes.shrink_to(kept + kept / 2);
+        self.appraisals.truncate(kept.div_ceil(BLOCK));
+        self.appraisals[(kept - 1) / BLOCK].truncate((kept - 1) % BLOCK + 1);
+
+        self.uses = Vec::new();
+        self.nodes.iter_mut().for_each(|node| node.last_use = None);
+        for id in 0..kept as Id {
+            let renumber =
+                |used: &mut Id| *used = numbers[*used as usize].expect("it is needed too");
+            match &mut self[id].status {
+                Status::Joined(cover, _) => renumber(cover),
+                Status::Expanded(branch) | Status::Retracted(branch) => {
+                    branch.replies.iter_mut().for_each(|reply| renumber(&mut reply.1));
+                }
+                _ => {}
+            }
+            self[id].status.supports().into_iter().for_each(|used| self.note_use(id, used));
+        }
+        numbers
+    }
+
+    /// Panics unless the invariants hold.
+    pub fn check(&self) {
+        let mut needed_by = vec![0; self.len()];
+        needed_by[ROOT as usize] = 1;
+        for node in &self.nodes {
+            for used in node.status.supports() {
+                let support = &self[used];
+                let is_cover = matches!(node.status, Status::Joined(..));
+                assert_eq!(support.depth, node.depth + u16::from(!is_cover));
+                assert!(
+                    !is_cover || !support.joinable && !matches!(support.status, Status::Joined(..))
+                );
+                assert!(node.is_open() || !matches!(support.status, Status::Failed(_)));
+                needed_by[used as usize] += u32::from(node.is_needed());
+            }
+            assert!(node.is_offered || !(node.is_open() && node.is_needed()));
+        }
+        assert!(self.nodes.iter().map(|node| node.needed_by).eq(needed_by));
+    }
+
+    fn note_use(&mut self, user: Id, used: Id) {
+        let entry = self.uses.len() as u32;
+        let before = self[used].last_use.replace(entry);
+        self.uses.push((user, before));
     }
 
     /// Opens a lemma again, if it still rests on one that has failed.
@@ -200,8 +273,7 @@ impl Graph {
 
     fn offer(&mut self, id: Id) {
         let node = &mut self[id];
-        let is_open = matches!(node.status, Status::Open | Status::Retracted(_));
-        if is_open && node.is_needed() && !node.is_offered {
+        if node.is_open() && node.is_needed() && !node.is_offered {
             node.is_offered = true;
             self.offers.push(id);
         }

@@ -23,8 +23,8 @@ pub(super) fn gather(lemmas: &mut [Numbered]) -> usize {
     run
 }
 
-/// Splits across the line between two lemmas that are far apart.
-fn halve(lemmas: &mut [Numbered], run: usize) {
+/// The same for runs of a given length. It splits across the line between two lemmas that are far apart.
+pub(super) fn halve(lemmas: &mut [Numbered], run: usize) {
     if lemmas.len() <= run {
         return;
     }
@@ -82,7 +82,7 @@ impl SearchJob for JoinLemmas {
             for (_, at) in candidates(simd, &families, &silhouettes, one, JOIN_DOUBT * least) {
                 let cover = &families[at].cover;
                 let draft = cover.lemma.join(simd, &grid, &one.lemma);
-                let mut joined = appraise(searcher, &draft, self.caution, None);
+                let mut joined = appraise(searcher, &draft, self.caution, None)?;
                 joined.cost = joined.cost.max(cover.cost);
                 joined.fill = joined.fill.max(cover.fill);
                 let acceptable = joined.is_safe || joined.lemma.key(simd) == cover.lemma.key(simd);

@@ -14,7 +14,7 @@ use crate::Activity;
 use crate::key::Key;
 use crate::solver::search::{Attempt, Caution};
 use crate::solver::strategy::{Strategy, StrategyWriter};
-use crate::solver::tuning::{COVER_PATIENCE, LEMMA_PATIENCE};
+use crate::solver::tuning::{CHANGES_PER_TIDYING, COVER_PATIENCE, LEMMA_PATIENCE};
 
 #[derive(Debug)]
 pub(super) struct Outline {
@@ -25,6 +25,8 @@ pub(super) struct Outline {
     caution: Caution,
     /// The work that has gone into it.
     nodes: u64,
+    /// The lemmas that have been worked on since it was last tidied.
+    changes: usize,
 }
 
 impl Outline {
@@ -32,7 +34,7 @@ impl Outline {
         let mut graph = Graph::new(root);
         let mut queues = Queues::default();
         queues.admit(&mut graph);
-        Self { graph, ids: FxHashMap::default(), queues, caution, nodes: 0 }
+        Self { graph, ids: FxHashMap::default(), queues, caution, nodes: 0, changes: 0 }
     }
 
     pub fn is_for(&self, root: &Appraisal, caution: Caution) -> bool {
@@ -65,8 +67,44 @@ impl Outline {
     }
 
     /// The strategy of one that has ended without failing. It gives `None` if the store is full.
-    pub fn assemble(&self, writer: &mut StrategyWriter) -> Option<Strategy> {
-        assemble(&self.graph, writer)
+    pub fn into_strategy(mut self, writer: &mut StrategyWriter) -> Option<Strategy> {
+        if cfg!(debug_assertions) {
+            self.graph.check();
+        }
+        assemble(&mut self.graph, writer)?;
+        match *self.graph[ROOT].status() {
+            Status::Proved(strategy) => Some(strategy),
+            _ => unreachable!("a finished outline rests on proved lemmas alone"),
+        }
+    }
+
+    /// Whether enough has happened since it was last tidied for that to be worth the time.
+    pub fn is_untidy(&self) -> bool {
+        CHANGES_PER_TIDYING * self.changes > self.lemmas()
+    }
+
+    pub fn has_parked(&self) -> bool {
+        self.queues.has_parked()
+    }
+
+    /// Whether no thread has a task of it.
+    pub fn is_at_rest(&self) -> bool {
+        self.queues.is_at_rest()
+    }
+
+    /// Frees the lemmas that are done with, in one that is at rest. It gives `None` if the store is full.
+    pub fn tidy(&mut self, writer: &mut StrategyWriter) -> Option<()> {
+        assemble(&mut self.graph, writer)?;
+        let numbers = self.graph.sweep();
+        let renumber = |id: &mut Id| numbers[*id as usize].map(|number| *id = number).is_some();
+        self.ids.retain(|_, id| renumber(id));
+        self.ids.shrink_to(2 * self.ids.len());
+        self.queues.retain(renumber);
+        self.changes = 0;
+        if cfg!(debug_assertions) {
+            self.graph.check();
+        }
+        Some(())
     }
 
     /// `room` is for how many more lemmas there is memory.
@@ -123,6 +161,7 @@ impl Outline {
     ) -> Option<()> {
         self.nodes += nodes;
         let ids = task.ids();
+        self.changes += ids.len();
         let entered = self.enter(ids, outcome, writer);
         ids.iter().for_each(|&id| self.graph.give_back(id));
         let is_of_a_layer = task.activity() != Activity::Leaves;

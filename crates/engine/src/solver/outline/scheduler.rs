@@ -14,7 +14,7 @@ use crate::solver::strategy::{Strategy, StrategyWriter};
 use crate::solver::tuning::KEPT_OUTLINES;
 
 /// What a lemma takes, with its share of the lists that it passes through.
-const BYTES_PER_LEMMA: usize = 704;
+const BYTES_PER_LEMMA: usize = 576;
 
 #[derive(Debug)]
 pub(in crate::solver) struct Scheduler {
@@ -28,6 +28,8 @@ pub(in crate::solver) struct Scheduler {
     pub rival: Option<Rival>,
     /// The rival's, with the first root.
     standing: Standing,
+    /// Since these roots were taken in hand.
+    peak_lemmas: usize,
 }
 
 /// The store has no room for a strategy.
@@ -37,7 +39,14 @@ impl Scheduler {
     pub fn new(bytes: usize, rival: Option<Rival>) -> Self {
         let capacity = bytes / BYTES_PER_LEMMA;
         let standing = Standing::Trying(None);
-        Self { capacity, roots: ArrayVec::new(), outlines: Vec::new(), rival, standing }
+        Self {
+            capacity,
+            roots: ArrayVec::new(),
+            outlines: Vec::new(),
+            rival,
+            standing,
+            peak_lemmas: 0,
+        }
     }
 
     pub fn clear(&mut self) {
@@ -53,6 +62,7 @@ impl Scheduler {
 
     pub(super) fn begin(&mut self, roots: &[Appraisal], caution: Caution) {
         self.set_aside();
+        self.peak_lemmas = 0;
         self.roots.extend(roots.iter().copied());
         for root in roots.iter().rev() {
             let outline = match self.outlines.iter().position(|kept| kept.is_for(root, caution)) {
@@ -75,8 +85,13 @@ impl Scheduler {
         let room = self.room();
         let count = self.roots.len();
         let behind = (0..count).min_by_key(|&at| self.outlines[at].progress())?;
-        let mut order = (behind..count).chain(0..behind);
-        order.find_map(|at| Some((at, self.outlines[at].take(means, room)?)))
+        (behind..count).chain(0..behind).find_map(|at| {
+            // It can be tidied only when all its tasks are back.
+            if self.needs_tidying(at) && !self.outlines[at].is_at_rest() {
+                return None;
+            }
+            Some((at, self.outlines[at].take(means, room)?))
+        })
     }
 
     /// For how many more lemmas there is memory. The older outlines give way first.
@@ -85,6 +100,12 @@ impl Scheduler {
             self.outlines.pop();
         }
         self.capacity.saturating_sub(self.lemmas())
+    }
+
+    /// With memory to spare, what is not needed is kept, since it may be again.
+    fn needs_tidying(&self, at: usize) -> bool {
+        let outline = &self.outlines[at];
+        (2 * self.lemmas() > self.capacity || outline.has_parked()) && outline.is_untidy()
     }
 
     fn lemmas(&self) -> usize {
@@ -100,7 +121,12 @@ impl Scheduler {
     ) -> Result<(), StoreFull> {
         let Outcome::Rival(standing) = outcome else {
             self.rival.iter_mut().for_each(|rival| rival.note_outline_work(nodes));
-            return self.outlines[at].hand_in(&task, outcome, nodes, writer).ok_or(StoreFull);
+            self.outlines[at].hand_in(&task, outcome, nodes, writer).ok_or(StoreFull)?;
+            self.peak_lemmas = self.peak_lemmas.max(self.lemmas());
+            if self.needs_tidying(at) && self.outlines[at].is_at_rest() {
+                self.outlines[at].tidy(writer).ok_or(StoreFull)?;
+            }
+            return Ok(());
         };
         self.rival.iter_mut().for_each(|rival| rival.hand_in(nodes));
         // A task that the clock cut short at once tells less than the one before.
@@ -121,7 +147,7 @@ impl Scheduler {
     }
 
     pub(super) fn note_peak(&self, statistics: &mut Statistics) {
-        statistics.peak_lemmas = statistics.peak_lemmas.max(self.lemmas());
+        statistics.peak_lemmas = statistics.peak_lemmas.max(self.peak_lemmas);
     }
 
     /// The place of the root that has ended, and its strategy unless it failed.
@@ -137,7 +163,7 @@ impl Scheduler {
         match standing {
             Standing::Proved(strategy) => Ok((at, Some(strategy))),
             Standing::Trying(_) if !outline.has_failed() => {
-                Ok((at, Some(outline.assemble(writer).ok_or(StoreFull)?)))
+                Ok((at, Some(outline.into_strategy(writer).ok_or(StoreFull)?)))
             }
             _ => {
                 statistics.failed_nodes += outline.progress().1;

@@ -116,7 +116,7 @@ impl<S: Simd, M: Mode> AndOr<'_, '_, '_, S, M> {
                 };
                 let node = SearchNode { position: settled.position, key, target, goal, budget };
                 let nodes_before = self.searcher.clock.nodes;
-                let costs = match self.weigh(&node, &leads, seen.cost, arrival) {
+                let costs = match self.weigh(&node, &leads, seen.cost, arrival)? {
                     Ok(costs) => costs,
                     Err(granted) => return Ok(Attempt::Found(granted)),
                 };
@@ -145,27 +145,27 @@ impl<S: Simd, M: Mode> AndOr<'_, '_, '_, S, M> {
         leads: &[i32; 32],
         cost_seen: f32,
         arrival: Arrival,
-    ) -> Result<MoveCosts, M::Finding> {
+    ) -> Result<Result<MoveCosts, M::Finding>, Stopped> {
         let target = node.target;
         let tuning = self.searcher.tuning;
         let mut costs = MoveCosts::new(leads, target, tuning);
         if !target.proving {
             self.mode.weigh_merges(&mut costs, target, tuning);
-            return Ok(costs);
+            return Ok(Ok(costs));
         }
         if !matches!(arrival, Arrival::Start(_))
             && let Some(granted) = self.mode.grant(node.key, &costs, cost_seen, node.budget, tuning)
         {
-            return Err(granted);
+            return Ok(Err(granted));
         }
         if target.cells >= tuning.shallow_search_cells {
-            let leads = sharpen(self.searcher, &node.position, target, costs.leads);
+            let leads = sharpen(self.searcher, &node.position, target, costs.leads)?;
             costs = MoveCosts::new(&singles(leads), target, tuning);
         }
         if let Arrival::Start(Advice { favorite: Some(favorite), .. }) = arrival {
             costs.by_set[1 << favorite.index()] *= FAVOR;
         }
-        Ok(costs)
+        Ok(Ok(costs))
     }
 
     #[inline(always)]

@@ -7,6 +7,7 @@ use virants_virus::{Color, Position};
 use super::cost::{Leads, Target};
 use super::searcher::Searcher;
 use super::table::Packed;
+use crate::clock::Stopped;
 use crate::estimate::INFINITY;
 use crate::key::{Key, Topic};
 use crate::solver::tuning::{CLOSE, DEEPER_CELLS, HOPELESS, SHALLOW_PLIES};
@@ -30,13 +31,14 @@ pub(super) fn sharpen<S: Simd>(
     position: &Position<S>,
     target: Target,
     guesses: Leads,
-) -> Leads {
+) -> Result<Leads, Stopped> {
     let key = Key::new(position, Topic::ShallowSearch);
     let mut leads: Leads = searcher.tables.large.get(key);
     if leads != Leads::default() {
-        return leads;
+        return Ok(leads);
     }
     let estimator = &mut searcher.estimator;
+    estimator.most_visited = searcher.clock.nodes_left();
     let position = Position { lead: 0, ..*position };
     let is_very_open = target.cells >= searcher.tuning.shallow_search_cells + DEEPER_CELLS;
     let depth = SHALLOW_PLIES[usize::from(is_very_open)];
@@ -57,8 +59,8 @@ pub(super) fn sharpen<S: Simd>(
         leads[color.index()] = lead as i16;
     }
     let nodes = std::mem::take(&mut estimator.visited);
-    searcher.clock.nodes += nodes;
+    searcher.clock.count_nodes(nodes)?;
     searcher.clock.statistics.shallow_nodes += nodes;
     searcher.tables.large.update(key, nodes, |entry| *entry = leads);
-    leads
+    Ok(leads)
 }

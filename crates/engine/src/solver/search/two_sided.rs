@@ -104,6 +104,7 @@ impl<S: Simd> TwoSided<'_, '_, '_, S> {
         let mut promises = Color::ALL.map(|color| leads[1 << color.index()]);
         if target.cells >= REPLY_CELLS && target.colors.count_ones() > 1 {
             let Searcher { estimator, clock, .. } = &mut *self.searcher;
+            estimator.most_visited = clock.nodes_left();
             for color in Color::ALL {
                 let taken = position.gain(&estimator.grid, color);
                 if taken.any() {
@@ -111,7 +112,8 @@ impl<S: Simd> TwoSided<'_, '_, '_, S> {
                     promises[color.index()] = -estimator.alpha_beta(&next, 1, -INFINITY, INFINITY);
                 }
             }
-            clock.nodes += std::mem::take(&mut estimator.visited);
+            // If that ran out, the next node stops the search.
+            let _ = clock.count_nodes(std::mem::take(&mut estimator.visited));
         }
         promises
     }

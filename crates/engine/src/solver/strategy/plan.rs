@@ -1,15 +1,16 @@
 //! Playing by a strategy.
 
 use virants_proof::Method;
-use virants_virus::{Color, Game};
+use virants_virus::{Color, Game, Player};
 
 use super::{Handle, Strategy, StrategyStore};
 
-/// A strategy that secures a lead for the player to move in one position.
+/// A strategy that secures a lead for a player, at its place in a game.
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
     /// The lead, from that player's side.
     pub lead: i32,
+    player: Player,
     game: Game,
     handle: Handle,
     footing: Footing,
@@ -26,19 +27,31 @@ enum Footing {
 }
 
 impl Plan {
-    pub(in crate::solver) fn literal(game: &Game, lead: i32, strategy: Strategy) -> Self {
-        Self { lead, game: game.clone(), handle: strategy.handle, footing: Footing::Literal }
+    pub(in crate::solver) fn literal(
+        game: &Game,
+        player: Player,
+        lead: i32,
+        strategy: Strategy,
+    ) -> Self {
+        Self {
+            lead,
+            player,
+            game: game.clone(),
+            handle: strategy.handle,
+            footing: Footing::Literal,
+        }
     }
 
     pub(in crate::solver) fn settled(
         game: &Game,
+        player: Player,
         lead: i32,
         strategy: Strategy,
         spare_moves: u16,
     ) -> Self {
         Self {
             footing: Footing::Settled { spare_moves, next_fill: 0 },
-            ..Self::literal(game, lead, strategy)
+            ..Self::literal(game, player, lead, strategy)
         }
     }
 
@@ -62,7 +75,7 @@ impl Plan {
         }
     }
 
-    /// `preferred` if that keeps the plan, or else a move that does.
+    /// With its player to move: `preferred` if that keeps the plan, or else a move that does.
     pub fn choose(&self, preferred: Color) -> Color {
         let gains = self.game.gains();
         let largest = Color::ALL.into_iter().max_by_key(|color| gains[color.index()]);
@@ -71,24 +84,28 @@ impl Plan {
     }
 
     /// The same plan at a later turn of the same player, if the game got there by following it.
-    pub(in crate::solver) fn advanced(
-        mut self,
-        game: &Game,
-        store: &StrategyStore,
-    ) -> Option<Self> {
+    pub(in crate::solver) fn advanced(self, game: &Game, store: &StrategyStore) -> Option<Self> {
         let start = self.game.moves().len();
         (game.at(start as i64).ok()? == self.game && game.to_move() == self.game.to_move())
             .then_some(())?;
-        for pair in game.moves()[start..].chunks_exact(2) {
-            (self.choose(pair[0]) == pair[0]).then_some(())?;
+        game.moves()[start..].iter().try_fold(self, |plan, &color| plan.after(color, store))
+    }
+
+    /// The same plan after a move of either side's, unless that is its own player's and leaves it.
+    pub(in crate::solver) fn after(mut self, color: Color, store: &StrategyStore) -> Option<Self> {
+        if self.game.to_move() != self.player {
+            self.handle = store.answer(self.handle, color);
+        } else if self.choose(color) != color {
+            return None;
+        } else {
             match (self.handle.as_play(), &mut self.footing) {
-                (Some((_, handle)), _) => self.handle = store.answer(handle, pair[1]),
+                (Some((_, handle)), _) => self.handle = handle,
                 (None, Footing::Settled { spare_moves: 0, next_fill }) => *next_fill += 1,
                 (None, Footing::Settled { spare_moves, .. }) => *spare_moves -= 1,
                 (None, Footing::Literal) => {}
             }
-            self.game = self.game.with_moves(pair).ok()?;
         }
+        self.game.play(color).ok()?;
         Some(self)
     }
 }
