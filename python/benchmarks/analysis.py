@@ -65,6 +65,28 @@ def estimate_error(options: Options) -> None:
         say(f"ply {plies[0]} to {plies[1]}, {count} positions: mean error {error} cells")
 
 
+def review(options: Options) -> None:
+    """games of engine:2000, against itself and against territory in turn"""
+    times: dict[str, list[float]] = {"exact": [], "winners": [], "apart": []}
+    for seed in range(options.seed, options.seed + options.boards):
+        rival = ("engine:2000", "territory")[seed % 2]
+        record = virus.play("engine:2000", rival, virus.Board.random(seed), seed=seed)
+        times["exact"].append(timed(virus.review, record)[1])
+        times["winners"].append(timed(virus.review, record, margin=False)[1])
+        times["apart"].append(sum(timed(virus.solve, game)[1] for game in record.replay()))
+    say(f"an exact review: {statistics.geometric_mean(times['exact']):.2f} s")
+    say(f"the winners, beside solving each apart: {ratio(times['winners'], times['apart'])}")
+
+
+def rungs(options: Options) -> None:
+    """the built-in bots and some levels of the engine, on 100 fair boards"""
+    engines = [f"engine:{nodes}" for nodes in (1, 10, 100, 1000, 10_000)]
+    bots = ["random", "greedy", "counter", "territory", *engines]
+    result = virus.tournament(bots, 100, options.seed, boards="fair", progress=False)
+    for row in result.standings[::-1]:
+        say(f"{row.bot}: {row.elo - result.ratings['greedy']:+.0f} ({row.elo - row.low:.0f})")
+
+
 def ladder(options: Options) -> None:
     """20,000 nodes a move against 2,000, on 200 boards from both seats"""
     for name, boards in {"fair": "fair", "random": None}.items():

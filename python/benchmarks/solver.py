@@ -56,6 +56,16 @@ def connected(options: Options) -> None:
         say(f"{layout}: median {times[100]:.2f} ms, slowest {times[-1]:.1f} ms; first wins {wins}")
 
 
+def little_memory(options: Options) -> None:
+    """the nodes of an exact lead with 24 MiB, beside those with 256"""
+    nodes = [
+        [virus.solve(game, margin=True, memory_mb=cap).nodes for _, game in _new_games(options)]
+        for cap in (24, 256)
+    ]
+    worst = max(tight / ample for tight, ample in zip(*nodes, strict=True))
+    say(f"{ratio(*nodes)}, and at worst {worst:.1f}x")
+
+
 def memory(options: Options) -> None:
     """the peak memory of a solve too long to finish"""
     board = f"virus.Board.random({options.seed}, 16, 32)"

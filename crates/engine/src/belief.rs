@@ -5,7 +5,7 @@ use virants_virus::{Color, Game, Player};
 
 use crate::Aim;
 use crate::clock::{Clock, Stopped};
-use crate::solver::{Caution, Known, Question, Solver, opposing_goal};
+use crate::solver::{Caution, Known, Line, Question, Solver, opposing_goal};
 
 /// A belief that has fallen back this often in one direction falls back a cell further each time.
 const RETREATS_PER_CELL: i32 = 4;
@@ -19,11 +19,13 @@ pub(crate) struct Hint {
     pub lead: f64,
     /// The mover's proofs begin with this color, unless another is far cheaper.
     pub favorite: Option<Color>,
+    /// The moves that were played from here.
+    pub line: Line,
 }
 
 impl Hint {
     pub fn lead(lead: f64) -> Self {
-        Self { lead, favorite: None }
+        Self { lead, favorite: None, line: Line::default() }
     }
 }
 
@@ -88,7 +90,7 @@ impl Solver {
             belief.lead = belief.lead.clamp(low, high);
             let question = |player| {
                 let goal = belief.goal(player, aim).filter(|&goal| goal > known.floors[player])?;
-                Some(Question { game, player, goal, favorite: hint.favorite })
+                Some(Question { game, player, goal, favorite: hint.favorite, line: hint.line })
             };
             let open: ArrayVec<_, 2> = [mover, !mover].into_iter().filter_map(question).collect();
             if open.is_empty() {

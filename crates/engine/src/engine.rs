@@ -156,7 +156,7 @@ impl Engine {
         let held_lead = known.floors[mover];
 
         let mut guess = estimate(&mut self.scores, game, clock);
-        let hint = Hint { lead: guess.lead, favorite: Some(guess.best) };
+        let hint = Hint { favorite: Some(guess.best), ..Hint::lead(guess.lead) };
         // Running out of time is the usual end, and leaves what was proved in `known`.
         let solver = self.solver(game)?;
         let is_stopped = solver.climb(game, hint, &mut known, clock).is_err();

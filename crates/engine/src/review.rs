@@ -10,6 +10,7 @@ use crate::clock::Clock;
 use crate::each_move::careful_guess;
 use crate::lookahead::guess;
 use crate::solve::{GUESS_NODES, has_moves_to_spare};
+use crate::solver::Line;
 use crate::{
     Aim, Analyst, Bounds, EngineError, GameResult, Limit, Resources, Spent, Watcher, unwatched,
 };
@@ -197,7 +198,7 @@ impl Reviewer<'_, '_> {
             (Some([_, Some(lead)]), _) => lead - guess_at(&position, &mut clock).change,
             _ => guess_at(&position, &mut clock).lead,
         };
-        let hint = Hint { lead, favorite: self.game.moves().get(ply).copied() };
+        let hint = Hint { line: Line::of(&self.game.moves()[ply..]), ..Hint::lead(lead) };
         let known = self.analyst.study(&position, &mut clock, |solver, known, clock| {
             if is_due { solver.narrow(&position, aim, hint, known, clock) } else { Ok(()) }
         })?;

@@ -42,7 +42,7 @@ pub struct Solution {
 }
 
 /// Nodes for the look ahead that picks the first question.
-pub(crate) const GUESS_NODES: u64 = 160;
+pub(crate) const GUESS_NODES: u64 = 64;
 /// The share of a limit that goes to the aim. If that is not enough, the rest buys loose bounds.
 const AIM_SHARE: f64 = 15.0 / 16.0;
 /// The share of a limit in which the exact lead is sought before the winner.

@@ -26,7 +26,7 @@ use virants_virus::{Board, Color, Game, Player, Rules};
 pub(crate) use known::Known;
 use outline::{Rival, Scheduler};
 pub(crate) use question::Question;
-pub(crate) use search::{Caution, expected_nodes, opposing_goal};
+pub(crate) use search::{Caution, Line, expected_nodes, opposing_goal};
 use shared::SharedMemory;
 pub(crate) use strategy::Plan;
 use strategy::{Strategy, StrategyStore};

@@ -5,7 +5,7 @@ use virants_virus::vector::{Bits, Simd};
 use virants_virus::{ByPlayer, Color, Game, Player};
 
 use super::outline::{Appraisal, Draft, ProveLemma};
-use super::search::{Advice, Attempt, Searcher, decide, need, opposing_goal};
+use super::search::{Advice, Attempt, Line, Searcher, decide, need, opposing_goal};
 use super::strategy::Strategy;
 use super::workers::{SearchJob, Workers};
 use crate::Activity;
@@ -19,6 +19,8 @@ pub(crate) struct Question<'a> {
     pub goal: i32,
     /// The move that the mover's strategy should begin with, unless another is far cheaper.
     pub favorite: Option<Color>,
+    /// The moves that either side's strategy should agree with, where it can.
+    pub line: Line,
 }
 
 impl Question<'_> {
@@ -86,7 +88,7 @@ impl SearchJob for StateLemmas<'_> {
                 proving,
             };
             let (lemma, fill) = draft.lemma(&searcher.estimator.settle(&draft.position));
-            let advice = Advice { leads: None, favorite: question.favorite };
+            let advice = Advice { leads: None, favorite: question.favorite, line: question.line };
             roots.push(Appraisal { lemma, fill, cost: f32::INFINITY, is_safe: false, advice });
         }
         Ok(ByPlayer([roots[0], roots[1]]))

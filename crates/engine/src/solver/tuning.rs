@@ -14,6 +14,8 @@ pub const MOST_CELLS_PER_PLY: usize = 5;
 pub const LEEWAY: f32 = 1.25;
 /// How much cheaper a favorite color is made to look.
 pub const FAVOR: f32 = 0.25;
+/// And the move that was played, in a review.
+pub const LINE_FAVOR: f32 = 0.0625;
 /// A sweep is tried with this many cells to spare for each that the opponent touches.
 pub const SWEEP_SPARE: f32 = 0.25;
 /// Its budget, as a factor on the cost of the prover's move.

@@ -3,6 +3,7 @@
 mod common;
 mod each_move;
 mod exactness;
+mod memory;
 mod mutations;
 mod patterns;
 mod playing;

@@ -54,7 +54,7 @@ pub(super) fn appraise<S: Simd>(
                 }
             };
             let costs = MoveCosts::new(&leads, target, searcher.tuning);
-            let advice = Advice { leads: Some(costs.leads), favorite: None };
+            let advice = Advice { leads: Some(costs.leads), ..Advice::default() };
             let is_safe = caution.allows(&costs, searcher.tuning);
             Ok(Appraisal { lemma, fill, cost: costs.main_line, is_safe, advice })
         },

@@ -79,6 +79,8 @@ impl SearchJob for ExpandLemma {
         };
 
         let (waiting, fill) = play(searcher, lemma, suggestion.color);
+        let line = self.appraisal.advice.line;
+        let line = suggestion.color.map_or(line, |color| line.after(1 << color.index()));
         let mut replies = Vec::new();
         if waiting.need > 0 {
             // The proof rests on these checks, and on nothing else that the sketch says.
@@ -88,7 +90,8 @@ impl SearchJob for ExpandLemma {
             for colors in suggestion.groups.masks() {
                 unanswered &= !colors;
                 let next = draft.after(&grid, draft.position.merged_gain(&grid, colors));
-                let appraisal = appraise(searcher, &next, self.caution, Some(&sketch))?;
+                let mut appraisal = appraise(searcher, &next, self.caution, Some(&sketch))?;
+                appraisal.advice.line = line.after(colors);
                 replies.push(MergedReply { colors, key: appraisal.lemma.key(simd), appraisal });
             }
             assert!(unanswered == 0, "a sketch answers every color");

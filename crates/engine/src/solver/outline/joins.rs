@@ -84,6 +84,8 @@ impl SearchJob for JoinLemmas {
                 let draft = cover.lemma.join(simd, &grid, &one.lemma);
                 let mut joined = appraise(searcher, &draft, self.caution, None)?;
                 joined.cost = joined.cost.max(cover.cost);
+                let on_the_line = if one.advice.line.first().is_some() { one } else { cover };
+                joined.advice.line = on_the_line.advice.line;
                 joined.fill = joined.fill.max(cover.fill);
                 let acceptable = joined.is_safe || joined.lemma.key(simd) == cover.lemma.key(simd);
                 if acceptable && joined.cost - cover.cost < least {

@@ -10,6 +10,7 @@ use virants_virus::{Color, Position};
 
 use super::cost::{Leads, MoveCosts, Target, need, opposing_goal, singles};
 use super::entry::{Attempt, Finding, TableEntry};
+use super::line::Line;
 use super::mode::Mode;
 use super::partition::{CostsBySet, Partition, cost_in_halves, subsets};
 use super::searcher::Searcher;
@@ -17,13 +18,14 @@ use super::shallow::sharpen;
 use crate::clock::Stopped;
 use crate::key::Key;
 use crate::solver::strategy::Groups;
-use crate::solver::tuning::{FAVOR, LEEWAY, SWEEP_PATIENCE, SWEEP_SPARE};
+use crate::solver::tuning::{FAVOR, LEEWAY, LINE_FAVOR, SWEEP_PATIENCE, SWEEP_SPARE};
 
 /// What is already thought of the prover's colors where a search begins.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(in crate::solver) struct Advice {
     pub leads: Option<Leads>,
     pub favorite: Option<Color>,
+    pub line: Line,
 }
 
 /// How the search came to a position.
@@ -162,8 +164,10 @@ impl<S: Simd, M: Mode> AndOr<'_, '_, '_, S, M> {
             let leads = sharpen(self.searcher, &node.position, target, costs.leads)?;
             costs = MoveCosts::new(&singles(leads), target, tuning);
         }
-        if let Arrival::Start(Advice { favorite: Some(favorite), .. }) = arrival {
-            costs.by_set[1 << favorite.index()] *= FAVOR;
+        if let Arrival::Start(Advice { favorite, line, .. }) = arrival {
+            for (color, favor) in [(favorite, FAVOR), (line.first(), LINE_FAVOR)] {
+                color.into_iter().for_each(|color| costs.by_set[1 << color.index()] *= favor);
+            }
         }
         Ok(Ok(costs))
     }

@@ -3,6 +3,7 @@
 mod and_or;
 mod cost;
 mod entry;
+mod line;
 mod literal;
 mod mode;
 mod partition;
@@ -16,6 +17,7 @@ pub(super) use and_or::{Advice, AndOr};
 pub(super) use cost::{MoveCosts, Target, exp2, need, singles};
 pub(crate) use cost::{expected_nodes, opposing_goal};
 pub(super) use entry::Attempt;
+pub(crate) use line::Line;
 pub(super) use literal::decide;
 pub(super) use mode::Exact;
 pub(super) use searcher::{Searcher, Tables};
