@@ -51,6 +51,18 @@ pub fn level_name() -> Result<&'static str, LevelError> {
     cap().map(|_| ACTIVE.0)
 }
 
+/// Starts to load a place in a slice into the cache. The index may be anything.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub fn prefetch<T>(_values: &[T], _index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: the instruction is in the platform's baseline, and ignores an invalid address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_values.as_ptr().wrapping_add(_index).cast());
+    }
+}
+
 #[doc(hidden)]
 #[inline]
 pub fn level() -> Level {

@@ -6,11 +6,11 @@
 use std::ops::Range;
 
 use virants_jobs::Stream;
+use virants_simd::prefetch;
 
 use super::draw::{Dice, Draw, FINE_BITS, STEPS};
 use super::events::Events;
 use super::{Model, Partners};
-use crate::memory::prefetch;
 
 /// The draws in a batch.
 pub(super) const BATCH: usize = 256;

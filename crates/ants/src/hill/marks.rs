@@ -2,8 +2,10 @@
 
 use std::ops::DerefMut;
 
+use virants_simd::prefetch;
+
 use crate::Ant;
-use crate::memory::{prefer_huge_pages, prefetch};
+use crate::memory::prefer_huge_pages;
 
 pub(crate) const FREE: u8 = 0;
 pub(crate) const ANT: u8 = 1;

@@ -4,9 +4,10 @@
 
 use serde::{Deserialize, Serialize};
 use virants_jobs::Stream;
+use virants_simd::prefetch;
 
 use super::{Ant, Anthill, Duty, Pause, Work};
-use crate::memory::{AHEAD, prefetch};
+use crate::memory::AHEAD;
 
 /// The directions in one word, at 4 bits each.
 pub(super) const BLOCK: usize = 16;

@@ -23,6 +23,8 @@ pub const SWEEP_PATIENCE: f32 = 2.0;
 /// Positions with fewer open cells are many, cheap and soon repeated. They have a table of their
 /// own, small enough to stay in the cache.
 pub const SMALL_CELLS: i32 = 64;
+/// From this many open cells, a position is estimated before the table is read.
+pub const EAGER_CELLS: i32 = 20;
 /// What fits in a core's own cache.
 pub const SMALL_TABLE_BYTES: usize = 1 << 20;
 /// The large one grows by an entry for this many nodes. More would only miss the cache.

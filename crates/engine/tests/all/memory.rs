@@ -1,7 +1,7 @@
 //! With little memory a solve is slower, but not by much, and no less sure. With assertions, each
 //! tidying of an outline also checks its graph's invariants.
 
-use virants_engine::{Aim, Proof, Resources, SolveOptions, solve, unwatched};
+use virants_engine::{Aim, EngineError, Proof, Resources, SolveOptions, solve, unwatched};
 use virants_virus::{Board, Game, Rules};
 
 use crate::common::resources;
@@ -38,11 +38,14 @@ fn a_proof_that_was_made_in_parts_is_sound() {
     let mut in_parts = 0;
     for seed in 0..6 {
         let ample = solve(&game(seed), options(resources(1), false), &mut unwatched).unwrap();
-        let tight = options(resources(1).with_bytes(3 << 20), true);
-        let found = solve(&game(seed), tight, &mut unwatched).unwrap();
+        let tight = options(resources(1).with_bytes(ample.statistics.peak_lemmas * 1400), true);
+        let found = match solve(&game(seed), tight, &mut unwatched) {
+            Err(EngineError::ProofOutgrewMemory(_)) => continue,
+            found => found.unwrap(),
+        };
         let proof = Proof::verify(found.proof.unwrap().bytes()).unwrap();
         assert_eq!(proof.bounds(), ample.bounds);
         in_parts += usize::from(found.statistics.peak_lemmas < ample.statistics.peak_lemmas);
     }
-    assert!(in_parts > 0);
+    assert!(in_parts >= 2);
 }

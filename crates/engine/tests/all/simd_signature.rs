@@ -31,20 +31,20 @@ fn winners_and_the_engines_opinions() {
         };
         games(Rules::new(capture, layout, limit).unwrap(), rows, cols).map(nodes).sum::<u64>()
     });
-    assert_eq!(counts, [437781, 19899, 32953, 31696]);
+    assert_eq!(counts, [437397, 19515, 32569, 32274]);
 }
 
 #[test]
 fn exact_leads_with_ample_memory_and_with_little() {
     let counts = [16 << 20, 1 << 20]
         .map(|bytes| exact_leads(games(Rules::default(), 12, 14), resources(1).with_bytes(bytes)));
-    assert_eq!(counts, [910626, 1718492]);
+    assert_eq!(counts, [911102, 1637508]);
 }
 
 #[test]
 fn exact_leads_under_a_limit_that_binds() {
     let rules = Rules::new(Capture::Adjacent, Layout::OddR, 6).unwrap();
-    assert_eq!(exact_leads(games(rules, 6, 7), resources(1)), 89999);
+    assert_eq!(exact_leads(games(rules, 6, 7), resources(1)), 39740);
 }
 
 #[test]
@@ -55,5 +55,5 @@ fn exact_leads_of_patterns() {
         let digit = |cell| if is_start(cell) { 0 } else { color(cell) as i64 };
         Game::new(Board::from_digits(12, 14, digit).unwrap(), Rules::default())
     };
-    assert_eq!(exact_leads([3, 4, 5].into_iter().map(blocks), resources(1)), 1965143);
+    assert_eq!(exact_leads([3, 4, 5].into_iter().map(blocks), resources(1)), 1964839);
 }

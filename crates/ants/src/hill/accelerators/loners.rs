@@ -9,12 +9,13 @@
 use std::hint::select_unpredictable;
 
 use virants_jobs::Stream;
+use virants_simd::prefetch;
 
 use crate::hill::field::{NOWHERE, STAY, Spot};
 use crate::hill::marks::ANT;
 use crate::hill::strips::Columns;
 use crate::hill::tick::shuffle;
-use crate::memory::{AHEAD, prefetch};
+use crate::memory::AHEAD;
 use crate::{Ant, Anthill, Neighbors};
 
 /// Denser colonies have too few loners, and smaller ones stay in the cache anyway.

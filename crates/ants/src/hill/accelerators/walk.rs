@@ -1,6 +1,7 @@
 //! The inner loop, for turns in which a native ant wanders a step and meets at most one other.
 
 use virants_jobs::Stream;
+use virants_simd::prefetch;
 
 use crate::hill::census::Census;
 use crate::hill::field::{Field, NOWHERE};
@@ -9,7 +10,7 @@ use crate::hill::marks::{ANT, BORDER, FREE};
 use crate::hill::moves;
 use crate::hill::tick::{BLOCK, Cursor, Stage};
 use crate::hill::work::TURNS_PER_BREATH;
-use crate::memory::{AHEAD, prefetch};
+use crate::memory::AHEAD;
 use crate::{Ant, Anthill, Moves, Neighbors, Round, Throw};
 
 impl Anthill {

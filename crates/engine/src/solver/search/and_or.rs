@@ -18,7 +18,7 @@ use super::shallow::sharpen;
 use crate::clock::Stopped;
 use crate::key::Key;
 use crate::solver::strategy::Groups;
-use crate::solver::tuning::{FAVOR, LEEWAY, LINE_FAVOR, SWEEP_PATIENCE, SWEEP_SPARE};
+use crate::solver::tuning::{EAGER_CELLS, FAVOR, LEEWAY, LINE_FAVOR, SWEEP_PATIENCE, SWEEP_SPARE};
 
 /// What is already thought of the prover's colors where a search begins.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -107,14 +107,21 @@ impl<S: Simd, M: Mode> AndOr<'_, '_, '_, S, M> {
 
         let key = Key::new(&settled.position, self.mode.topic(proving));
         let table = self.searcher.tables.for_cells(cells);
+        let target = Target { proving, colors: settled.colors(), cells, need };
+        // The table seldom has a large position, so its estimate is made while the entry loads.
+        table.prefetch(key);
+        let leads = match arrival {
+            Arrival::Start(Advice { leads: Some(leads), .. }) => Some(singles(leads)),
+            _ if cells >= EAGER_CELLS => Some(settled.leads(target.sets())),
+            _ => None,
+        };
         let seen: TableEntry<M::Finding> = table.get(key);
         let attempt = match seen.cutoff(need as u16, budget) {
             Some(attempt) => attempt,
             None => {
-                let target = Target { proving, colors: settled.colors(), cells, need };
-                let leads = match arrival {
-                    Arrival::Start(Advice { leads: Some(leads), .. }) => singles(leads),
-                    _ => settled.leads(target.sets()),
+                let leads = match leads {
+                    Some(leads) => leads,
+                    None => settled.leads(target.sets()),
                 };
                 let node = SearchNode { position: settled.position, key, target, goal, budget };
                 let nodes_before = self.searcher.clock.nodes;
@@ -165,8 +172,11 @@ impl<S: Simd, M: Mode> AndOr<'_, '_, '_, S, M> {
             costs = MoveCosts::new(&singles(leads), target, tuning);
         }
         if let Arrival::Start(Advice { favorite, line, .. }) = arrival {
-            for (color, favor) in [(favorite, FAVOR), (line.first(), LINE_FAVOR)] {
-                color.into_iter().for_each(|color| costs.by_set[1 << color.index()] *= favor);
+            if let Some(color) = favorite {
+                costs.by_set[1 << color.index()] *= FAVOR;
+            }
+            if let Some(color) = line.first() {
+                costs.by_set[1 << color.index()] *= LINE_FAVOR;
             }
         }
         Ok(Ok(costs))

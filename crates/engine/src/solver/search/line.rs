@@ -14,8 +14,10 @@ impl Line {
         Self(kept.rev().fold(0, |digits, color| digits << Self::BITS | u64::from(color.digit())))
     }
 
+    #[inline]
     pub fn first(self) -> Option<Color> {
-        Color::from_digit((self.0 % (1 << Self::BITS)) as i64).ok()
+        let digit = (self.0 % (1 << Self::BITS)) as usize;
+        Color::ALL.get(digit.checked_sub(1)?).copied()
     }
 
     /// What is left of it after a move with any of these colors, which is nothing if that leaves it.

@@ -117,8 +117,18 @@ impl TranspositionTable {
 
 impl TableView<'_> {
     #[inline(always)]
+    fn index(&self, key: Key) -> usize {
+        ((u64::from(key.index) * self.0.len() as u64) >> 32) as usize
+    }
+
+    #[inline(always)]
     fn bucket(&self, key: Key) -> &Bucket {
-        &self.0[((u64::from(key.index) * self.0.len() as u64) >> 32) as usize]
+        &self.0[self.index(key)]
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, key: Key) {
+        virants_simd::prefetch(self.0, self.index(key));
     }
 
     /// The slot for a key, and the worth of what it holds for that key.
