@@ -9,13 +9,14 @@ unexport CONDA_PREFIX
 unexport MAKEFLAGS MFLAGS
 
 NATIVE_SOURCES := Cargo.toml Cargo.lock .cargo/config.toml $(wildcard crates/*/Cargo.toml) \
-  $(shell find crates/*/src crates/*/templates crates/*/starters)
+  $(shell find crates/*/src crates/*/templates crates/*/starters crates/page/engine \
+    crates/page/web/board crates/page/web/page crates/page/web/notebook)
 CARGO_FLAGS := --quiet --locked
 # The other crates are tested through Python.
 TESTED_CRATES := $(addprefix --package virants-,ants arena engine jobs virus)
 
 .PHONY: demo build lab notebooks test test-rust test-levels test-python test-browser lint lint-rust \
-  lint-python test-platforms wheels reference bench compare census weights
+  lint-python lint-web page test-platforms wheels reference bench compare census weights
 
 demo: build
 	"$(BIN)/virants" play --watch --seconds 0.2
@@ -67,7 +68,19 @@ lab: .venv/notebook .venv/rl .venv/tune build
 notebooks: .venv/dev build
 	"$(BIN)/python" notebooks/refresh.py $(ONLY)
 
-lint: lint-rust lint-python
+# The engine as WebAssembly. It is kept in the repository, so that an install needs no more tools.
+page:
+	$(PYTHON) crates/page/engine/build.py
+
+lint: lint-rust lint-python lint-web
+
+# Needs Node.
+lint-web: crates/page/web/node_modules
+	$(PYTHON) crates/page/engine/build.py --check
+	npm run --silent --prefix crates/page/web lint
+
+crates/page/web/node_modules: crates/page/web/package-lock.json
+	npm ci --silent --prefix crates/page/web
 
 lint-rust: build
 	cargo fmt --check

@@ -1,11 +1,11 @@
 """A class's contest at scale, and what its sandbox costs."""
 
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
 from benchmarks.common import VIRANTS, Options, ratio, say, timed
+from benchmarks.page import chromium
 from virants import virus
 
 ENTRANTS = 30
@@ -26,10 +26,7 @@ def write_class(folder: Path, entrants: int) -> None:
 
 
 def describe_page(path: Path) -> str:
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    with chromium() as page:
         _, seconds = timed(page.goto, path.as_uri())
     return f"{path.stat().st_size / 1e6:.1f} MB, and opens in {seconds:.2f} s"
 

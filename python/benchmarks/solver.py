@@ -58,12 +58,18 @@ def connected(options: Options) -> None:
 
 def little_memory(options: Options) -> None:
     """the nodes of an exact lead with 24 MiB, beside those with 256"""
-    nodes = [
-        [virus.solve(game, margin=True, memory_mb=cap).nodes for _, game in _new_games(options)]
-        for cap in (24, 256)
-    ]
-    worst = max(tight / ample for tight, ample in zip(*nodes, strict=True))
-    say(f"{ratio(*nodes)}, and at worst {worst:.1f}x")
+    ample = []
+    tight = []
+    for seed, game in _new_games(options):
+        nodes = virus.solve(game, margin=True).nodes
+        found = virus.solve(game, margin=True, memory_mb=24, nodes=16 * nodes)
+        if found.low < found.high:
+            say(f"board {seed} was given up")
+            continue
+        ample.append(nodes)
+        tight.append(found.nodes)
+    worst = max(one / other for one, other in zip(tight, ample, strict=True))
+    say(f"{ratio(tight, ample)}, and at worst {worst:.1f}x")
 
 
 def memory(options: Options) -> None:

@@ -164,3 +164,15 @@ def reseal(journal, pattern, replacement):
     lines = [line[: line.rindex(b',"crc":')] for line in journal.read_bytes().splitlines()]
     bodies = [re.sub(pattern, replacement, line) for line in lines]
     journal.write_bytes(b"".join(b'%b,"crc":"%08x"}\n' % (it, zlib.crc32(it)) for it in bodies))
+
+
+def set_moves(widget, moves):
+    """As a `Play`'s page does when its user has made these the game's moves."""
+    moves = "".join(str(int(move)) for move in moves)
+    state = widget._view["state"]
+    place = {"game": state["game"] | {"moves": moves}, "line": moves, "ply": len(moves)}
+    widget._receive("note", {"state": state | place, "origin": "page"})
+
+
+def undated(page):
+    return re.sub("<time>.*?</time>", "", page.read_text("utf-8"), count=1)

@@ -78,9 +78,7 @@ def test_each_typed_dict_has_its_fields(tmp_path):
     values = {
         "_Perft": _core.perft(GAME, 1),
         "_Ending": _core.ending_for(virus.perfect_game(GAME), 0),
-        "_Swatch": _core.swatches()[0],
-        "_Target": _core.targets(GAME)[0],
-        "_Review": _core.review(GAME.after(1), True, _core.Budget(None, 9, 1, 8), print),
+        "_Review": _core.review(GAME.after(1), True, _core.Budget(None, 9, 1, 8), print, None),
         "_Sweep": sweep.report(),
         "_BatchView": batch.step(np.zeros(2, np.int64)),
         "_BatchState": batch.state(),

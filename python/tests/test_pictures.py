@@ -10,7 +10,7 @@ from helpers import run
 from matplotlib import pyplot
 from PIL import Image
 
-from virants import _core, ants, plots, virus
+from virants import ants, plots, virus
 from virants.errors import ArgumentError
 
 matplotlib.use("agg")
@@ -33,9 +33,9 @@ def test_a_game_shows_each_healthy_digit_the_score_and_the_mover():
 def test_cells_that_touch_are_drawn_side_by_side(layout):
     game = virus.Game(GAME.board, virus.Rules(layout=layout))
     cells = map(tuple, np.argwhere(game.owners < 0))
-    centers = {
-        cell: (at["x"], at["y"]) for cell, at in zip(cells, _core.targets(game), strict=True)
-    }
+    labels = ElementTree.fromstring(game.picture().svg).iterfind(".//{*}text")
+    places = sorted((int(at.get("y")), int(at.get("x"))) for at in labels if at.text.isdigit())
+    centers = dict(zip(cells, places, strict=True))
     for cell, (x, y) in centers.items():
         near = {other for other, (u, v) in centers.items() if 0 < np.hypot(u - x, v - y) < 30}
         assert near == set(game.neighbors(cell)) & centers.keys()

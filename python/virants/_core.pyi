@@ -23,6 +23,7 @@ from typing_extensions import disjoint_base
 from virants._values import Color, Outcome
 
 __all__ = [
+    "BLUNDER_CELLS",
     "UNREACHABLE",
     "VERSION",
     "Animation",
@@ -30,6 +31,7 @@ __all__ = [
     "Budget",
     "Bulk",
     "Chunk",
+    "Desk",
     "Entrant",
     "Game",
     "GameBatch",
@@ -54,6 +56,8 @@ __all__ = [
     "Scene",
     "Schedule",
     "Work",
+    "board_data",
+    "board_page",
     "ending_for",
     "estimate",
     "is_held_by_outer_game",
@@ -61,6 +65,8 @@ __all__ = [
     "load_results",
     "load_solutions",
     "natural",
+    "notebook_script",
+    "notebook_style",
     "open_experiment",
     "open_match",
     "open_review",
@@ -81,8 +87,6 @@ __all__ = [
     "serve",
     "solve",
     "solve_moves",
-    "swatches",
-    "targets",
     "vector_level",
     "whole_numbers",
     "wind_down",
@@ -99,6 +103,7 @@ _Result = TypeVar("_Result")
 _Make: TypeAlias = Callable[..., _Result]
 """A dataclass, or a function that makes one. It gets that class's fields by name."""
 
+BLUNDER_CELLS: int
 UNREACHABLE: int
 VERSION: str
 
@@ -113,22 +118,6 @@ class _Ending(TypedDict):
     terminated: bool
     truncated: bool
     lead: int
-
-@type_check_only
-class _Swatch(TypedDict):
-    """A color, and that of text on it."""
-
-    fill: str
-    ink: str
-
-@type_check_only
-class _Target(TypedDict):
-    """A healthy cell, and whether playing its digit takes it."""
-
-    x: int
-    y: int
-    digit: int
-    taken: bool
 
 @type_check_only
 class _Review(TypedDict):
@@ -321,7 +310,7 @@ def sample(
     n: int, plies: tuple[int, int], seed: int, rules: Rules | None, rows: int, cols: int
 ) -> list[Game]: ...
 def review(
-    game: Game | RecordData, margin: bool, budget: Budget, progress: _Progress
+    game: Game | RecordData, margin: bool, budget: Budget, progress: _Progress, desk: Desk | None
 ) -> _Review: ...
 def open_review(
     games: list[Game | RecordData], margin: bool, budget: Budget, out: _Out | None
@@ -389,8 +378,10 @@ def open_experiment(
     design: _Design, parameters: str, points: int, runs: int, seed: int, out: _Out | None
 ) -> Bulk[list[tuple[int, str]]]: ...
 def kind_colors() -> list[str]: ...
-def swatches() -> list[_Swatch]: ...
-def targets(game: Game) -> list[_Target]: ...
+def board_data(game: Game | RecordData) -> str: ...
+def board_page(game: Game) -> str: ...
+def notebook_script() -> str: ...
+def notebook_style() -> str: ...
 def vector_level() -> str: ...
 def wind_down() -> None: ...
 
@@ -411,6 +402,7 @@ class Board:
     @staticmethod
     def from_array(array: ArrayLike) -> Board: ...
     def save(self, path: StrPath) -> None: ...
+    def save_html(self, path: StrPath) -> None: ...
     def picture(self, overlay: _Overlay = None) -> Picture: ...
     def _repr_svg_(self) -> str: ...
     def _repr_png_(self) -> bytes: ...
@@ -465,6 +457,7 @@ class Game:
         ply: int | None = None,
     ) -> Game: ...
     def save(self, path: StrPath) -> None: ...
+    def save_html(self, path: StrPath) -> None: ...
     def play(self, color: _Move) -> None: ...
     def undo(self) -> Color: ...
     def copy(self) -> Game: ...
@@ -667,6 +660,7 @@ class Scene:
     def of_frame(frame: _Frame) -> Scene: ...
     @staticmethod
     def of_habitat(habitat: Habitat) -> Scene: ...
+    def with_chart(self, leads: Sequence[tuple[float, bool]], marked: int | None) -> Scene: ...
     def is_raster(self) -> bool: ...
     def size(self) -> tuple[int, int]: ...
     def pixels(self) -> NDArray[np.uint8]: ...
@@ -690,6 +684,11 @@ class Animation:
     def __new__(cls, size: tuple[int, int], is_raster: bool) -> Self: ...
     def add(self, scene: Scene, centiseconds: int) -> None: ...
     def finish(self) -> bytes: ...
+
+@final
+class Desk:
+    def __new__(cls) -> Self: ...
+    def answer(self, request: str) -> str: ...
 
 @final
 class Referee:

@@ -28,7 +28,7 @@ with needs_extra("notebook"):
 
 __all__ = ["animate", "board", "lead", "population", "ratings", "sweep"]
 
-_RED, _GREEN, _BLUE = (swatch["fill"] for swatch in _core.swatches()[:3])
+_RED, _BLUE, _YELLOW, _GREEN = _core.kind_colors()[:4]
 _WIDEST_HILL_CAPTION = 440
 _RESULT_CENTISECONDS = 300
 _LONGEST_CENTISECONDS = 0xFFFF

@@ -1,7 +1,7 @@
 //! Files and pipes, read so that a request to stop is heard.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
 
 use crate::{Cancel, Error};
@@ -40,12 +40,6 @@ impl<'a> Input<'a> {
     pub fn length(&self) -> Option<u64> {
         self.length
     }
-}
-
-/// Text as UTF-8, whatever its byte-order mark says it is. With no mark, the bytes stay as they are.
-pub fn decoded(bytes: impl Read) -> impl BufRead {
-    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-    BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(bytes))
 }
 
 /// Reads all of an input, but stops one byte past a limit. So a longer result means too long a file.

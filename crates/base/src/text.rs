@@ -1,4 +1,12 @@
-//! A stranger's text, made fit to show.
+//! A stranger's text, made fit to read and to show.
+
+use std::io::{BufRead, BufReader, Read};
+
+/// Text as UTF-8, whatever its byte-order mark says it is. With no mark, the bytes stay as they are.
+pub fn decoded(bytes: impl Read) -> impl BufRead {
+    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(bytes))
+}
 
 /// Whether a terminal or a page would act on this character: a control, a line's end, or a change
 /// in the direction of writing.

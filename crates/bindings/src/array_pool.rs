@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::prelude::*;
+use pyo3::types::PySlice;
 
 use crate::signals::lock;
 
@@ -12,16 +13,26 @@ use crate::signals::lock;
 const MOST_ARRAYS: usize = 6;
 /// A larger one is not kept.
 const MOST_BYTES: usize = 64 << 20;
+const CACHE_LINE: usize = 64;
 
 /// All its arrays have one size.
 #[derive(Default)]
 pub struct ArrayPool(Mutex<Vec<Py<PyArray1<u8>>>>);
 
 impl ArrayPool {
-    /// An array that nobody else has, with anything in it. Every view of an array holds a
-    /// reference to it, so one that only the pool refers to can no longer be seen.
+    /// An array that nobody else has, with anything in it. It begins with a line of the cache, so
+    /// that no wide write straddles two.
+    pub fn take<'py>(&self, py: Python<'py>, bytes: usize) -> PyResult<Bound<'py, PyArray1<u8>>> {
+        let whole = self.take_whole(py, bytes + CACHE_LINE);
+        let start = whole.data().align_offset(CACHE_LINE);
+        let part = PySlice::new(py, start as isize, (start + bytes) as isize, 1);
+        Ok(whole.get_item(part)?.cast_into()?)
+    }
+
+    /// Every view of an array holds a reference to it, so one that only the pool refers to can no
+    /// longer be seen.
     #[allow(unsafe_code)]
-    pub fn take<'py>(&self, py: Python<'py>, bytes: usize) -> Bound<'py, PyArray1<u8>> {
+    fn take_whole<'py>(&self, py: Python<'py>, bytes: usize) -> Bound<'py, PyArray1<u8>> {
         let is_free = |array: &&Py<PyArray1<u8>>| {
             let array = array.bind(py);
             // SAFETY: the object is alive, and this thread is attached to the interpreter.

@@ -40,6 +40,7 @@ mod _core {
         bots::{NativeBot, PyEntrant, is_held_by_outer_game, read_roster},
         budget::Budget,
         contest::run_contest,
+        desk::{PyDesk, board_data, board_page, notebook_script, notebook_style},
         engine::PyEngine,
         estimate::estimate,
         game::{PyGame, perft},
@@ -65,9 +66,11 @@ mod _core {
         files::write_atomically,
         picture::{Picture, PyScene},
         programs::{run_virants, run_virus_bot, vector_level},
-        scenes::{PyAnimation, kind_colors, swatches, targets},
+        scenes::{PyAnimation, kind_colors},
     };
 
+    #[pymodule_export]
+    const BLUNDER_CELLS: u16 = virants_engine::BLUNDER_CELLS;
     #[pymodule_export]
     const UNREACHABLE: i16 = virants_virus::UNREACHABLE;
     #[pymodule_export]

@@ -3,12 +3,10 @@
 use numpy::{IntoPyArray, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
 use virants_draw::{self as draw, palette};
-use virants_virus::{Cell, Color};
 
 use crate::ants::ecosystem::Habitat;
 use crate::ants::frame::Frame;
 use crate::ants::hill::Hill;
-use crate::fields::{Fields, fields};
 use crate::picture::PyScene;
 use crate::virus::game::PyGame;
 use crate::virus::overlay::read_overlay;
@@ -41,6 +39,13 @@ impl PyScene {
     #[staticmethod]
     fn of_habitat(py: Python, habitat: &Habitat) -> Self {
         Self(draw::ecosystem_scene(&habitat.lock(py)))
+    }
+
+    /// A copy with a game's leads below it, each with whether it is proved.
+    fn with_chart(&self, leads: Vec<(f64, bool)>, marked: Option<usize>) -> Self {
+        let mut scene = self.0.clone();
+        scene.chart(&leads, marked);
+        Self(scene)
     }
 
     fn is_raster(&self) -> bool {
@@ -78,29 +83,6 @@ impl PyAnimation {
     fn finish(&mut self) -> Vec<u8> {
         self.0.take().map(draw::Animation::finish).unwrap_or_default()
     }
-}
-
-/// The healthy cells of a picture that can be clicked on.
-#[pyfunction]
-pub fn targets<'py>(game: PyRef<'py, PyGame>) -> PyResult<Vec<Fields<'py>>> {
-    let py = game.py();
-    let game = &game.inner;
-    let captures = Color::ALL.map(|color| game.capture(color));
-    let target = |cell: Cell| {
-        let (x, y) = draw::center(cell, game.rules().layout);
-        let is_taken = captures.iter().any(|cells| cells.contains(cell));
-        Ok(fields!(py, x: x, y: y, digit: game.board().digit(cell), taken: is_taken))
-    };
-    game.healthy().iter().map(target).collect()
-}
-
-/// Each color, and that of text on it.
-#[pyfunction]
-pub fn swatches(py: Python<'_>) -> PyResult<Vec<Fields<'_>>> {
-    let swatch = |fill: palette::Rgb| {
-        Ok(fields!(py, fill: fill.to_string(), ink: fill.contrast().to_string()))
-    };
-    Color::ALL.map(palette::healthy).into_iter().map(swatch).collect()
 }
 
 /// Those of kinds and species, in order.

@@ -21,7 +21,7 @@ pub enum Overlay {
 }
 
 /// The center of a cell in a picture.
-pub fn center((row, col): Cell, layout: Layout) -> (i32, i32) {
+fn center((row, col): Cell, layout: Layout) -> (i32, i32) {
     let (half, side, cap) = HEX;
     let halves = 2 * col as i32 + 1 + i32::from(layout.shifts(row));
     (MARGIN + half * halves, MARGIN + side + cap + (2 * side + cap) * row as i32)
@@ -40,7 +40,7 @@ pub fn game_scene(
     let mut scene = Scene { width, height: bottom + HEX.1 + HEX.2 + MARGIN, ..Scene::default() };
     let discs = discs(game, overlay);
     let shading = if let Overlay::Values(values) = overlay { Shading::of(values) } else { None };
-    let heir = heir(game);
+    let heir = game.heir();
     for (index, cell) in board.cells().enumerate() {
         let at = center(cell, layout);
         if shading.as_ref().is_some_and(|shading| shading.draw_cell(&mut scene, index, at)) {
@@ -70,12 +70,6 @@ pub fn game_scene(
     }
     notes.iter().for_each(|note| scene.caption(0, note));
     scene
-}
-
-/// Who was handed the healthy cells, if a block ended the game.
-fn heir(game: &Game) -> Option<Player> {
-    let scores = game.outcome()?.scores;
-    Player::BOTH.into_iter().find(|&player| scores[player] > game.counts()[player])
 }
 
 /// A player's cells, and whether it is to move or has won.

@@ -3,6 +3,7 @@
 mod animation;
 mod board;
 mod captions;
+mod chart;
 mod ecosystem;
 mod hill;
 pub mod palette;
@@ -14,7 +15,7 @@ mod svg;
 pub mod terminal;
 
 pub use animation::Animation;
-pub use board::{Overlay, center, game_scene};
+pub use board::{Overlay, game_scene};
 pub use ecosystem::ecosystem_scene;
 pub use hill::hill_scene;
 pub use pixels::Pixels;

@@ -5,7 +5,7 @@ use crate::solver::opposing_goal;
 use crate::{Bounds, GameResult, Limit};
 
 /// How much a caller wants to know.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Aim {
     /// Who wins.
     #[default]

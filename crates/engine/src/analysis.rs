@@ -66,7 +66,7 @@ impl Bounds {
     }
 
     /// An estimate, corrected by what is proved.
-    pub(crate) fn clamp(self, lead: f64) -> f64 {
+    pub fn clamp(self, lead: f64) -> f64 {
         lead.clamp(self.low.into(), self.high.into())
     }
 }

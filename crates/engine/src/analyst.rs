@@ -7,9 +7,10 @@
 use rustc_hash::FxHashMap;
 use virants_virus::{Cells, Color, Game, Player};
 
+use crate::belief::{Belief, Hint};
 use crate::clock::{Clock, Stopped};
 use crate::solver::{Keep, Known, Solver};
-use crate::{Bounds, EngineError, Proof, Resources};
+use crate::{Aim, Bounds, EngineError, Proof, Resources};
 
 /// How far back along a game it looks for a position that it knows.
 const MOST_PLIES_BACK: usize = 32;
@@ -17,7 +18,7 @@ const MOST_PLIES_BACK: usize = 32;
 const MOST_POSITIONS: usize = 2048;
 
 /// All that tells apart the positions of one board under one set of rules.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Place {
     owned: [Cells; 2],
     mover: Player,
@@ -39,6 +40,10 @@ pub struct Analyst {
     answers_when_interrupted: bool,
     solver: Option<Solver>,
     proved: FxHashMap<Place, Known>,
+    /// Those of searches that were stopped, so that many short calls get as far as one long one.
+    beliefs: FxHashMap<(Place, Aim), Belief>,
+    /// The position of the latest search, if that was stopped.
+    unfinished: Option<Place>,
 }
 
 impl Analyst {
@@ -62,6 +67,8 @@ impl Analyst {
             answers_when_interrupted: false,
             solver: None,
             proved: FxHashMap::default(),
+            beliefs: FxHashMap::default(),
+            unfinished: None,
         }
     }
 
@@ -75,11 +82,26 @@ impl Analyst {
         self.resources
     }
 
+    /// What it has proved of a position. It takes no search.
+    pub fn bounds(&self, game: &Game) -> Bounds {
+        Bounds::of(&self.recall(game))
+    }
+
+    /// Lets go of its memory for a game's board, and keeps only the bounds.
+    pub fn rest(&mut self, game: &Game) -> Result<(), EngineError> {
+        if self.serves(game) { self.renew(game, self.keep) } else { Ok(()) }
+    }
+
+    fn serves(&self, game: &Game) -> bool {
+        self.solver.as_ref().is_some_and(|solver| solver.serves(game))
+    }
+
     /// Readies it for a call about this game.
     pub(crate) fn turn_to(&mut self, game: &Game) -> Result<(), EngineError> {
-        let is_same_board = self.solver.as_ref().is_some_and(|solver| solver.serves(game));
+        let is_same_board = self.serves(game);
         if !is_same_board || self.proved.len() > MOST_POSITIONS {
             self.proved.clear();
+            self.beliefs.clear();
         }
         if is_same_board { Ok(()) } else { self.renew(game, self.keep) }
     }
@@ -99,7 +121,7 @@ impl Analyst {
 
     /// All that follows for a position from those that it knows. It takes no search.
     pub(crate) fn recall(&self, game: &Game) -> Known {
-        if self.proved.is_empty() || game.is_over() {
+        if self.proved.is_empty() || game.is_over() || !self.serves(game) {
             return Known::new(game);
         }
         let stored = |position: &Game| self.proved.get(&Place::of(position));
@@ -129,6 +151,32 @@ impl Analyst {
         known
     }
 
+    /// Searches until the aim is met or the clock stops. It asks for the hint only if it needs one.
+    pub(crate) fn narrow(
+        &mut self,
+        game: &Game,
+        aim: Aim,
+        clock: &mut Clock,
+        hint: impl FnOnce(&Self, &mut Clock) -> Hint,
+    ) -> Result<Known, EngineError> {
+        let place = Place::of(game);
+        let recalled = self.recall(game);
+        if aim.is_met_by(Bounds::of(&recalled)) {
+            // It may have come by a plan, which a new store would lose.
+            self.proved.insert(place, recalled.clone());
+            return Ok(recalled);
+        }
+        let earlier = self.beliefs.remove(&(place, aim));
+        let mut belief = earlier.unwrap_or_else(|| Belief::new(game, hint(self, clock)));
+        let known = self.study(game, clock, |solver, known, clock| {
+            solver.pursue(game, aim, &mut belief, known, clock)
+        });
+        if self.unfinished.is_some() {
+            self.beliefs.insert((place, aim), belief);
+        }
+        known
+    }
+
     /// Lets `search` add to what is known of a position, and gives all that then is.
     pub(crate) fn study(
         &mut self,
@@ -137,14 +185,17 @@ impl Analyst {
         mut search: impl FnMut(&mut Solver, &mut Known, &mut Clock) -> Result<(), Stopped>,
     ) -> Result<Known, EngineError> {
         let remembers = matches!(self.keep, Keep::Moves(_));
-        if remembers && (self.solver().is_half_full() || !self.solver().keeps_plans()) {
+        let place = Place::of(game);
+        let lacks_room = self.solver().is_half_full() || !self.solver().keeps_plans();
+        // A new store would undo the work of a search that is only going on.
+        if remembers && lacks_room && self.unfinished != Some(place) {
             self.renew(game, self.keep)?;
         }
         let mut known = self.recall(game);
         loop {
             // Being stopped by the limit is a usual end, and leaves what was proved in `known`.
-            let _ =
-                search(self.solver.as_mut().expect("it has turned to a game"), &mut known, clock);
+            let solver = self.solver.as_mut().expect("it has turned to a game");
+            self.unfinished = search(solver, &mut known, clock).is_err().then_some(place);
             if !(remembers && clock.is_halted()) {
                 break;
             }
@@ -153,7 +204,7 @@ impl Analyst {
             self.renew(game, Keep::Nothing)?;
             clock.resume();
         }
-        self.proved.insert(Place::of(game), known.clone());
+        self.proved.insert(place, known.clone());
         match clock.is_halted() {
             true => Err(EngineError::ProofOutgrewMemory(self.resources.memory_mb())),
             false => self.unless_interrupted(known, clock),

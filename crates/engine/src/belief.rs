@@ -31,19 +31,20 @@ impl Hint {
 
 /// The first player's final lead, as far as sketches can tell. They fail long before a proof
 /// would end, so a wrong belief is cheap, and only the right one gets proved.
-struct Belief {
+pub(crate) struct Belief {
     lead: i32,
+    hint: Hint,
     /// The player that it last fell back from, and how often in a row before that.
     retreats: Option<(Player, i32)>,
     reversals: u32,
 }
 
 impl Belief {
-    fn new(game: &Game, guess: f64) -> Self {
+    pub fn new(game: &Game, hint: Hint) -> Self {
         let area = game.board().area() as i32;
         // Once every cell is taken, a lead has the parity of the area.
-        let cells = f64::midpoint(area.into(), guess).round() as i32;
-        Self { lead: 2 * cells - area, retreats: None, reversals: 0 }
+        let cells = f64::midpoint(area.into(), hint.lead).round() as i32;
+        Self { lead: 2 * cells - area, hint, retreats: None, reversals: 0 }
     }
 
     /// What a player must be proved to force, if this is to meet the aim.
@@ -83,7 +84,19 @@ impl Solver {
         known: &mut Known,
         clock: &mut Clock,
     ) -> Result<(), Stopped> {
-        let mut belief = Belief::new(game, hint.lead);
+        self.pursue(game, aim, &mut Belief::new(game, hint), known, clock)
+    }
+
+    /// The same from a belief, which may be where an earlier search left it.
+    pub(crate) fn pursue(
+        &mut self,
+        game: &Game,
+        aim: Aim,
+        belief: &mut Belief,
+        known: &mut Known,
+        clock: &mut Clock,
+    ) -> Result<(), Stopped> {
+        let hint = belief.hint;
         let mover = game.to_move();
         loop {
             let (low, high) = known.bounds(Player::First);

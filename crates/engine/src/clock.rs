@@ -1,8 +1,9 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::time::now;
 use crate::{Activity, EngineError, Limit, Spent, Statistics};
 
 /// Called on the caller's thread about every 20 ms, with the nodes so far. `Break` ends the work.
@@ -45,7 +46,7 @@ impl Drop for LastCall<'_> {
 
 pub(crate) struct Mark {
     nodes: u64,
-    time: Instant,
+    time: Duration,
 }
 
 /// Counts one thread's nodes and tells it when to stop.
@@ -59,20 +60,20 @@ pub(crate) struct Clock<'a> {
     /// The nodes that it has taken from that.
     reported: u64,
     next_check: u64,
-    deadline: Option<Instant>,
+    deadline: Option<Duration>,
     halted: bool,
     interrupted: bool,
     watcher: Watcher<'a>,
-    next_watch: Instant,
+    next_watch: Duration,
 }
 
 impl<'a> Clock<'a> {
     pub fn limited(limit: Option<Limit>, threads: usize, watcher: Watcher<'a>) -> Self {
-        let now = Instant::now();
+        let start = now();
         let (deadline, node_limit) = match limit {
             // A time is a ceiling, so some is kept back for stopping.
             Some(Limit::Time(time)) => {
-                (now.checked_add(time - (time / 32).min(WATCH_EVERY)), u64::MAX)
+                (start.checked_add(time - (time / 32).min(WATCH_EVERY)), u64::MAX)
             }
             Some(Limit::Nodes(nodes)) => (None, nodes),
             None => (None, u64::MAX),
@@ -89,7 +90,7 @@ impl<'a> Clock<'a> {
             halted: false,
             interrupted: false,
             watcher,
-            next_watch: now + WATCH_EVERY,
+            next_watch: start + WATCH_EVERY,
         }
     }
 
@@ -112,30 +113,30 @@ impl<'a> Clock<'a> {
 
     #[inline(never)]
     pub fn check(&mut self) -> Result<(), Stopped> {
-        let now = Instant::now();
+        let time = now();
         self.next_check = self.node_limit.min(self.nodes + NODES_PER_CHECK);
-        if now >= self.next_watch && !self.interrupted {
+        if time >= self.next_watch && !self.interrupted {
             self.interrupted = (self.watcher)(self.nodes).is_break();
-            self.next_watch = Instant::now() + WATCH_EVERY;
+            self.next_watch = now() + WATCH_EVERY;
         }
         let unreported = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
         let stopped = self.halted
             || self.interrupted
             || self.nodes >= self.node_limit
-            || self.deadline.is_some_and(|deadline| now >= deadline)
+            || self.deadline.is_some_and(|deadline| time >= deadline)
             || self.allowance.as_ref().is_some_and(|allowance| allowance.spend(unreported));
         if stopped { Err(Stopped) } else { Ok(()) }
     }
 
     /// The start of some work that is to be [charged](Self::charge).
     pub fn mark(&self) -> Mark {
-        Mark { nodes: self.nodes, time: Instant::now() }
+        Mark { nodes: self.nodes, time: now() }
     }
 
     /// Puts all since a mark down to an activity, and tells how many nodes that was.
     pub fn charge(&mut self, activity: Activity, since: Mark) -> u64 {
         let nodes = self.nodes - since.nodes;
-        self.statistics.charge(activity, Spent { nodes, time: since.time.elapsed() });
+        self.statistics.charge(activity, Spent { nodes, time: now() - since.time });
         nodes
     }
 
@@ -146,7 +147,7 @@ impl<'a> Clock<'a> {
 
     /// The time that is left, if there is a deadline.
     pub fn time_left(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        self.deadline.map(|deadline| deadline.saturating_sub(now()))
     }
 
     /// Ends the search for good, as when there is no room to keep its proofs.
@@ -190,8 +191,9 @@ impl<'a> Clock<'a> {
 
     /// Runs `work` with a share of the time or nodes that are left.
     pub fn within_share<T>(&mut self, share: f64, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (deadline, now) = (self.deadline, Instant::now());
-        self.deadline = deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(share));
+        let deadline = self.deadline;
+        let start = now();
+        self.deadline = deadline.map(|end| start + end.saturating_sub(start).mul_f64(share));
         let result = self.within((self.nodes_left() as f64 * share) as u64, work);
         self.deadline = deadline;
         result

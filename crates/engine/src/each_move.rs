@@ -1,6 +1,6 @@
 //! What every move is worth.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use virants_virus::{Color, Game, Player};
 
@@ -9,7 +9,10 @@ use crate::clock::Clock;
 use crate::lookahead::{Guess, guess};
 use crate::solve::GUESS_NODES;
 use crate::solver::{Known, expected_nodes};
-use crate::{Aim, Analyst, Bounds, EngineError, Limit, Proof, SolveOptions, Statistics, Watcher};
+use crate::time::now;
+use crate::{
+    Aim, Analyst, Bounds, EngineError, Limit, Proof, SolveOptions, Statistics, Watcher, unwatched,
+};
 
 /// What a solve proved of each color.
 #[derive(Clone, Debug)]
@@ -69,7 +72,7 @@ impl Analyst {
         if game.is_over() {
             return Err(EngineError::GameOver);
         }
-        let start = Instant::now();
+        let start = now();
         let mut clock = Clock::limited(limit, self.resources().threads, watcher);
         self.turn_to(game)?;
         let mover = game.to_move();
@@ -94,18 +97,12 @@ impl Analyst {
         let count = branches.len();
         for aim in aim.stages(limit).into_iter().flat_map(|aim| std::iter::repeat_n(aim, tries)) {
             for (done, Branch { color, game, known }) in branches.iter_mut().enumerate() {
-                if aim.is_met_by(Bounds::of(known)) {
-                    continue;
-                }
-                *known = clock.within_share(1.0 / (count - done) as f64, |clock| {
-                    let lead = match aim {
-                        Aim::Margin => careful_guess(game, clock).lead,
-                        _ => guesses[color.index()],
-                    };
-                    self.study(game, clock, |solver, known, clock| {
-                        solver.narrow(game, aim, Hint::lead(lead), known, clock)
-                    })
-                })?;
+                let hint = |_: &Self, clock: &mut Clock| match aim {
+                    Aim::Margin => Hint::lead(careful_guess(game, clock).lead),
+                    _ => Hint::lead(guesses[color.index()]),
+                };
+                let share = 1.0 / (count - done) as f64;
+                *known = clock.within_share(share, |clock| self.narrow(game, aim, clock, hint))?;
             }
         }
         self.unless_interrupted((), &clock)?;
@@ -127,7 +124,7 @@ impl Analyst {
             bounds,
             best,
             nodes: clock.nodes,
-            time: start.elapsed(),
+            time: now() - start,
             proofs,
             statistics: clock.statistics,
         })
@@ -142,6 +139,11 @@ fn best_of(choices: [Bounds; 5], mover: Player) -> Bounds {
         high: better(one.high, other.high),
     };
     choices.into_iter().fold(choices[0], merge)
+}
+
+/// The first player's final lead after each color, as a short look ahead sees it.
+pub fn estimate_moves(game: &Game) -> [f64; 5] {
+    careful_guess(game, &mut Clock::limited(None, 1, &mut unwatched)).values
 }
 
 /// A look ahead that grows with the position.

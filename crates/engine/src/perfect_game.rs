@@ -14,29 +14,37 @@ pub fn perfect_game(
     resources: Resources,
     watcher: Watcher,
 ) -> Result<Game, EngineError> {
-    let mut clock = Clock::limited(limit, resources.threads, watcher);
-    let mut analyst = Analyst::new(resources);
-    let mut game = game.clone();
-    analyst.turn_to(&game)?;
-    let mut lead = None;
-    while !game.is_over() {
-        let player = game.to_move();
-        // Once the lead is known, only the mover's way to it is left to find, and it mostly has one.
-        let (aim, hint) = match lead {
-            None => (Aim::Margin, Hint::lead(careful_guess(&game, &mut clock).lead)),
-            Some(lead) => (Aim::floor(player, player.view(lead)), Hint::lead(lead.into())),
-        };
-        let known = analyst.study(&game, &mut clock, |solver, known, clock| {
-            solver.narrow(&game, aim, hint, known, clock)
-        })?;
-        let bounds = Bounds::of(&known);
-        if !aim.is_met_by(bounds) {
-            return Err(EngineError::LimitRanOut(game.moves().len()));
+    Analyst::new(resources).perfect_game(game, limit, watcher)
+}
+
+impl Analyst {
+    /// As [`perfect_game`], with what it knows.
+    pub fn perfect_game(
+        &mut self,
+        game: &Game,
+        limit: Option<Limit>,
+        watcher: Watcher,
+    ) -> Result<Game, EngineError> {
+        let mut clock = Clock::limited(limit, self.resources().threads, watcher);
+        let mut game = game.clone();
+        self.turn_to(&game)?;
+        let mut lead = None;
+        while !game.is_over() {
+            let player = game.to_move();
+            // Once the lead is known, only the mover's way to it is left to find, and it mostly has one.
+            let aim = lead.map_or(Aim::Margin, |lead| Aim::floor(player, player.view(lead)));
+            let known = self.narrow(&game, aim, &mut clock, |_, clock| {
+                Hint::lead(lead.map_or_else(|| careful_guess(&game, clock).lead, f64::from))
+            })?;
+            let bounds = Bounds::of(&known);
+            if !aim.is_met_by(bounds) {
+                return Err(EngineError::LimitRanOut(game.moves().len()));
+            }
+            let lead = *lead.get_or_insert(bounds.low);
+            assert_eq!(known.floors[player], player.view(lead), "a proved move keeps the lead");
+            let largest = Color::ALL.into_iter().max_by_key(|color| game.gains()[color.index()]);
+            game = game.after(known.choose(player, largest.expect("there are colors")));
         }
-        let lead = *lead.get_or_insert(bounds.low);
-        assert_eq!(known.floors[player], player.view(lead), "a proved move keeps the lead");
-        let largest = Color::ALL.into_iter().max_by_key(|color| game.gains()[color.index()]);
-        game = game.after(known.choose(player, largest.expect("there are colors")));
+        Ok(game)
     }
-    Ok(game)
 }

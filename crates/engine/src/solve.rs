@@ -1,6 +1,6 @@
 //! Who wins, and by how much.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use virants_virus::{Color, Game, Player};
@@ -9,6 +9,7 @@ use crate::belief::Hint;
 use crate::clock::{Clock, Stopped};
 use crate::lookahead::guess;
 use crate::solver::{Known, Solver};
+use crate::time::now;
 use crate::{Aim, Analyst, Bounds, EngineError, Limit, Proof, Resources, Statistics, Watcher};
 
 /// What to solve for, and with what.
@@ -73,7 +74,7 @@ impl Analyst {
         limit: Option<Limit>,
         watcher: Watcher,
     ) -> Result<Solution, EngineError> {
-        let start = Instant::now();
+        let start = now();
         let mut clock = Clock::limited(limit, self.resources().threads, watcher);
         self.turn_to(game)?;
         let mut known = self.recall(game);
@@ -90,7 +91,7 @@ impl Analyst {
             bounds: Bounds::of(&known),
             best,
             nodes: clock.nodes,
-            time: start.elapsed(),
+            time: now() - start,
             proof: self.proof(game, &known)?,
             statistics: clock.statistics,
         })

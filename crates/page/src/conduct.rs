@@ -8,8 +8,8 @@ use crate::games::{Games, Played};
 
 #[derive(Clone, Default)]
 pub(crate) struct Conduct {
-    /// For each kind, the number of games and the first of them.
-    pub faults: BTreeMap<&'static str, (u64, u64)>,
+    /// For each kind, the number of games.
+    pub faults: BTreeMap<&'static str, u64>,
     /// The moves that were timed. The first of a game includes the start, and counts only if it is late.
     moves: u64,
     seconds: f64,
@@ -39,7 +39,7 @@ impl Conduct {
 
     fn add_usage(&mut self, record: &Record, game: &Played, seat: usize) {
         if let Some(forfeit) = record.fault.as_ref().filter(|forfeit| forfeit.player == seat) {
-            self.faults.entry(forfeit.fault.kind.name()).or_insert((0, record.index)).0 += 1;
+            *self.faults.entry(forfeit.fault.kind.name()).or_default() += 1;
             self.has_untimed_late_move |=
                 forfeit.fault.kind == FaultKind::Time && forfeit.seconds.is_none();
             forfeit.seconds.into_iter().for_each(|seconds| self.add_time(seconds));
@@ -63,7 +63,7 @@ impl Conduct {
         self.reviewed += 1;
         self.cells_lost += own.map(|&[_, cells, ..]| u64::from(cells)).sum::<u64>();
         self.reviewed_moves += plies_of(game, entrant).count();
-        self.exact_moves += plies_of(game, entrant).filter(|&ply| ply >= review.exact).count();
+        self.exact_moves += plies_of(game, entrant).filter(|&ply| ply >= review.exact_from).count();
     }
 
     pub fn mean_time(&self) -> String {

@@ -3,65 +3,58 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use virants_analysis::review::{Judgement, Judgements, Loss, Subject};
-use virants_arena::{Reason, Record};
+use virants_analysis::review::{Judgement, Judgements, Subject};
+use virants_arena::Record;
 use virants_base::Error;
-use virants_base::text::message;
-use virants_draw::palette::{Rgb, VIRUSES, healthy};
-use virants_virus::{Capture, Color, Game, Layout, Player};
+use virants_base::text::{message, printable, shown_name};
+use virants_virus::{Color, Game};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct Games {
     pub names: Vec<String>,
-    colors: [Paint; 5],
-    viruses: [Paint; 2],
-    starts: Vec<Start>,
+    pub starts: Vec<Game>,
     pub games: Vec<Played>,
+    /// For a page of one game: what its address begins with, beside that game.
+    pub opens: String,
 }
 
-#[derive(Serialize)]
-struct Paint {
-    name: &'static str,
-    fill: String,
-    ink: String,
-}
-
-#[derive(Serialize)]
-struct Start {
-    /// Digits, and the players' marks.
-    rows: Vec<String>,
-    mover: usize,
-    capture: Capture,
-    layout: Layout,
-}
-
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct Played {
     /// Its number in the journal.
     id: u64,
     pub seats: [usize; 2],
     start: usize,
     #[serde(skip)]
-    pub first_mover: usize,
-    #[serde(skip)]
+    first_mover: usize,
+    #[serde(skip_serializing_if = "is_zero")]
     pub opening: usize,
     pub moves: String,
     scores: [u16; 2],
-    /// `None` if it is unfinished.
-    end: Option<Reason>,
-    /// What the loser did, and what its standard error comes to.
     #[serde(skip_serializing_if = "Option::is_none")]
-    fault: Option<(String, String)>,
+    fault: Option<Fault>,
+    /// For each move.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub review: Option<Review>,
+    stderr: Option<Vec<String>>,
+    #[serde(skip)]
+    pub review: Option<Judgement>,
+    /// The ply of the move that a review found to have lost it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    losing: Option<usize>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    hopeless: bool,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Review {
-    pub exact: usize,
-    pub losses: Vec<Loss>,
-    losing: Option<(usize, bool)>,
-    hopeless: bool,
+struct Fault {
+    seat: usize,
+    /// Words that follow the loser's name.
+    detail: String,
+    /// What its standard error comes to.
+    stderr: String,
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
 }
 
 impl Games {
@@ -79,83 +72,58 @@ impl Games {
                 .entry((&record.board, record.rules, &record.start))
                 .or_insert(starts.len());
             if start == starts.len() {
-                let game = record.game().map_err(Error::invalid)?;
-                starts.push(Start::of(&game.at(0).expect("every game has a start")));
+                starts.push(start_of(&record.game().map_err(Error::invalid)?));
             }
-            let judgement =
-                (!judgements.is_empty()).then(|| judgements.get(&Judgement::key(record)));
+            // A key takes time to make.
+            let review = match judgements.is_empty() {
+                true => None,
+                false => judgements.get(&Judgement::key(record)),
+            };
             games.push(Played {
                 id: record.index,
                 seats,
                 start,
-                first_mover: starts[start].mover,
+                first_mover: starts[start].to_move().index(),
                 opening: record.opening,
                 moves: record.moves.clone(),
                 scores: record.outcome.scores,
-                end: Some(record.outcome.reason),
-                fault: record.fault.as_ref().map(|forfeit| {
-                    (message(&forfeit.fault.detail), forfeit.last_words().unwrap_or_default())
+                fault: record.fault.as_ref().map(|forfeit| Fault {
+                    seat: forfeit.player,
+                    detail: message(&forfeit.fault.detail),
+                    stderr: forfeit.last_words().unwrap_or_default(),
                 }),
-                review: judgement.flatten().map(|judgement| Review {
-                    exact: judgement.exact_from,
-                    losses: judgement.losses.clone(),
-                    losing: judgement.losing_move,
-                    hopeless: judgement.was_hopeless,
-                }),
+                stderr: record
+                    .stderr
+                    .as_deref()
+                    .map(|texts| texts.iter().map(|text| printable_lines(text)).collect()),
+                review: review.cloned(),
+                losing: review.and_then(|review| review.losing_move).map(|(ply, _)| ply),
+                hopeless: review.is_some_and(|review| review.was_hopeless),
             });
         }
-        Ok(Self::with(names, starts, games))
+        Ok(Self { names, starts, games, ..Self::default() })
+    }
+
+    pub fn of_record(record: &Record) -> Result<Self, Error> {
+        let names = record.bots.iter().map(|name| shown_name(name)).collect();
+        Self::new(names, std::slice::from_ref(record), &[[0, 1]], &HashMap::new())
     }
 
     /// Of one game that no referee saw.
-    pub fn of_game(Subject { game, bots, .. }: &Subject) -> Self {
-        let start = Start::of(&game.at(0).expect("every game has a start"));
-        let played = Played {
-            id: 0,
-            seats: [0, 1],
-            start: 0,
-            first_mover: start.mover,
-            opening: 0,
-            moves: Color::moves_text(game.moves()),
-            scores: game.outcome().map_or(game.counts(), |outcome| outcome.scores).0,
-            end: game.outcome().map(|outcome| outcome.ending.into()),
-            fault: None,
-            review: None,
-        };
-        let names = bots.iter().map(ToString::to_string).collect();
-        Self::with(names, vec![start], vec![played])
-    }
-
-    fn with(names: Vec<String>, starts: Vec<Start>, games: Vec<Played>) -> Self {
-        Self {
-            names,
-            colors: Color::ALL.map(|color| Paint::new(color.name(), healthy(color))),
-            viruses: Player::BOTH.map(|player| Paint::new(player.name(), VIRUSES[player])),
-            starts,
-            games,
-        }
+    pub fn of_game(game: &Game) -> Self {
+        let played =
+            Played { seats: [0, 1], moves: Color::moves_text(game.moves()), ..Played::default() };
+        let names = Subject::from(game.clone()).bots.iter().map(ToString::to_string).collect();
+        Self { names, starts: vec![start_of(game)], games: vec![played], ..Self::default() }
     }
 }
 
-impl Paint {
-    fn new(name: &'static str, fill: Rgb) -> Self {
-        Self { name, fill: fill.to_string(), ink: fill.contrast().to_string() }
-    }
+fn start_of(game: &Game) -> Game {
+    game.at(0).expect("every game has a start")
 }
 
-impl Start {
-    fn of(game: &Game) -> Self {
-        let board = game.board();
-        let mark =
-            |cell| game.owner(cell).map_or(char::from(b'0' + board.digit(cell)), Player::mark);
-        let row = |row| (0..board.cols()).map(|col| mark((row, col))).collect();
-        Self {
-            rows: (0..board.rows()).map(row).collect(),
-            mover: game.to_move().index(),
-            capture: game.rules().capture,
-            layout: game.rules().layout,
-        }
-    }
+fn printable_lines(text: &str) -> String {
+    text.replace('\t', "    ").lines().map(printable).collect::<Vec<_>>().join("\n")
 }
 
 impl Played {

@@ -1,17 +1,14 @@
 //! Many games stepped together, for learning agents.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
+use crate::observation::{Observer, PLANES};
 use crate::state::State;
 use crate::vector::Simd;
 use crate::{
-    Board, Cells, Color, Ending, Game, Grid, Outcome, Player, Position, Random, Rules, View,
-    dispatch,
+    Board, Color, Ending, Game, Grid, Outcome, Player, Position, Random, Rules, View, dispatch,
 };
-
-/// The planes of an observation: the healthy cells of each color, the viewer's cells, and the
-/// opponent's.
-pub const PLANES: usize = 7;
 
 /// A player that answers inside a batch's step.
 pub trait Opponent: Copy {
@@ -38,6 +35,8 @@ struct Slot {
     moves: Vec<Color>,
     /// Its place among the batch's opponents.
     opponent: usize,
+    /// Made when the game is first observed.
+    observer: OnceCell<Box<Observer>>,
 }
 
 /// What a step did to one game.
@@ -120,7 +119,8 @@ impl Openings {
 
 impl<O: Opponent> Batch<O> {
     /// The most memory that a game takes, with its moves and its [`Undo`].
-    pub const BYTES_PER_GAME: usize = 2 * size_of::<Slot>() + size_of::<State>();
+    pub const BYTES_PER_GAME: usize =
+        2 * (size_of::<Slot>() + size_of::<Observer>()) + size_of::<State>();
 
     /// A batch with room for `count` games, and none yet. The size of the boards must be valid.
     pub fn empty(count: usize, openings: Openings, opponents: Vec<O>, random: Random) -> Self {
@@ -183,8 +183,7 @@ impl<O: Opponent> Batch<O> {
             0
         };
         let moves = game.moves().get(before..).unwrap_or_default().to_vec();
-        self.slots[index] =
-            Slot { board: game.board().clone(), state: game.state.clone(), moves, opponent };
+        self.slots[index] = Slot::new(game.board().clone(), game.state.clone(), moves, opponent);
     }
 
     /// How some games stand, with no move made.
@@ -279,18 +278,14 @@ impl<O: Opponent> Batch<O> {
             };
             let (rows, cols, rules, seat) = match &self.openings {
                 Openings::Given(games) => {
-                    return Slot {
-                        board: games[index].board().clone(),
-                        state: games[index].state.clone(),
-                        moves,
-                        opponent,
-                    };
+                    let game = &games[index];
+                    return Slot::new(game.board().clone(), game.state.clone(), moves, opponent);
                 }
                 &Openings::Random { rows, cols, rules, seat } => (rows, cols, rules, seat),
             };
             let board = Board::random(random.word(), rows, cols).expect("the size is valid");
-            let mut slot =
-                Slot { state: State::opening(simd, &board, rules), board, moves, opponent };
+            let state = State::opening(simd, &board, rules);
+            let mut slot = Slot::new(board, state, moves, opponent);
             let seat = seat.unwrap_or_else(|| Player::BOTH[random.below(2)]);
             if let Some(opponent) = self.opponents.get(opponent).filter(|_| seat == Player::Second)
             {
@@ -308,12 +303,25 @@ impl<O: Opponent> Batch<O> {
 }
 
 impl Slot {
+    #[inline(always)]
+    fn new(board: Board, state: State, moves: Vec<Color>, opponent: usize) -> Self {
+        Self { board, state, moves, opponent, observer: OnceCell::new() }
+    }
+
     /// Writes to the part of `all_planes` that is for game number `index`.
     fn observe(&self, viewer: Player, rotates: bool, index: usize, all_planes: &mut [u8]) {
         let area = self.board.area();
         let planes = &mut all_planes[index * PLANES * area..][..PLANES * area];
-        let is_turned = rotates && viewer == Player::Second;
-        dispatch!(_simd => observe(&self.board, &self.state, viewer, is_turned, planes));
+        let observer = self.observer.get_or_init(|| Observer::new(&self.board).into());
+        dispatch!(simd => {
+            observer.observe(simd, &self.board, &self.state, viewer, planes);
+            if rotates && viewer == Player::Second {
+                // Backward, a plane is the board turned half round.
+                for plane in planes.chunks_exact_mut(area) {
+                    plane.reverse();
+                }
+            }
+        });
     }
 
     #[inline(always)]
@@ -327,49 +335,4 @@ impl Slot {
         let colors = Grid::new(simd, &self.board, rules).colors_in(self.state.position(simd).mine);
         Transition { colors, to_move: self.state.to_move() as u8, ..step }
     }
-}
-
-impl Game {
-    /// The [`PLANES`] planes of zeros and ones, each in reading order, as a player sees them.
-    pub fn observation(&self, viewer: Player) -> Vec<u8> {
-        let mut planes = vec![0; PLANES * self.board().area()];
-        observe(self.board(), &self.state, viewer, false, &mut planes);
-        planes
-    }
-}
-
-/// If it `is_turned`, each plane is written backward, which turns the board half round.
-#[inline(always)]
-fn observe(board: &Board, state: &State, viewer: Player, is_turned: bool, planes: &mut [u8]) {
-    let cols = board.cols();
-    let mut at = 0;
-    for plane in 0..PLANES {
-        let mut cells: Cells = match plane {
-            0..5 => board.colored()[plane] & state.healthy,
-            _ => state.owned(board, if plane == 5 { viewer } else { !viewer }),
-        };
-        let rows = &mut cells.0[..board.rows()];
-        if is_turned {
-            rows.reverse();
-            rows.iter_mut().for_each(|row| *row = row.reverse_bits() >> (32 - cols));
-        }
-        for &row in &*rows {
-            // Whole rows of 32 are written, each over the excess of the one before.
-            match planes[at..].first_chunk_mut() {
-                Some(wide) => *wide = spread(row),
-                None => planes[at..at + cols].copy_from_slice(&spread(row)[..cols]),
-            }
-            at += cols;
-        }
-    }
-}
-
-/// A byte for each bit. The product puts four bits into the four bytes of a word.
-#[inline(always)]
-fn spread(row: u32) -> [u8; 32] {
-    let mut bytes = [0; 32];
-    for (word, shift) in bytes.as_chunks_mut().0.iter_mut().zip([0, 4, 8, 12, 16, 20, 24, 28]) {
-        *word = ((row >> shift & 15).wrapping_mul(0x0020_4081) & 0x0101_0101).to_le_bytes();
-    }
-    bytes
 }

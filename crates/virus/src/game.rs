@@ -160,6 +160,12 @@ impl Game {
         self.state.outcome(self.board().area())
     }
 
+    /// Who was handed the healthy cells, if a block ended the game.
+    pub fn heir(&self) -> Option<Player> {
+        let scores = self.outcome()?.scores;
+        Player::BOTH.into_iter().find(|&player| scores[player] > self.counts()[player])
+    }
+
     /// How many cells each player has infected.
     #[inline]
     pub fn counts(&self) -> ByPlayer<u16> {

@@ -10,8 +10,13 @@ import time
 
 import nbformat
 import pytest
+from boards import button, color, expect_position, expect_values
 from jupyter_client import BlockingKernelClient
 from playwright.sync_api import expect
+
+from virants import virus
+
+RECORD = virus.play("greedy", "territory", virus.Board.random(5, 8, 10))
 
 CELL = """
 import os, threading, time
@@ -21,7 +26,7 @@ def bot(game):
     gate.wait()
     return virus.bots.greedy(game)
 play = widgets.Play(bot, virus.Board.random(1))
-replay = widgets.Replay(virus.play("territory", "greedy", seed=1), nodes=3000)
+replay = widgets.Replay(virus.play("greedy", "territory", virus.Board.random(5, 8, 10)))
 anthill = widgets.Hill(ants.Anthill(10, 24, 30, seed=1))
 def dawdler(game):
     time.sleep(0 if os.path.exists("hurry") else 0.02)
@@ -91,13 +96,14 @@ def lab(tmp_path, cell):
 def page(lab, chromium):
     url, token = lab
     page = chromium.new_page()
-    page.set_viewport_size({"width": 1300, "height": 1900})
+    page.set_viewport_size({"width": 1300, "height": 2400})
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(f"{url}lab/tree/test.ipynb?token={token}")
     expect(page.get_by_text("| Idle")).to_be_visible()
     command(page, "notebook:run-all-cells")
     yield page
+    page.close()
     assert all(request.startswith((url, "blob:", "data:")) for request in requests)
 
 
@@ -117,50 +123,54 @@ def holds(page, tmp_path):
 
 
 def press(widget, name):
-    widget.get_by_role("button", name=name, exact=name.istitle()).click()
+    button(widget, name).click()
 
 
-def play_a_game(play, anthill, holds):
-    press(play, "green")
+def play_a_game(page, play, anthill, holds):
+    color(play, 2).click()
     # The kernel answers, and so does another widget, while the bot is held in mid-thought.
-    expect(play.get_by_role("status")).to_contain_text("thinking")
+    expect(play.get_by_role("status")).to_contain_text("Waiting for bot")
     press(anthill, "Step")
     holds("play.game.moves == [2] and anthill.hill.tick == 1")
     holds("gate.set() is None")
     expect(play.get_by_role("status")).to_contain_text("Your move")
-    # Cell (15, 2), which the first player now touches, is blue.
-    holds("bool(play.game.colors[15, 2] == 3 and play.game.owners[15, 2] == -1)")
-    board, cell = play.locator(".virants-picture"), {"x": 94, "y": 386}
-    board.hover(position=cell)
-    expect(play.locator(".virants-preview circle").first).to_be_visible()
-    board.click(position=cell)
+    cell = play.locator("[data-playable='3']").first
+    cell.hover()
+    expect(play.locator(".vb-ringed").first).to_be_visible()
+    cell.click()
     holds("play.game.ply == 4 and play.game.moves[2] == 3")
+    expect(play.get_by_role("status")).to_contain_text("Your move")
     press(play, "Undo")
     holds("play.game.ply == 2")
 
     # The bot answers between the two clicks.
-    play.get_by_role("button", name="blue").dblclick(delay=100)
-    press(play, "Hint")
-    expect(play.get_by_role("status")).to_contain_text("Hint:")
-    assert "takes nothing" not in play.inner_text()
+    color(play, 3).dblclick(delay=100)
     holds("play.game.ply == 4")
-    play.press("1")
+    expect(play.get_by_role("status")).to_contain_text("Your move")
+    # The pointer is enough to give it the keys.
+    page.evaluate("document.activeElement.blur()")
+    page.keyboard.press("1")
     holds("play.game.ply == 6 and play.game.moves[4] == 1")
 
 
-def step_through_a_game(page, replay, holds):
-    expect(replay.locator(".virants-chart")).to_contain_text("Lead of territory")
-    replay.get_by_role("slider").fill("20")
-    holds("replay.ply == 20")
+def analyze_a_game(page, replay, holds):
+    expect(replay.locator(".vb-graph")).to_contain_text("for territory")
+    replay.get_by_role("slider").fill("6")
+    holds("replay.ply == 6")
     press(replay, "Next")
-    holds("replay.game.ply == 21")
-    replay.get_by_role("slider").focus()
-    for key, ply in ("ArrowLeft", 20), ("Home", 0), ("ArrowRight", 1):
-        page.keyboard.press(key)
-        holds(f"replay.ply == {ply}")
-    page.keyboard.press("ArrowDown")
-    expect(replay.get_by_role("status")).to_contain_text("is better")
-    expect(replay.locator(".virants-better circle").first).to_be_visible()
+    holds("replay.game.ply == 7")
+    expect_values(replay, RECORD.game.at(7))
+    branch = RECORD.game.at(7).after(RECORD.game.moves[7] % 5 + 1)
+    page.keyboard.press(str(int(branch.moves[-1])))
+    expect_values(replay, branch)
+    holds(f"replay.game.moves == {list(map(int, branch.moves))}")
+    holds("setattr(replay, 'ply', 2) is None")
+    expect_position(replay, RECORD.game.at(2))
+    with page.expect_download() as download:
+        press(replay, "Save as a page")
+    assert "variations=" in download.value.path().read_text("utf-8").split('"opens"')[1][:500]
+    replay.get_by_role("button", name="The move that lost").click()
+    expect(replay.get_by_role("status")).to_contain_text("was best")
 
 
 def run_a_hill(anthill, holds):
@@ -172,43 +182,68 @@ def run_a_hill(anthill, holds):
     expect(anthill.get_by_role("status")).to_contain_text("Finished")
 
 
-def saved_outputs(page, path, last_text):
+def kernel_call(page, name):
+    page.evaluate(f"jupyterapp.shell.currentWidget.sessionContext.{name}")
+
+
+def saved_outputs(page, path, is_current):
     def read():
         command(page, "docmanager:save")
         page.wait_for_timeout(300)
         outputs = [output.data for output in nbformat.read(path, 4).cells[0].outputs]
-        return outputs if outputs and last_text in outputs[-1]["text/plain"] else None
+        return outputs if outputs and is_current(outputs) else None
 
     return eventually(read)
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 @pytest.mark.parametrize("cell", [CELL], ids=["games"])
-def test_the_widgets_work_and_outlast_their_kernel(page, holds, tmp_path):
+def test_the_widgets_work_and_outlast_their_tab_and_their_kernel(page, holds, tmp_path):
+    path = tmp_path / "test.ipynb"
+    widgets = page.locator(".virants")
     expect(page.locator(".jp-OutputArea")).to_contain_text("/360")
     (tmp_path / "hurry").touch()
-    expect(page.locator(".virants")).to_have_count(3)
-    play, replay, anthill = page.locator(".virants").all()
-    play_a_game(play, anthill, holds)
-    step_through_a_game(page, replay, holds)
+    expect(page.locator(".virants-host")).to_have_count(3)
+    play, replay, anthill = widgets.all()
+    play_a_game(page, play, anthill, holds)
+    analyze_a_game(page, replay, holds)
     run_a_hill(anthill, holds)
     screenshots(page, "live")
 
-    bar, *stills = saved_outputs(page, tmp_path / "test.ipynb", "Finished")
+    bar, *stills = saved_outputs(page, path, lambda data: "Finished" in data[-1]["text/plain"])
     assert bar == {}
-    assert [sorted(still) for still in stills] == [["image/png", "image/svg+xml", "text/plain"]] * 3
-    assert "is better" in stills[1]["text/plain"]
-    holds(f"'you: %d cells' % play.game.owned[0] in {stills[0]['image/svg+xml']!r}")
+    assert [sorted(still) for still in stills] == [["image/png", "text/plain"]] * 3
+    assert re.search(r"Ply \d+ of \d+.*was best", stills[1]["text/plain"])
 
-    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.session.kernel.restart()")
-    expect(page.locator(".virants")).to_have_count(0)
+    command(page, "application:close")
+    expect(widgets).to_have_count(0)
+    command(page, "docmanager:open", path="test.ipynb")
+    press(replay, "Start")
+    holds("replay.ply == 0")
+    assert widgets.count() == 3
+
+    saved_outputs(page, path, lambda data: "Ply 0 " in data[2]["text/plain"])
     page.reload()
-    expect(page.locator(".jp-OutputArea-output img:visible")).to_have_count(3)
+    expect(play.get_by_role("status")).to_contain_text("Your move")
+    color(play, 4).press("Enter")
+    holds("play.game.ply == 8")
+    saved_outputs(page, path, lambda data: "Ply 8. Your move" in data[1]["text/plain"])
+
+    kernel_call(page, "shutdown()")
+    expect(widgets).to_have_count(0)
+    page.set_viewport_size({"width": 500, "height": 2400})
+    pictures = page.locator(".jp-OutputArea-output img:visible")
+    expect(pictures).to_have_count(3)
+    assert pictures.evaluate_all(
+        "all => all.every((it) => it.width <= it.parentElement.clientWidth)"
+    )
     assert page.locator(".jp-OutputArea").inner_text().strip() == ""
     screenshots(page, "reopened")
 
 
 LABORATORY = """
+import time
+from ipywidgets import VBox
 from virants import ants, widgets
 kinds = {ants.Kind(sign, throws=sign, moves="hunt"): 12 for sign in ("rock", "scissors", "paper")}
 walls = [[col == 11 and row > 2 for col in range(24)] for row in range(10)]
@@ -216,15 +251,21 @@ hill = ants.Anthill(10, 24, kinds, seed=1, walls=walls)
 recording = hill.copy().record(20)
 eco = ants.Ecosystem(200, 200, swap=1.2, seed=1)
 eco.run(300)
-display(widgets.Hill(hill), widgets.Hill(recording), widgets.Hill(eco))
+class Sleeper(ants.Ant):
+    def choose_move(self, *arguments):
+        open("asleep", "w").close()
+        time.sleep(600)
+dozing = widgets.Hill(ants.Anthill(4, 4, {Sleeper: 2}, seed=1))
+display(widgets.Hill(hill), widgets.Hill(recording), widgets.Hill(eco), VBox([dozing]))
 """
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 @pytest.mark.parametrize("cell", [LABORATORY], ids=["laboratory"])
-def test_a_fight_is_seen_and_sliders_move(page, holds):
-    expect(page.locator(".virants")).to_have_count(3)
-    hill, recording, eco = page.locator(".virants").all()
+def test_a_fight_is_seen_sliders_move_and_an_interrupt_pauses(page, holds, tmp_path):
+    expect(page.locator(".virants-host")).to_have_count(3)
+    expect(page.locator(".virants")).to_have_count(4)
+    hill, recording, eco, dozing = page.locator(".virants").all()
     press(hill, "One ant")
     expect(hill.get_by_role("status")).to_contain_text("moves from")
     press(hill, "Step")
@@ -240,4 +281,26 @@ def test_a_fight_is_seen_and_sliders_move(page, holds):
     press(eco, "Pause")
     eco.get_by_label("kill").fill("1.5")
     expect(eco).to_contain_text("kill 1.5")
+    for _ in range(3):
+        eco.get_by_label("kill").press("ArrowRight")
+    expect(eco).to_contain_text("kill 1.53")
     screenshots(page, "laboratory")
+
+    press(dozing, "Play")
+    eventually((tmp_path / "asleep").exists)
+    # Clicks that the kernel is too busy for are dropped.
+    for _ in range(3):
+        press(hill, "Step")
+    expect(hill).to_have_class(re.compile("virants-stalled"))
+    page.wait_for_timeout(3100)
+    kernel_call(page, "session.kernel.interrupt()")
+    expect(dozing.get_by_role("status")).to_contain_text("Paused")
+    expect(hill).not_to_have_class(re.compile("virants-stalled"))
+    press(hill, "Faster")
+    expect(hill.get_by_role("status")).to_contain_text("a frame: 4")
+    holds("hill.tick == 1")
+
+    # One inside another widget has no picture to give way to.
+    kernel_call(page, "session.kernel.restart()")
+    expect(page.locator(".virants")).to_have_count(1)
+    expect(page.locator(".virants")).to_have_class(re.compile("virants-gone"))

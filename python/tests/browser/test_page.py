@@ -1,71 +1,97 @@
-"""A contest's report, opened from its file."""
-
-import itertools
-import os
+"""A report, opened from its file."""
 
 import pytest
+from boards import button, expect_position, look
 from playwright.sync_api import expect
 
 from virants import virus
 
-NAMES = {"Маша": "territory", "<b>eve</b>": "random", "team 7": "counter", "petya": "greedy"}
-# Each cell's owner, as the page draws it.
-OWNERS = """[...document.querySelectorAll("#board polygon")]
-    .map((hexagon) => viruses.findIndex(({ fill }) => fill === hexagon.getAttribute("fill")))"""
+LONG = "The very long name of a team from the tenth grade, number "
+NAMES = {
+    "Маша & co": "territory",
+    "</script><b>eve": "random",
+    LONG + "1": "counter",
+    LONG + "2": "greedy",
+}
 
 
-def look(page, name):
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=f"{folder}/{name}-{page.viewport_size['width']}.png", full_page=True)
-
-
-def assert_shows(page, game):
-    assert page.evaluate(OWNERS) == game.owners.ravel().tolist()
+def save(path, names=NAMES, seed=1):
+    result = virus.tournament(names, 6, seed, rows=8, cols=10)
+    result.save_html(path)
+    return result
 
 
 @pytest.mark.parametrize("width", [375, 1280])
-def test_from_the_standings_to_a_game(chromium, tmp_path, width):
-    result = virus.tournament(NAMES, 2, seed=1)
-    result.save_html(path := tmp_path / "report.html")
-    page = chromium.new_page(viewport={"width": width, "height": 760})
-    requests, errors = [], []
-    page.on("request", lambda request: requests.append(request.url))
-    page.on("pageerror", errors.append)
-    page.goto(path.as_uri())
-    expect(page.locator("#standings bdi")).to_have_text(list(result.standings["bot"]))
-    look(page, "standings")
+def test_from_the_standings_to_a_losing_move_and_back(tab, tmp_path, width):
+    result = save(path := tmp_path / "report.html")
+    tab.set_viewport_size({"width": width, "height": 667})
+    tab.goto(path.as_uri())
+    expect(tab.locator("#standings bdi")).to_have_text(list(result.standings["bot"]))
+    assert tab.locator(".name").evaluate_all(
+        "all => all.every((it) => it.scrollWidth <= it.clientWidth)"
+    )
+    look(tab, "standings")
 
-    page.locator("#standings").get_by_text("<b>eve</b>").click()
-    expect(page.locator("#list tr")).to_have_count(1 + 12)
-    look(page, "list")
-    page.locator("#list table a").last.click()
-    expect(page.locator("#board")).to_be_visible()
-    record = [record for record in result.records if "<b>eve</b>" in record.bots][-1]
-    positions = record.replay()
-    assert_shows(page, positions[-1])
-    page.keyboard.press("ArrowLeft")
-    assert_shows(page, positions[-2])
-    page.locator("#ply").fill("30")
-    page.locator("#forward").click()
-    assert_shows(page, positions[31])
-    expect(page.locator("#move")).to_contain_text("Ply 30: ")
-    look(page, "game")
+    eve = "</script><b>eve"
+    tab.locator("#standings").get_by_text(eve).click()
+    records = [record for record in result.records if eve in record.bots]
+    links = tab.locator("#list td:first-child a")
+    expect(links).to_have_count(len(records))
+    look(tab, "list")
+    at = max(at for at, record in enumerate(records) if any(virus.review(record)["change"]))
+    links.nth(at).scroll_into_view_if_needed()
+    scrolled = tab.evaluate("scrollY")
+    assert scrolled > 0
+    links.nth(at).click()
+    expect_position(tab, records[at].game)
+    expect(tab.get_by_role("button", name="The move that lost")).to_be_in_viewport(ratio=1)
+    tab.keyboard.press("ArrowLeft")
+    expect_position(tab, records[at].replay()[-2])
+    look(tab, "game")
 
-    page.get_by_role("link", name="Standings").click()
-    page.locator("#cross a").first.click()
-    expect(page.locator("#list tr")).to_have_count(1 + 4)
-    assert (requests, errors) == ([path.as_uri()], [])
+    with tab.expect_download() as download:
+        button(tab, "Save as a page").click()
+    download.value.save_as(saved := tmp_path / "saved.html")
+    absent = next(name for name in NAMES if name not in records[at].bots and name.startswith(LONG))
+    assert absent not in saved.read_text("utf-8")
+
+    tab.go_back()
+    expect(links.nth(at)).to_be_in_viewport()
+    assert tab.evaluate("scrollY") == scrolled
+    tab.get_by_role("link", name="Results").click()
+    tab.locator("#cross a").first.click()
+    expect(links).to_have_count(12)
+    tab.goto(saved.as_uri())
+    expect(tab.locator(".vb-players")).to_contain_text(eve)
+    expect_position(tab, records[at].replay()[-2])
 
 
-def test_a_records_page_follows_its_rules(chromium, tmp_path):
-    page = chromium.new_page()
-    for capture, layout in itertools.product(["adjacent", "connected"], ["odd-r", "even-r"]):
-        start = virus.Game(virus.Board.random(2), virus.Rules(capture, layout), moves="123")
-        record = virus.play("greedy", "territory", virus.Game.parse(str(start), start.rules))
-        record.save_html(path := tmp_path / f"{capture}-{layout}.html")
-        page.goto(path.as_uri())
-        page.keyboard.press("Home")
-        for position in record.replay():
-            assert_shows(page, position)
-            page.keyboard.press("ArrowRight")
+def test_links_outlive_a_rerun(tab, tmp_path):
+    result = save(path := tmp_path / "report.html")
+    tab.goto(path.as_uri())
+    tab.locator("#standings").get_by_text("Маша & co").click()
+    to_list = tab.url
+    tab.locator("#list table a").first.click()
+    expect_position(tab, result.records[0].game)
+    to_game = tab.url
+
+    save(path, {"new": "random"} | NAMES, seed=2)
+    tab.reload()
+    assert tab.url == to_game
+    expect_position(tab, result.records[0].game)
+    expect(tab.get_by_text("not among this page's results")).to_be_visible()
+    tab.goto(to_list)
+    expect(tab.locator("#list h2")).to_have_text("Маша & co")
+    tab.goto(to_list + "x")
+    expect(tab.locator("#list")).to_contain_text("no entrant called Маша & cox")
+
+
+def test_without_webassembly_it_says_so_and_the_tables_show(tab, tmp_path):
+    save(path := tmp_path / "report.html")
+    tab.add_init_script("delete globalThis.WebAssembly")
+    tab.goto(path.as_uri())
+    tab.locator("#standings a").first.click()
+    tab.locator("#list table a").first.click()
+    expect(tab.get_by_text("needs WebAssembly")).to_be_visible()
+    tab.get_by_role("link", name="Results").click()
+    expect(tab.locator("#standings")).to_be_visible()

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from entries import SMALL_CONTEST, STARTERS, make_contest, picky, python_bot
-from helpers import VIRANTS, assert_refused, needs_linux, run, run_json
+from helpers import VIRANTS, assert_refused, needs_linux, run, run_json, set_moves
 
 from virants import virus, widgets
 from virants.errors import ArgumentError, ForfeitWarning
@@ -159,7 +159,7 @@ def test_it_outlives_the_thread_that_began_it(tmp_path):
     with ThreadPoolExecutor() as pool:
         widget = pool.submit(widgets.Play, bot, BOARD, seat=1).result()
     widget.wait()
-    widget._act("play", next(iter(widget.game.gains())))
+    set_moves(widget, [*widget.game.moves, min(widget.game.gains())])
     widget.wait()
     assert widget.game.ply == 3
     widget.close()

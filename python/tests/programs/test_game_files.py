@@ -36,6 +36,10 @@ def test_each_command_takes_a_game_however_it_is_stored(records, tmp_path, file)
         *game.outcome.scores
     ]
     assert "".join(map(str, game.moves)) in (tmp_path / "page.html").read_text("utf-8")
+    run(VIRANTS, "page", *file, "--ply", 3, "--html", "board.html")
+    page = (tmp_path / "board.html").read_text("utf-8")
+    assert "".join(map(str, game.moves)) in page
+    assert '"opens":"ply=3"' in page
     played = run(
         VIRANTS, "play", "greedy", "--watch", "--json", "--board", *file, "--ply", 3
     ).stdout
@@ -159,6 +163,7 @@ def test_no_command_overwrites_an_input_or_a_journal(records, tmp_path):
         "solve record.json --proof link",
         "solve board.txt --proof g.jsonl",
         "report record.json --html record.json",
+        "page record.json --html record.json",
         "report record.json --html g.jsonl",
         "review g.jsonl --out g.jsonl",
         "match greedy random --boards board.txt --out board.txt",

@@ -98,3 +98,14 @@ def test_ctrl_c_takes_a_step_back():
         batch[at].board == twin[at].board != was.board
         for at, was in zip(watched, before, strict=True)
     )
+
+
+def test_planes_are_right_on_every_size():
+    for rows in range(2, 17):
+        for cols in range(2, 33):
+            game = Game(Board.random(rows * cols, rows, cols))
+            for _ in range(min(rows, cols)):
+                game = game if game.is_over else game.after(min(game.gains()))
+            healthy = [(game.colors == color) & (game.owners < 0) for color in range(1, 6)]
+            expected = np.array([*healthy, game.owners == 1, game.owners == 0])
+            assert (game.observation(1) == expected).all(), (rows, cols)

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from helpers import SAMPLES, VIRANTS, assert_refused, game_of, run, run_json, vectors
+from helpers import SAMPLES, VIRANTS, assert_refused, game_of, run, run_json, set_moves, vectors
 
 from virants import virus, widgets
 from virants.errors import ArgumentError, FileError, MoveError, ProofError
@@ -115,13 +115,13 @@ def test_its_bot_refuses_a_game_that_did_not_follow_it(proof):
 def test_a_doubter_can_play_against_it(proof):
     panel = widgets.Play(proof.bot(0), proof.game, seat=1)
     panel.wait()
-    panel._act("play", 1)
+    set_moves(panel, [*panel.game.moves, 1])
     panel.wait()
-    panel._act("undo", None)
+    set_moves(panel, panel.game.moves[:-2])
     panel.wait()
     while not panel.game.is_over:
         ply = panel.game.ply
-        panel._act("play", virus.bots.greedy(panel.game))
+        set_moves(panel, [*panel.game.moves, virus.bots.greedy(panel.game)])
         panel.wait()
         assert panel.game.ply > ply
     assert panel.game.outcome.lead >= proof.low

@@ -1,4 +1,4 @@
-"""A solver that remembers, and the review that stands on it, beside solves that remember nothing."""
+"""A solver that remembers, and the review that stands on it, beside solves from nothing."""
 
 import itertools
 import pickle

@@ -7,7 +7,17 @@ import shutil
 
 import pytest
 from entries import make_contest, picky
-from helpers import SAMPLES, SMALL, VIRANTS, assert_refused, needs_unix, reseal, run, run_json
+from helpers import (
+    SAMPLES,
+    SMALL,
+    VIRANTS,
+    assert_refused,
+    needs_unix,
+    reseal,
+    run,
+    run_json,
+    undated,
+)
 
 from virants import virus
 from virants.errors import ArgumentError, FileError
@@ -17,6 +27,12 @@ BOTS = ["greedy", "random", "territory", "counter"]
 
 def data_of(page):
     return json.loads(re.search('application/json">(.*?)</script>', page.read_text("utf-8"))[1])
+
+
+def reviews_in(folder):
+    lines = map(json.loads, (folder / "games.jsonl").read_text("utf-8").splitlines())
+    notes = [line["note"] for line in lines if "note" in line]
+    return [note["review"]["judgement"] for note in notes if "review" in note]
 
 
 def test_results_load_from_their_journals(tmp_path):
@@ -66,24 +82,20 @@ def test_a_review_finds_the_move_that_lost_and_is_kept(tmp_path):
     folder = make_contest(tmp_path, {"ann.c": picky(1), "bob.c": picky(2)})
     result = virus.contest(folder, pairs=5, review=30)
     games = data_of(folder / "report.html")["games"]
+    stored = [{ply: cells for ply, cells, *_ in one["losses"]} for one in reviews_in(folder)]
     for record, game in zip(result.records, games, strict=True):
         positions = record.replay()
         leads = [virus.solve(position, margin=True).lead for position in positions]
         losses = {ply: abs(leads[ply + 1] - leads[ply]) for ply in range(len(leads) - 1)}
-        assert {ply: cells for ply, cells, *_ in game["review"]["losses"]} == {
-            ply: cells for ply, cells in losses.items() if cells
-        }
+        assert {ply: cells for ply, cells in losses.items() if cells} in stored
         was_alive = [ply for ply, lead in enumerate(leads) if lead * leads[-1] <= 0]
-        is_hopeless = leads[-1] != 0 and not was_alive
-        losing = [was_alive[-1], True] if leads[-1] and was_alive else None
-        assert (game["review"]["losing"], game["review"]["hopeless"]) == (losing, is_hopeless)
+        assert game.get("losing") == (was_alive[-1] if leads[-1] and was_alive else None)
+        assert game.get("hopeless", False) == (leads[-1] != 0 and not was_alive)
     journal = (folder / "games.jsonl").read_bytes()
     virus.contest(folder, pairs=5, review=60)
     assert (folder / "games.jsonl").read_bytes() == journal
     run(VIRANTS, "report", folder / "games.jsonl", "--html", tmp_path / "again.html")
-    assert (tmp_path / "again.html").read_text("utf-8") == (folder / "report.html").read_text(
-        "utf-8"
-    )
+    assert undated(tmp_path / "again.html") == undated(folder / "report.html")
 
 
 @needs_unix
@@ -93,12 +105,13 @@ def test_a_hurried_review_names_no_loss_that_is_not_proved(tmp_path):
     )
     virus.contest(folder, review=1e-6)
     assert "<td>≥" in (folder / "report.html").read_text("utf-8")
-    for game in data_of(folder / "report.html")["games"]:
-        review = game["review"]
-        assert review["exact"] > 0
-        assert all(is_exact for ply, _, _, is_exact in review["losses"] if ply >= review["exact"])
+    assert len(reviews_in(folder)) == 2
+    for review in reviews_in(folder):
+        exact_from = review["exact_from"]
+        assert exact_from > 0
+        assert all(is_exact for ply, _, _, is_exact in review["losses"] if ply >= exact_from)
 
     # Another release's unfinished reviews are dropped, and its games are kept.
     reseal(folder / "games.jsonl", rb'"release":"[^"]*"', b'"release":"0.1.9"')
     assert virus.contest(folder).played == 0
-    assert not any("review" in game for game in data_of(folder / "report.html")["games"])
+    assert "Games reviewed" not in (folder / "report.html").read_text("utf-8")

@@ -10,7 +10,7 @@ import time
 import numpy as np
 import pytest
 from entries import SMALL_CONTEST, make_contest, picky
-from helpers import SMALL, VIRANTS, needs_unix, run, run_json
+from helpers import SMALL, VIRANTS, needs_unix, run, run_json, undated
 
 from virants import ants, plots, virus
 
@@ -32,7 +32,7 @@ def fickle(share):
 
 def page_of(result, folder):
     result.save_html(folder / "page.html")
-    return html.unescape((folder / "page.html").read_text("utf-8"))
+    return html.unescape(undated(folder / "page.html"))
 
 
 def signed(value, decimals):
@@ -89,7 +89,7 @@ def test_the_four_displays_of_a_match_agree(seed, tmp_path):
         assert list(stored[name].values()) == list(map(in_json, [getattr(result, name), *interval]))
 
     page = page_of(result, tmp_path)
-    assert page == html.unescape((tmp_path / "report.html").read_text("utf-8"))
+    assert page == html.unescape(undated(tmp_path / "report.html"))
     terminal = run(VIRANTS, "report", tmp_path / "g").stdout
     low, high = result.elo_interval
     figures = ["seed 1", f"{score:.1%}", f"Elo {result.elo:+.0f} (95%: {low:+.0f} to {high:+.0f})"]

@@ -62,7 +62,7 @@ class Record(Pictured):
         write_atomically(path, self._data.line().encode())
 
     def save_html(self, path: StrPath) -> None:
-        """Writes a page that replays it."""
+        """Writes one HTML file in which to replay it and analyze it."""
         self._data.save_html(path)
 
     @property

@@ -9,15 +9,13 @@ from typing import Any
 from virants import _core
 from virants._bulk import journal, run_job
 from virants._checks import expect
-from virants._core import Board, Budget, Game, RecordData
+from virants._core import BLUNDER_CELLS, Board, Budget, Game, RecordData
 from virants._files import StrPath
 from virants._progress import Progress
 from virants._table import Columns, Table, arrays_of, html_text
 from virants.virus._records import Record, Records
 from virants.virus._results import MatchResult, TournamentResult
 from virants.virus._solver import as_game
-
-BLUNDER_CELLS = 4
 
 
 class Review(Table):
@@ -60,9 +58,13 @@ def _played(game: Game | Board | Record) -> Game | RecordData:
 
 
 def review_one(
-    game: Game | Record, margin: bool, budget: Budget, progress: Callable[[int], object]
+    game: Game | Record,
+    margin: bool,
+    budget: Budget,
+    progress: Callable[[int], object],
+    desk: _core.Desk | None = None,
 ) -> Review:
-    report = _core.review(_played(game), margin, budget, progress)
+    report = _core.review(_played(game), margin, budget, progress, desk)
     return _review_of(**report, is_of_one_game=True)
 
 

@@ -3,7 +3,7 @@ from typing import Any
 from virants import ants
 from virants._core import Picture, natural
 from virants.ants._playback import Playback, RecordingPlayback, Subject, playback
-from virants.widgets._panel import Panel, View, button
+from virants.widgets._panel import Panel, View
 from virants.widgets._rates import RateSliders
 
 _MOST_TICKS = 4096
@@ -57,11 +57,15 @@ class Hill(Panel):
         self._ticks = max(natural(ticks), 1)
         self._show()
 
+    def _answer(self, call: str, given: Any) -> None:
+        self._act(call, given)
+        self._show(is_answer=True)
+
     def _act(self, action: str, value: Any) -> None:
         self._remark = ""
         try:
-            if action == "toggle":
-                self._playing = not self.playing
+            if action == "play":
+                self._playing = value
             elif action == "speed":
                 self._ticks = max(1, int(self._ticks * value))
             elif action == "turn":
@@ -85,17 +89,17 @@ class Hill(Panel):
             self._drawn = state, self._playback.picture()
         return self._drawn[1]
 
-    def _describe(self) -> tuple[Picture, View]:
+    def _describe(self) -> tuple[View, Picture, str]:
         player = self._playback
         going = not player.is_over()
         state = "Playing" if self.playing else "Paused" if going else "Finished"
         view: View = {
             "status": f"{state} at {player.moment()}; {player.unit} a frame: {self._ticks}.",
             "buttons": [
-                button("toggle", "Pause" if self.playing else "Play", going),
-                button("step", "Step", going),
-                button("speed", "Slower", self._ticks > 1, value=0.25),
-                button("speed", "Faster", self._ticks < _MOST_TICKS, value=4),
+                _button("play", "Pause" if self.playing else "Play", going, not self.playing),
+                _button("step", "Step", going),
+                _button("speed", "Slower", self._ticks > 1, 0.25),
+                _button("speed", "Faster", self._ticks < _MOST_TICKS, 4),
             ],
             # The page asks for each frame, so a slow kernel is never sent more than it can do.
             "playing": self.playing,
@@ -106,13 +110,18 @@ class Hill(Panel):
         elif self._rates is not None:
             view["rates"] = self._rates.describe()
         else:
-            view["buttons"].append(button("turn", "One ant", going))
-        return self._picture(), view
+            view["buttons"].append(_button("turn", "One ant", going))
+        picture = self._picture()
+        return view | {"svg": picture.svg}, picture, view["status"]
 
     def close(self) -> None:
         """Stops it, and leaves its last picture."""
         self._playing = False
         super().close()
+
+
+def _button(action: str, label: str, enabled: bool, value: float | None = None) -> View:
+    return {"action": action, "label": label, "enabled": enabled, "value": value}
 
 
 def _summary(turn: ants.Turn) -> str:

@@ -1,15 +1,16 @@
-"""What the widgets share: Python describes a view, and the page sends back what was pressed.
+"""What the widgets share: Python describes a view, and answers the page's calls.
 
-A view goes out only from the kernel's own thread, in answer to the page or to the user's code,
-since Colab drops what another thread sends. While a thread works, the view has the page ask again.
+A message goes out only from the kernel's own thread, in answer to the page or to the user's code,
+since Colab drops what another thread sends. While a thread works, the page asks again.
 """
 
-from pathlib import Path
 from typing import Any
 
+from virants import _core
 from virants._core import Picture
 from virants._extras import needs_extra
 from virants._notebook import is_in_notebook, shell
+from virants._text import message
 from virants.widgets._output import Output
 
 with needs_extra("notebook"):
@@ -21,44 +22,52 @@ View = dict[str, Any]
 
 
 class Panel(anywidget.AnyWidget):  # type: ignore[misc]
-    _esm = Path(__file__).with_name("panel.js")
-    _css = Path(__file__).with_name("panel.css")
+    # `page/web/notebook/types.d.ts` has these three as the page sees them.
     _view = traitlets.Dict().tag(sync=True)
+    _mark = traitlets.Unicode().tag(sync=True)
+    _still = traitlets.Dict().tag(sync=True)
+    _esm = _core.notebook_script()
+    _css = _core.notebook_style()
 
     def __init__(self) -> None:
         super().__init__()
-        self._output = Output(self.model_id)
+        self._output = Output(self.model_id, lambda still: setattr(self, "_still", still))
+        self._mark = self.model_id
         self._show()
-        self.on_msg(lambda _, message, __: self._receive(message["action"], message.get("value")))
+        self.on_msg(lambda _, request, __: self.send(self._receive(**request)))
         if is_in_notebook():
             # A cell may have changed what is shown, as `hill.run()` does.
             shell().events.register("post_run_cell", self._after_cell)
 
-    def _describe(self) -> tuple[Picture, View]:
+    def _describe(self) -> tuple[View, Picture, str]:
+        """What the page draws from, and the picture and words that stand for it elsewhere."""
         raise NotImplementedError
 
-    def _act(self, action: str, value: Any) -> None:
+    def _answer(self, call: str, given: Any) -> Any:
         raise NotImplementedError
 
     def _after_cell(self, _: object) -> None:
         self._show()
 
-    def _receive(self, action: str, value: Any) -> None:
-        if action == "adopt":
-            self._output.leave_to_page()
-        elif action != "poll":
-            self._act(action, value)
-        self._show(is_answer=True)
-        if action == "poll":
-            self.send("ask again")  # a view that has not changed is not sent
+    def _receive(self, call: str, given: Any = None, **asker: Any) -> dict[str, Any]:
+        try:
+            if call == "adopt":
+                self._output.leave_to_page()
+                self._show(is_answer=True)
+            answer = None if call in ("adopt", "ping") else self._answer(call, given)
+        except KeyboardInterrupt:
+            return asker | {"error": "the kernel was interrupted"}
+        except Exception as error:  # a callback's traceback would be unseen
+            return asker | {"error": message(str(error) or type(error).__name__)}
+        return asker | {"answer": answer}
 
     def _show(self, is_answer: bool = False) -> None:
-        picture, view = self._describe()
-        self._view = view | {"svg": picture.svg, "mark": self._output.mark}
-        self._output.update(picture, self._text(view), is_answer, view.get("playing", False))
+        self._view, picture, status = self._describe()
+        is_film = self._view.get("playing", False)
+        self._output.update(picture, self._text(status), is_answer, is_film)
 
-    def _text(self, view: View) -> str:
-        return f"<{type(self).__name__}: {view['status']}>"
+    def _text(self, status: str) -> str:
+        return f"<{type(self).__name__}: {status}>"
 
     def _ipython_display_(self) -> None:
         self._show()
@@ -78,7 +87,7 @@ class Panel(anywidget.AnyWidget):  # type: ignore[misc]
     def close(self) -> None:
         """Stops it, and leaves its last picture."""
         if self.comm is not None:
-            self._output.leave_to_page()
+            self._output.close()
             self._show()
             if is_in_notebook():
                 shell().events.unregister("post_run_cell", self._after_cell)
@@ -89,8 +98,4 @@ class Panel(anywidget.AnyWidget):  # type: ignore[misc]
         super().close()
 
     def __repr__(self) -> str:
-        return self._text(self._describe()[1])
-
-
-def button(action: str, label: str, enabled: bool = True, **more: Any) -> dict[str, Any]:
-    return {"action": action, "label": label, "enabled": enabled, **more}
+        return self._text(self._describe()[2])

@@ -1,25 +1,31 @@
 import threading
-from collections.abc import Callable
 from typing import Any
 
 from virants import _core, virus
 from virants._core import Picture
-from virants._pictures import of_game
 from virants._text import message
-from virants.errors import ArgumentError
+from virants.errors import ArgumentError, MoveError
 from virants.virus._entrants import Bot, entrant
 from virants.virus._solver import as_game
-from virants.widgets._panel import Panel, View, button
+from virants.widgets._board import BoardPanel, State, state_of
+from virants.widgets._panel import View
 
 # A bot that answers this soon needs no "is thinking".
 _BLINK_SECONDS = 0.05
 
 
-class Play(Panel):
+def _digits(game: virus.Game) -> str:
+    return "".join(str(int(move)) for move in game.moves)
+
+
+class Play(BoardPanel):
     """Play against a bot (the engine by default): click a color or a cell, or press 1 to 5.
 
-    `seat` is yours. A Program must play from the first move, and cannot take one back.
+    `seat` is yours. A Program must play from the first move, and cannot take one back. When the
+    game is over, the board reviews it.
     """
+
+    _is_referee = True
 
     def __init__(
         self, bot: Bot | None = None, game: virus.Game | virus.Board | None = None, seat: int = 0
@@ -29,18 +35,20 @@ class Play(Panel):
         self._game = as_game(virus.Board.random() if game is None else game).copy()
         opponent = entrant(virus.Engine() if bot is None else bot)
         self._seat = int(seat)
-        self._name = opponent.name
+        self._name = message(opponent.name)
         self._first_ply = self._game.ply
-        self._is_program = isinstance(opponent.bot, virus.Program)
+        self._may_undo = not isinstance(opponent.bot, virus.Program)
         self._referee = _core.Referee(
             opponent, self._game, seat, _core.seed_for_journal(None, None)
         )
         self._thinker: threading.Thread | None = None
+        self._failure = ""
         self._is_closed = False
-        # A color that takes nothing, and was chosen once.
-        self._offered_pass: int | None = None
+        names = ["you", self._name] if self._seat == 0 else [self._name, "you"]
+        terms = {"names": names, "opening": self._first_ply, "rival": "bot", "seat": self._seat}
+        state = state_of(self._game) | terms | {"isOver": self._game.is_over}
         self._go_on()
-        super().__init__()
+        super().__init__(state)
 
     @property
     def game(self) -> virus.Game:
@@ -48,7 +56,7 @@ class Play(Panel):
         return self._game.copy()
 
     def wait(self) -> None:
-        """Returns when the bot, or the hint, has finished thinking."""
+        """Returns when the bot has finished thinking."""
         if self._thinker is not None:
             self._thinker.join()
         self._show()
@@ -59,89 +67,70 @@ class Play(Panel):
         self._referee.close()
         super().close()
 
-    def _is_busy(self) -> bool:
-        return self._is_closed or (self._thinker is not None and self._thinker.is_alive())
+    def _is_thinking(self) -> bool:
+        return self._thinker is not None and self._thinker.is_alive()
 
-    def _last_own_ply(self) -> int | None:
-        ply = self._game.ply - (2 if self._game.to_move == self._seat else 1)
-        return ply if ply >= self._first_ply and not self._is_program else None
-
-    def _my_turn(self) -> bool:
+    def _is_my_turn(self) -> bool:
         return not self._game.is_over and self._game.to_move == self._seat
 
-    def _act(self, action: str, value: Any) -> None:
-        if self._is_busy():
-            return
-        offered_pass, self._offered_pass = self._offered_pass, None
-        if action == "play" and self._my_turn():
-            if value in self._game.gains() or value == offered_pass:
-                self._referee.play(value)
-                self._go_on()
-            else:
-                self._offered_pass = value
-                name = virus.Color(value).name.capitalize()
-                self._status = f"{name} takes nothing. Choose another color, or this again to pass."
-        elif action == "undo" and (ply := self._last_own_ply()) is not None:
-            self._referee.take_back(ply)
+    def _note(self, state: State, origin: str) -> None:
+        """The page's game is taken only if it is the referee's, with a move more or some less."""
+        moves = state["game"]["moves"]
+        played = _digits(self._game)
+        is_free = not self._is_thinking() and not self._is_closed
+        is_undone = played.startswith(moves) and len(moves) >= self._first_ply
+        if moves == played:
+            pass
+        elif is_free and moves[:-1] == played and self._is_my_turn():
+            self._referee.play(int(moves[-1]))
             self._go_on()
-        elif action == "hint" and self._my_turn():
-            self._think("Looking for a hint...", self._hint)
+        elif is_free and is_undone and self._may_undo:
+            self._referee.take_back(len(moves))
+            self._go_on()
+        else:
+            self._impose(self._state)
+            return
+        super()._note(state, origin)
+
+    def _answer(self, call: str, given: Any) -> Any:
+        if call != "reply":
+            return super()._answer(call, given)
+        if self._is_thinking():
+            return "thinking"
+        self._show(is_answer=True)
+        if self._failure:
+            raise MoveError(self._failure)
+        ply = len(given["game"]["moves"])
+        return int(self._game.moves[ply]) if ply < self._game.ply else None
 
     def _go_on(self) -> None:
+        """The bot thinks on another thread, so that the kernel and the page stay free."""
         self._game = self._referee.game()
-        if self._game.is_over or self._my_turn():
-            self._status = self._prompt()
-        else:
-            self._think(f"{self._name} is thinking...", self._reply)
+        self._failure = ""
+        if not self._game.is_over and not self._is_my_turn():
+            self._thinker = threading.Thread(target=self._reply, daemon=True)
+            self._thinker.start()
+            self._thinker.join(_BLINK_SECONDS)
 
-    def _think(self, status: str, work: Callable[[], str]) -> None:
-        """Works on another thread, so that the kernel and the page stay free."""
+    def _reply(self) -> None:
+        try:
+            self._referee.step()
+            self._game = self._referee.game()
+        except (Exception, SystemExit) as error:  # a thread's traceback would be unseen
+            self._failure = message(f"{type(error).__name__}: {error}")
 
-        def run() -> None:
-            try:
-                self._status = work()
-            except (Exception, SystemExit) as error:  # a thread's traceback would be unseen
-                self._status = f"The game stops: {type(error).__name__}: {error}"
-
-        self._status = status
-        self._thinker = threading.Thread(target=run, daemon=True)
-        self._thinker.start()
-        self._thinker.join(_BLINK_SECONDS)
-
-    def _reply(self) -> str:
-        move = self._referee.step()
-        gain = self._game.gains().get(move, "nothing")
-        self._game = self._referee.game()
-        return f"{self._name} played {move.name.lower()} and took {gain}. {self._prompt()}"
-
-    def _hint(self) -> str:
-        analysis = virus.Engine(0.5).analyze(self._game)
-        kind = "proved" if analysis.proved else "estimated"
-        lead = round(analysis.lead_for(self._seat))
-        return f"Hint: {analysis.move.name.lower()} (your {kind} final lead: {lead:+})."
-
-    def _prompt(self) -> str:
-        if (outcome := self._game.outcome) is None:
-            return "Your move: click a color or a cell, or press 1 to 5."
-        return {None: "A draw.", self._seat: "You win."}.get(outcome.winner, "You lose.")
-
-    def _describe(self) -> tuple[Picture, View]:
-        # This is read first: if the thread ends after it, the page asks again.
-        is_busy = self._is_busy()
+    def _describe(self) -> tuple[View, Picture, str]:
         game = self._game
-        is_ready = self._my_turn() and not is_busy
-        gains = game.gains() if is_ready else {}
-        buttons = [
-            button("play", f"{color} {color.name.lower()} +{gains.get(color, 0)}", is_ready)
-            | {"value": int(color), "key": str(color), "once": True, **swatch}
-            for color, swatch in zip(virus.Color, _core.swatches(), strict=True)
-        ]
-        can_undo = not is_busy and self._last_own_ply() is not None
-        buttons += [button("undo", "Undo", can_undo, once=True), button("hint", "Hint", is_ready)]
-        names = ("you", self._name) if self._seat == 0 else (self._name, "you")
-        return of_game(game, names=names), {
-            "status": "The game is closed." if self._is_closed else message(self._status),
-            "buttons": buttons,
-            "targets": _core.targets(game) if is_ready else [],
-            "busy": is_busy and not self._is_closed,
-        }
+        moves = _digits(game)
+        if moves != self._state["game"]["moves"]:
+            place = {"line": moves, "ply": game.ply, "isOver": game.is_over}
+            self._impose(self._state | place | {"game": self._stored(moves)})
+        return super()._describe()
+
+    def _status_in_play(self) -> str:
+        if self._is_closed:
+            return "The game is closed."
+        if self._failure:
+            return f"The game stops: {self._failure}"
+        turn = f"{self._name} is thinking..." if self._is_thinking() else "Your move."
+        return f"Ply {self._state['ply']}. {turn}"

@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use virants_base::{Cancel, Error};
-use virants_engine::{Aim, Limit, Resources, ReviewLimit, ReviewedMove, review};
+use virants_engine::{Aim, Analyst, Limit, Resources, ReviewLimit, ReviewedMove};
 use virants_jobs::{Job, Task, cores, digest};
 
 use super::Subject;
@@ -48,25 +48,19 @@ fn input_of(subject: &Subject) -> Vec<u8> {
 }
 
 impl ReviewOne {
-    /// Does it. `progress` gets each count of moves done.
+    /// Does it, with what an analyst knows. `progress` gets each count of moves done.
     pub fn run_with(
         self,
+        analyst: &mut Analyst,
         cancel: &Cancel,
         progress: &mut dyn FnMut(usize),
     ) -> Result<Reviewed, Error> {
         let Subject { game, opening, .. } = &self.subject;
+        let limit = self.limit.map_or(ReviewLimit::USUAL, ReviewLimit::EachMove);
         let watcher = &mut |_| cancel.flow();
-        let moves = review(
-            game,
-            *opening,
-            self.aim,
-            self.limit.map_or(ReviewLimit::USUAL, ReviewLimit::EachMove),
-            self.resources,
-            watcher,
-            progress,
-        );
+        let moves = analyst.review(game, *opening, self.aim, limit, watcher, progress)?;
         let input = Some(digest([input_of(&self.subject)]));
-        Ok(Reviewed { index: self.index, moves: moves?, input })
+        Ok(Reviewed { index: self.index, moves, input })
     }
 }
 
@@ -75,7 +69,8 @@ impl Task for ReviewOne {
     type Worker = ();
 
     fn run(self, (): &mut (), cancel: &Cancel) -> Result<Reviewed, Error> {
-        self.run_with(cancel, &mut |_| ())
+        let mut analyst = Analyst::new(self.resources);
+        self.run_with(&mut analyst, cancel, &mut |_| ())
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use virants_arena::Record;
 use virants_base::{Cancel, Error};
-use virants_engine::{Aim, GameResult, Resources, ReviewLimit, ReviewedMove, review};
+use virants_engine::{Aim, Analyst, Defeat, Resources, ReviewLimit, ReviewedMove};
 use virants_jobs::digest;
 use virants_virus::Player;
 
@@ -53,15 +53,9 @@ impl Judgement {
         let game = record.game().map_err(Error::invalid)?;
         let limit = ReviewLimit::WholeGame(time);
         let watcher = &mut |_| cancel.flow();
-        let moves = review(
-            &game,
-            record.opening,
-            Aim::Margin,
-            limit,
-            Resources::default(),
-            watcher,
-            &mut |_| (),
-        )?;
+        let mut analyst = Analyst::new(Resources::default());
+        let moves =
+            analyst.review(&game, record.opening, Aim::Margin, limit, watcher, &mut |_| ())?;
         let loss = |one: &ReviewedMove| {
             [one.ply as u16, one.lost.round() as u16, one.best.digit().into(), one.proved.into()]
         };
@@ -70,22 +64,16 @@ impl Judgement {
             .winner
             .filter(|_| record.fault.is_none())
             .map(|winner| !Player::BOTH[winner]);
-        let theirs = || moves.iter().filter(|one| Some(one.player) == loser);
-        let is_lost = |one: &ReviewedMove| {
-            matches!(
-                (one.before, one.player),
-                (GameResult::Second, Player::First) | (GameResult::First, Player::Second)
-            )
-        };
-        let was_hopeless = loser.is_some() && theirs().all(is_lost);
-        // If an earlier move of its lost, it has had no chance since only if all after that is proved.
-        let losing = theirs().rfind(|one| !is_lost(one)).filter(|one| one.change().is_some());
+        let defeat = loser.and_then(|loser| Defeat::of(&moves, loser));
         Ok(Self {
             seconds: time.as_secs_f64(),
             exact_from: moves.iter().rfind(|one| !one.proved).map_or(0, |one| one.ply + 1),
             losses: moves.iter().filter(|one| one.lost > 0.0).map(loss).collect(),
-            losing_move: losing.map(|one| (one.ply, true)),
-            was_hopeless,
+            losing_move: match defeat {
+                Some(Defeat::By(losing)) => Some((losing.ply, true)),
+                _ => None,
+            },
+            was_hopeless: matches!(defeat, Some(Defeat::Hopeless)),
         })
     }
 }

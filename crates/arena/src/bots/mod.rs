@@ -10,10 +10,10 @@ mod seat;
 mod turn;
 
 pub use bot::{Bot, Briefing, Failure, Farewell};
-pub use builtin::Builtin;
 pub use engine::EngineBot;
 pub use entrant::{BotKind, Entrant, Foreign, MAX_ENTRANTS};
 pub(crate) use exclusive::Reservation;
 pub use exclusive::{is_in_a_game, is_playing};
 pub use seat::Seat;
 pub use turn::Turn;
+pub use virants_engine::Builtin;

@@ -189,7 +189,8 @@ impl GameBatch {
         self.arrays(py, view)
     }
 
-    /// A step that is interrupted is taken back. Games that are `resting` make no move.
+    /// A step that is interrupted is taken back. Games that are `resting` make no move. With that
+    /// argument, `final_obs` may have anything for the games that did not end.
     #[pyo3(signature = (actions, resting=None))]
     fn step<'py>(
         &self,
@@ -198,6 +199,7 @@ impl GameBatch {
         resting: Option<PyReadonlyArray1<bool>>,
     ) -> PyResult<Fields<'py>> {
         let mut colors = self.colors(actions.as_slice()?)?;
+        let shows_all_finals = resting.is_none();
         if let Some(resting) = resting {
             let flagged = colors.iter_mut().zip(resting.as_slice()?);
             flagged.filter(|(_, rests)| **rests).for_each(|(color, _)| *color = None);
@@ -210,7 +212,9 @@ impl GameBatch {
         let (mut planes, mut finals) = (planes?, finals?);
         self.with(py, |batch, cancel| {
             // Its last owner may have written anywhere in it.
-            finals.iter_mut().for_each(|finals| finals.fill(0));
+            if let Some(finals) = finals.as_mut().filter(|_| shows_all_finals) {
+                finals.fill(0);
+            }
             let mut undo = (self.count > SLICE).then(|| batch.undo_from_here());
             let stepped = in_slices(self.count, cancel, |games| {
                 batch.step(
@@ -270,10 +274,11 @@ impl GameBatch {
         memory::claim(bytes + usize::from(with_finals) * (bytes + for_undo), PURPOSE)
             .map_err(Error::from)
             .or_raise()?;
-        let blank =
-            |wanted: bool| (wanted && self.observations).then(|| self.arrays.take(py, bytes));
+        let blank = |wanted: bool| {
+            (wanted && self.observations).then(|| self.arrays.take(py, bytes)).transpose()
+        };
         let steps = Vec::with_capacity(self.count);
-        Ok(View { steps, planes: blank(true), final_planes: blank(with_finals) })
+        Ok(View { steps, planes: blank(true)?, final_planes: blank(with_finals)? })
     }
 
     fn arrays<'py>(&self, py: Python<'py>, view: View<'py>) -> PyResult<Fields<'py>> {

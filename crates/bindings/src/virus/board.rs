@@ -5,6 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use virants_base::Input;
 use virants_draw::game_scene;
+use virants_page::Single;
 use virants_virus as virus;
 use virants_virus::text::{
     DIVIDER, MAX_OPENINGS, Opening, TextError, load_openings, read_board, text_error,
@@ -145,6 +146,12 @@ impl PyBoard {
     /// Writes the contest's text to a file.
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
         write_atomically(py, path, self.__str__().as_bytes())
+    }
+
+    /// Writes one HTML file in which to analyze it and play, under the default rules.
+    fn save_html(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        let game = virants_virus::Game::new((*self.inner).clone(), Default::default());
+        write_atomically(py, path, Single::of_game(&game).page().as_bytes())
     }
 
     #[getter]

@@ -6,6 +6,7 @@ use virants_base::Cancel;
 use virants_contest::GameFile;
 use virants_draw::game_scene;
 use virants_draw::terminal::{self, Paint};
+use virants_page::Single;
 use virants_virus::text::{Opening, TextError, game_file, read_one_opening};
 use virants_virus::{self as virus, Cell, Color, Player, Random};
 
@@ -127,6 +128,12 @@ impl PyGame {
     fn save(this: &Bound<Self>, path: PathBuf) -> PyResult<()> {
         let text = game_file(&this.try_borrow()?.inner);
         write_atomically(this.py(), path, text.as_bytes())
+    }
+
+    /// Writes one HTML file in which to analyze it, and play on. It opens at the last position.
+    fn save_html(this: &Bound<Self>, path: PathBuf) -> PyResult<()> {
+        let page = Single::of_game(&this.try_borrow()?.inner).page();
+        write_atomically(this.py(), path, page.as_bytes())
     }
 
     /// Plays a move. Any color is legal until the game is over; one that takes nothing is a pass.

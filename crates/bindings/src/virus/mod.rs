@@ -5,6 +5,7 @@ pub mod board;
 pub mod bots;
 pub mod budget;
 pub mod contest;
+pub mod desk;
 pub mod engine;
 pub mod estimate;
 pub mod game;

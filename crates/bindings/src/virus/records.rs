@@ -8,7 +8,7 @@ use virants_arena::{Fingerprint, Record};
 use virants_base::text::shown_name;
 use virants_base::{Error, write_atomically};
 use virants_contest::GameFile;
-use virants_page::record_page;
+use virants_page::Single;
 
 use crate::arrays::{Array, column, words};
 use crate::errors::{FileError, OrRaise};
@@ -63,7 +63,8 @@ impl RecordData {
     }
 
     fn save_html(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        py.detach(|| write_atomically(&path, record_page(&self.0)?.as_bytes())).or_raise()
+        py.detach(|| write_atomically(&path, Single::of_record(&self.0)?.page().as_bytes()))
+            .or_raise()
     }
 
     fn peak_memory_mb(&self) -> (Option<f64>, Option<f64>) {

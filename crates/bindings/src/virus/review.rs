@@ -5,7 +5,7 @@ use std::ops::Range;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use virants_analysis::review::{ReviewMany, Reviewed, Subject, summary};
-use virants_engine::{Aim, ReviewedMove};
+use virants_engine::{Aim, Analyst, ReviewedMove};
 use virants_jobs::{Finished, Job};
 
 use crate::arrays::{column, words};
@@ -16,14 +16,7 @@ use crate::fields::{Fields, fields};
 use crate::signals::with_progress;
 use crate::virus::bots::PyEntrant;
 use crate::virus::budget::Budget;
-use crate::virus::game::PyGame;
-use crate::virus::records::RecordData;
-
-#[derive(FromPyObject)]
-pub enum GivenGame<'py> {
-    Game(PyRef<'py, PyGame>),
-    Record(PyRef<'py, RecordData>),
-}
+use crate::virus::desk::{GivenGame, PyDesk};
 
 fn job(games: Vec<GivenGame>, margin: bool, budget: &Budget) -> ReviewMany {
     let subject = |played| match played {
@@ -39,7 +32,7 @@ fn job(games: Vec<GivenGame>, margin: bool, budget: &Budget) -> ReviewMany {
     }
 }
 
-/// Reviews one game. `progress` gets the count of moves.
+/// Reviews one game, with what a desk has proved. `progress` gets the count of moves.
 #[pyfunction]
 pub fn review<'py>(
     py: Python<'py>,
@@ -47,10 +40,15 @@ pub fn review<'py>(
     margin: bool,
     budget: &Budget,
     progress: Py<PyAny>,
+    desk: Option<&PyDesk>,
 ) -> PyResult<Fields<'py>> {
     let job = job(vec![game], margin, budget);
     let reviewed = with_progress(py, &progress, 0, |cancel, progress| {
-        job.task(0).run_with(cancel, &mut |done| progress(done as u64))
+        let report = &mut |done| progress(done as u64);
+        match desk {
+            Some(desk) => job.task(0).run_with(&mut desk.lock(cancel)?.analyst, cancel, report),
+            None => job.task(0).run_with(&mut Analyst::new(budget.resources), cancel, report),
+        }
     });
     review_fields(py, &job.subjects, &[reviewed?.or_raise()?])
 }

@@ -4,6 +4,7 @@ mod check;
 mod contest;
 mod ecosystem;
 mod new;
+mod page;
 mod play;
 mod replay;
 mod report;
@@ -29,6 +30,8 @@ pub enum Virants {
     /// Play against a bot, in the terminal
     #[command(after_help = BOTS)]
     Play(play::PlayFlags),
+    /// Write one HTML file in which to play and analyze, with any browser
+    Page(page::PageFlags),
     /// Prove who wins a board or a position
     Solve(solve::SolveFlags),
     /// Check a proof, and print what it proves
@@ -63,6 +66,7 @@ impl Virants {
         match self {
             Self::Board(flags) => flags.run(),
             Self::Play(flags) => flags.run(host),
+            Self::Page(flags) => flags.run(),
             Self::Solve(flags) => flags.run(),
             Self::Verify(flags) => flags.run(),
             Self::Match(flags) => flags.run(host),

@@ -6,7 +6,7 @@ use virants_arena::Verdict;
 use virants_base::write_atomically;
 use virants_contest::{FoundGame, JudgedResults};
 use virants_draw::terminal;
-use virants_page::{game_page, record_page};
+use virants_page::Single;
 
 use crate::files::{keep_inputs, read};
 use crate::outcome::Result;
@@ -57,11 +57,11 @@ impl ReportFlags {
         let game = &subject.game;
         let (outcome, story) = match found {
             FoundGame::Record(record) => {
-                self.save(|| Ok(record_page(record)?))?;
+                self.save(|| Ok(Single::of_record(record)?.page()))?;
                 (Some(record.outcome.clone()), record.to_string())
             }
             FoundGame::Opening(_) => {
-                self.save(|| Ok(game_page(&subject)))?;
+                self.save(|| Ok(Single::of_game(game).page()))?;
                 let story =
                     format!("After {} moves: {}", game.moves().len(), terminal::status(game));
                 (game.outcome().map(Verdict::from), story)

@@ -2,8 +2,9 @@
 
 mod grids;
 
-use virants_virus::text::StatedRules;
-use virants_virus::{Color, Game, Player};
+use virants_virus::text::diagram;
+pub use virants_virus::text::status;
+use virants_virus::{Color, Game};
 
 pub use self::grids::{ecosystem, hill};
 use crate::palette::{self, Rgb};
@@ -35,34 +36,11 @@ impl Paint {
     }
 }
 
-/// The diagram: the board with staggered rows, a line with the score, and one with any unusual rules.
+/// The diagram of a position.
 pub fn game(game: &Game, paint: Paint) -> String {
-    let mut text = String::new();
-    for row in 0..game.board().rows() {
-        let mut line = String::from(if game.rules().layout.shifts(row) { " " } else { "" });
-        for cell in (0..game.board().cols()).map(|col| (row, col)) {
-            let (back, mark) = match (game.owner(cell), game.board().color(cell)) {
-                (Some(player), _) => (palette::VIRUSES[player], player.mark()),
-                (None, Some(color)) => (palette::healthy(color), char::from(b'0' + color.digit())),
-                (None, None) => unreachable!("a start always has an owner"),
-            };
-            line += &paint.on(back, &format!("{mark} "));
-        }
-        text = text + line.trim_end() + "\n";
-    }
-    let [first, second] = game.outcome().map_or(game.counts(), |outcome| outcome.scores).0;
-    let [x, o] = Player::BOTH.map(Player::mark);
-    let rules = StatedRules::of(game).to_string();
-    let rules = if rules.is_empty() { rules } else { rules + "\n" };
-    format!("{text}{x} {first} : {second} {o}, {}\n{rules}", status(game))
-}
-
-/// Whose move it is, or how the game ended.
-pub fn status(game: &Game) -> String {
-    let side = |player: Player| format!("{} player", player.name());
-    match game.outcome().map(|outcome| (outcome.winner(), outcome.ending.name())) {
-        None => format!("{} to move", side(game.to_move())),
-        Some((Some(winner), ending)) => format!("{} wins ({ending})", side(winner)),
-        Some((None, ending)) => format!("a draw ({ending})"),
-    }
+    diagram(game, &|cell, text| {
+        let virus = game.owner(cell).map(|player| palette::VIRUSES[player]);
+        let back = virus.or(game.board().color(cell).map(palette::healthy));
+        paint.on(back.expect("a start always has an owner"), &text)
+    })
 }

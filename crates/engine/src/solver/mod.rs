@@ -95,7 +95,7 @@ impl Solver {
             rules: game.rules(),
             tuning,
             shared: SharedMemory::new(table_bytes, store)?,
-            scheduler: Scheduler::new(resources.bytes() - table_bytes, rival),
+            scheduler: Scheduler::new(resources.bytes() - table_bytes, resources.threads, rival),
         })
     }
 

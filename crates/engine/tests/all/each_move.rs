@@ -63,22 +63,22 @@ fn a_perfect_game_loses_no_cell() {
 /// These boards are too big for minimax, and big enough for the colors to share their work.
 #[test]
 fn sharing_changes_no_value() {
-    check_sharing(6);
+    check_sharing(6, 9);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn sharing_changes_no_value_on_bigger_boards() {
-    check_sharing(7);
+    check_sharing(7, 12);
 }
 
-fn check_sharing(fewest_rows: usize) {
+fn check_sharing(fewest_rows: usize, binding_limit: usize) {
     for seed in 0..60 {
         let random = &mut Random::new(seed);
         let rows = fewest_rows + random.below(4);
         let cols = fewest_rows + 1 + random.below(4);
         let board = Board::random(seed, rows, cols).unwrap();
-        let move_limit = [100, 100, 12][random.below(3)];
+        let move_limit = [100, 100, binding_limit][random.below(3)];
         let game = Game::new(board, random_rules(random, move_limit));
         let means = resources(1 + seed % 2);
         let options = SolveOptions { aim: Aim::Margin, resources: means, ..Default::default() };

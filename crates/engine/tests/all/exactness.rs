@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::common::{
     Minimax, each_search, random_board, random_rules, resources, small_game, solved,
 };
-use virants_engine::{Aim, Bounds, Engine, GameResult, Limit, ReviewLimit, review, unwatched};
+use virants_engine::{Aim, Analyst, Bounds, Engine, GameResult, Limit, ReviewLimit, unwatched};
 use virants_virus::{Board, Capture, Color, Game, Layout, Player, Random, Rules};
 
 fn floor(bounds: Bounds, player: Player) -> i32 {
@@ -208,16 +208,16 @@ fn a_review_equals_minimax() {
             .unwrap();
         let mut game = start.clone();
         while game.moves().len() < 12 && game.play(Color::ALL[random.below(5)]).is_ok() {}
-        let rows = review(
-            &game,
-            0,
-            Aim::Margin,
-            ReviewLimit::EachMove(Limit::Nodes(1 << 24)),
-            resources(1),
-            &mut unwatched,
-            &mut |_| (),
-        )
-        .unwrap();
+        let rows = Analyst::new(resources(1))
+            .review(
+                &game,
+                0,
+                Aim::Margin,
+                ReviewLimit::EachMove(Limit::Nodes(1 << 24)),
+                &mut unwatched,
+                &mut |_| (),
+            )
+            .unwrap();
         assert_eq!(rows.len(), game.moves().len());
         let (mut position, mut minimax) = (start, Minimax::default());
         for row in rows {

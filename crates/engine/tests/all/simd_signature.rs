@@ -38,7 +38,7 @@ fn winners_and_the_engines_opinions() {
 fn exact_leads_with_ample_memory_and_with_little() {
     let counts = [16 << 20, 1 << 20]
         .map(|bytes| exact_leads(games(Rules::default(), 12, 14), resources(1).with_bytes(bytes)));
-    assert_eq!(counts, [911102, 1637508]);
+    assert_eq!(counts, [911313, 1821647]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Files of what a game can start from: boards, diagrams and saved games.
 
 use std::io::{BufRead, Read};
+use std::str::FromStr;
 
 use virants_base::decoded;
 
@@ -128,8 +129,19 @@ impl<R: BufRead> Iterator for OpeningReader<R> {
 
 /// Reads all of the input as one opening.
 pub fn read_one_opening(input: impl Read) -> Result<Opening, TextError> {
-    let mut openings = OpeningReader::new(decoded(input));
+    opening_in(decoded(input))
+}
+
+fn opening_in(text: impl BufRead) -> Result<Opening, TextError> {
+    let mut openings = OpeningReader::new(text);
     let first = openings.read_next()?.ok_or(TextError::Empty)?;
     let several = || TextError::Other("there are several boards, and only one is wanted".into());
     openings.read_next()?.map_or(Ok(first), |_| Err(several()))
+}
+
+impl FromStr for Opening {
+    type Err = TextError;
+    fn from_str(text: &str) -> Result<Self, TextError> {
+        opening_in(text.as_bytes())
+    }
 }

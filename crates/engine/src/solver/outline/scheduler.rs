@@ -14,7 +14,9 @@ use crate::solver::strategy::{Strategy, StrategyWriter};
 use crate::solver::tuning::KEPT_OUTLINES;
 
 /// What a lemma takes, with its share of the lists that it passes through.
-const BYTES_PER_LEMMA: usize = 576;
+const BYTES_PER_LEMMA: usize = 640;
+/// Each thread has a heap of its own, so what one frees is not there for another.
+const BYTES_PER_SHARED_LEMMA: usize = 928;
 
 #[derive(Debug)]
 pub(in crate::solver) struct Scheduler {
@@ -36,8 +38,8 @@ pub(in crate::solver) struct Scheduler {
 pub(in crate::solver) struct StoreFull;
 
 impl Scheduler {
-    pub fn new(bytes: usize, rival: Option<Rival>) -> Self {
-        let capacity = bytes / BYTES_PER_LEMMA;
+    pub fn new(bytes: usize, threads: usize, rival: Option<Rival>) -> Self {
+        let capacity = bytes / if threads == 1 { BYTES_PER_LEMMA } else { BYTES_PER_SHARED_LEMMA };
         let standing = Standing::Trying(None);
         Self {
             capacity,

@@ -3,12 +3,11 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
-use memmap2::MmapMut;
 use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
 use crate::EngineError;
 use crate::key::Key;
-use crate::solver::memory::reserve;
+use crate::solver::memory::{Memory, reserve};
 
 /// What a slot can hold. The topic of a key tells which kind it has.
 pub(super) trait Packed: Default {
@@ -67,7 +66,7 @@ impl Slot {
 /// The table's memory. It starts small and grows in place, up to its cap.
 #[derive(Debug)]
 pub(in crate::solver) struct TranspositionTable {
-    memory: MmapMut,
+    memory: Memory,
     buckets: usize,
 }
 
@@ -83,7 +82,7 @@ impl TranspositionTable {
 
     pub fn view(&mut self) -> TableView<'_> {
         let used = &mut self.memory[..self.buckets * size_of::<Bucket>()];
-        TableView(<[Bucket]>::mut_from_bytes(used).expect("a mapping is aligned to a page"))
+        TableView(<[Bucket]>::mut_from_bytes(used).expect("it is aligned for words"))
     }
 
     /// Makes room for this many entries, if the cap allows. Nothing is lost but by collisions.

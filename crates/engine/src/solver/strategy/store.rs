@@ -3,13 +3,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
-use memmap2::MmapMut;
 use virants_virus::{Cells, Color};
 use zerocopy::FromBytes;
 
 use super::Groups;
 use crate::EngineError;
-use crate::solver::memory::reserve;
+use crate::solver::memory::{Memory, reserve};
 
 /// A place in a strategy: the offset of a record, and in the top 3 bits what comes before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -82,7 +81,7 @@ pub(in crate::solver) struct JoinChain {
 /// Records are only ever added, so a handle stays valid for good.
 #[derive(Debug)]
 pub(in crate::solver) struct StrategyStore {
-    memory: MmapMut,
+    memory: Memory,
     used: AtomicUsize,
     /// Only a checker needs them. A [`Plan`](super::Plan) cannot be played past one.
     pub keeps_joins: bool,
@@ -100,12 +99,13 @@ impl StrategyStore {
     }
 
     pub fn writer(&mut self) -> StrategyWriter<'_> {
-        let words = <[AtomicU32]>::mut_from_bytes(&mut self.memory).expect("a mapping is aligned");
+        let words =
+            <[AtomicU32]>::mut_from_bytes(&mut self.memory).expect("it is aligned for words");
         StrategyWriter { store: Some((words, &self.used)), next: 0, end: 0 }
     }
 
     fn record(&self, handle: Handle) -> &[u32] {
-        &<[u32]>::ref_from_bytes(&self.memory).expect("a mapping is aligned")[handle.offset()..]
+        &<[u32]>::ref_from_bytes(&self.memory).expect("it is aligned for words")[handle.offset()..]
     }
 
     /// Each group of the opponent's colors, and its answer. A color that took nothing in the
