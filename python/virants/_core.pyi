@@ -55,6 +55,7 @@ __all__ = [
     "Rules",
     "Scene",
     "Schedule",
+    "SolverMemory",
     "Work",
     "board_data",
     "board_page",
