@@ -61,14 +61,11 @@ class Output:
 
     def leave_to_page(self) -> None:
         """From the next update on, it is only a picture, which the page stores."""
-        self._become_a_picture()
+        self.become_a_picture()
         self._is_adopted = True
 
-    def close(self) -> None:
-        """From the next update on, it is only a picture, also where no page has adopted it."""
-        self._become_a_picture()
-
-    def _become_a_picture(self) -> None:
+    def become_a_picture(self) -> None:
+        """From the next update on, it holds no widget."""
         self._widget_data = {}
         self._is_stale = True
         self._next_frame = 0.0

@@ -87,7 +87,7 @@ class Panel(anywidget.AnyWidget):  # type: ignore[misc]
     def close(self) -> None:
         """Stops it, and leaves its last picture."""
         if self.comm is not None:
-            self._output.close()
+            self._output.become_a_picture()
             self._show()
             if is_in_notebook():
                 shell().events.unregister("post_run_cell", self._after_cell)

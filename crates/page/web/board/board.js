@@ -39,7 +39,7 @@ function isEnabled(command, shown) {
  * @returns {View}
  */
 function commandView(command) {
-  const { label, title, key = "" } = command;
+  const { label, title = label, key = "" } = command;
   const keyName = KEY_NAMES.get(key) ?? (key.length === 1 ? key.toUpperCase() : key);
   const node = html("button", { "aria-label": title, title: key ? `${title} (${keyName})` : title }, label);
   node.onclick = () => node.getAttribute("aria-disabled") === "false" && command.run();

@@ -65,7 +65,6 @@ export function gameCommands(session) {
   /** @type {(label: string, key: string, direction: number) => Command} */
   const blunder = (label, key, direction) => ({
     label,
-    title: label,
     key,
     isOffered: ({ state }) => isAnalyzing(state) && state.line !== "",
     isPossible: (shown) => blunderToward(shown, direction) !== undefined,
@@ -76,7 +75,6 @@ export function gameCommands(session) {
     blunder("Later blunder", "ArrowDown", 1),
     {
       label: "Play the best",
-      title: "Play the best",
       key: "b",
       isOffered: ({ state }) => isAnalyzing(state),
       isPossible: (shown) => bestDigit(shown) > 0,
@@ -84,14 +82,12 @@ export function gameCommands(session) {
     },
     {
       label: "Back to the game",
-      title: "Back to the game",
       key: "Escape",
       isOffered: ({ state }) => isAnalyzing(state) && state.line !== state.game.moves && state.game.moves !== "",
       run: () => session.act(({ state }) => backInGame(state)),
     },
     {
       label: "Undo",
-      title: "Undo",
       key: "u",
       isOffered: ({ state }) => state.rival !== null && !state.isProjected && mayUndo,
       isPossible: (shown) => undone(shown) !== null,
@@ -99,7 +95,6 @@ export function gameCommands(session) {
     },
     {
       label: "Hint",
-      title: "Hint",
       key: "h",
       isOffered: ({ state }) => isPlaying(state),
       isPossible: (shown) => mayMove(shown) && !shown.isHinted,
@@ -107,26 +102,22 @@ export function gameCommands(session) {
     },
     {
       label: "Stop and analyze",
-      title: "Stop and analyze",
       isOffered: ({ state }) => isPlaying(state) && !isReferee,
       run: () => session.act(({ state }) => session.replace({ ...state, rival: null })),
     },
     {
       label: "Play on",
-      title: "Play on",
       isOffered: (shown) => isAnalyzing(shown.state) && wasInPlay(session),
-      run: () => session.act(() => session.replaced.pop() ?? null),
+      run: () => session.restore(),
     },
     ...[true, false].map((pauses) => ({
       label: pauses ? "Pause" : "Go on",
-      title: pauses ? "Pause" : "Go on",
       key: " ",
       isOffered: (/** @type {Shown} */ { state }) => state.isProjected && session.isPaused !== pauses,
       run: () => session.pause(pauses),
     })),
     {
       label: "Leave the projector",
-      title: "Leave the projector",
       key: "Escape",
       isOffered: ({ state }) => state.isProjected,
       run: () => session.act(({ state }) => ({ ...state, isProjected: false })),
@@ -172,20 +163,18 @@ export function fileCommands(session, forms) {
   }
 
   return [
-    { label: "New game", title: "New game", key: "n", isOffered: mayLeave, run: forms.newGame },
+    { label: "New game", key: "n", isOffered: mayLeave, run: forms.newGame },
     {
       label: "Previous game",
-      title: "Previous game",
       isOffered: (shown) =>
         mayLeave(shown) && session.replaced.length > 0 && !(isAnalyzing(shown.state) && wasInPlay(session)),
-      run: () => session.act(() => session.replaced.pop() ?? null),
+      run: () => session.restore(),
     },
     { label: "Paste", title: "Paste a position", isOffered: mayLeave, run: () => forms.paste() },
     { label: "Copy", title: "Copy the position", key: "c", isOffered: isShown, run: copy },
     { label: "Save", title: "Save as a page", key: "s", isOffered: isShown, run: () => session.act(save) },
     {
       label: "Projector",
-      title: "Projector",
       key: "p",
       isOffered: ({ state }) => isAnalyzing(state) && state.line !== "",
       run: project,

@@ -2,7 +2,7 @@
 
 import { messageOf } from "./dom.js";
 import { Errands } from "./errands.js";
-import { afterMove, atPly, gameSoFar, isAnalyzing, isBotsTurn, isPlaying, mayMove } from "./state.js";
+import { afterMove, atPly, gameSoFar, isAnalyzing, isAtGameEnd, isBotsTurn, isPlaying, mayMove } from "./state.js";
 
 /** @import { Host, Inquiry, Shown, State } from "./types" */
 /** @typedef {(shown: Shown) => State | null | Promise<State | null>} Change */
@@ -129,6 +129,11 @@ export class Session {
     return null;
   }
 
+  /** Comes back to the game that was last replaced. */
+  restore() {
+    this.act(() => this.replaced.pop() ?? null);
+  }
+
   /** @param {boolean} isPaused */
   pause(isPaused) {
     this.isPaused = isPaused;
@@ -146,8 +151,7 @@ export class Session {
     const era = this.#era;
     const position = await this.host.ask("describe", { game: gameSoFar(wanted), names: wanted.names });
     if (era !== this.#era) return;
-    const isAtEnd = wanted.line === wanted.game.moves && wanted.ply === wanted.line.length;
-    const state = isAtEnd ? { ...wanted, isOver: position.ending !== null } : wanted;
+    const state = isAtGameEnd(wanted) ? { ...wanted, isOver: position.ending !== null } : wanted;
     const before = this.shown;
     const isSameLine = before && lineKey(before.state) === lineKey(state);
     const review = isSameLine && isAnalyzing(state) ? before.review : null;

@@ -60,6 +60,11 @@ export function gameSoFar({ game, line, ply }) {
 }
 
 /** @param {State} state */
+export function isAtGameEnd({ game, line, ply }) {
+  return line === game.moves && ply === line.length;
+}
+
+/** @param {State} state */
 export function isPlaying({ rival, isOver }) {
   return rival !== null && !isOver;
 }
@@ -145,9 +150,8 @@ export function withoutVariation(state, line) {
  * @returns {State | null}
  */
 export function undone({ state, position }) {
-  const isAtEnd = state.line === state.game.moves && state.ply === state.line.length;
   const ply = state.ply - (state.rival !== FRIEND && position.mover === state.seat ? 2 : 1);
-  if (state.rival === null || !isAtEnd || ply < state.opening) return null;
+  if (state.rival === null || !isAtGameEnd(state) || ply < state.opening) return null;
   return withOwnMoves(state, state.line.slice(0, ply));
 }
 

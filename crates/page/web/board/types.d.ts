@@ -144,7 +144,8 @@ export interface Shown {
 /** Something that a button or a key does. */
 export interface Command {
   label: string;
-  title: string;
+  /** Its name in full, if the label is not that. */
+  title?: string;
   key?: string;
   /** Whether its button shows. */
   isOffered(shown: Shown): boolean;

@@ -2,7 +2,7 @@
 
 import { addressOf, stateAt } from "../board/address.js";
 import { Board } from "../board/board.js";
-import { messageOf } from "../board/dom.js";
+import { changeDetector, messageOf } from "../board/dom.js";
 import { isPlaying, stateOfPlayed } from "../board/state.js";
 import { byId, NO_ENGINE, startEngine } from "./engine.js";
 import { linkTo, listAt } from "./list.js";
@@ -21,6 +21,7 @@ const scrolls = new Map();
 /** The state whose address is in the bar. @type {State | null} */
 let addressed = null;
 let settling = 0;
+const isNewTrail = changeDetector();
 
 const pageBoard = new Board({
   ask: startEngine(),
@@ -62,13 +63,11 @@ function isElsewhere(from, to) {
 
 /** @param {State} state */
 function drawTrail({ names }) {
+  // A link that has the focus must not be replaced at every step.
+  if (!isNewTrail(names)) return;
   const entrants = [...new Set(names)].filter((name) => pageGames.names.includes(name));
   const links = entrants.flatMap((entrant) => [" · ", linkTo({ entrant }, `Games of ${entrant}`)]);
-  const trail = byId("trail");
-  const words = hasTables ? [linkTo({}, "← Results"), ...links] : [];
-  // A link that has the focus must not be replaced at every step.
-  if (trail.dataset.names !== JSON.stringify(names)) trail.replaceChildren(...words);
-  trail.dataset.names = JSON.stringify(names);
+  byId("trail").replaceChildren(...(hasTables ? [linkTo({}, "← Results"), ...links] : []));
 }
 
 /**
@@ -90,8 +89,7 @@ function openGame(address) {
   const refuse = (problem) => {
     const words = problem.startsWith(NO_ENGINE) ? problem : `This address is damaged: ${problem}`;
     pageBoard.session.empty(`${words}.`);
-    byId("trail").replaceChildren(linkTo({}, hasTables ? "← Results" : "← The page's own game"));
-    delete byId("trail").dataset.names;
+    if (isNewTrail(null)) byId("trail").replaceChildren(linkTo({}, hasTables ? "← Results" : "← The page's own game"));
   };
   try {
     const state = stateAt(address);
