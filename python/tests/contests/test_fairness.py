@@ -143,16 +143,22 @@ def test_an_entry_that_wakes_itself_is_the_one_to_lose(tmp_path):
     alarm = """#include <pthread.h>
 #include <signal.h>
 #include <time.h>
+static _Atomic int armed;
 static void *stay_awake(void *_) {
-    timer_t timers[16];
+    // So many, since on a busy machine it may be woken and stopped again before it has run.
+    timer_t timers[64];
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGCONT};
-    for (int i = 0; i < 16; i++) timer_create(CLOCK_MONOTONIC, &event, timers + i);
-    for (int i = 0;; i = (i + 1) % 16)
-        timer_settime(timers[i], 0, &(struct itimerspec){.it_value = {0, 2000000 << i / 2}}, 0);
+    for (int i = 0; i < 64; i++) timer_create(CLOCK_MONOTONIC, &event, timers + i);
+    for (;; armed = 1)
+        for (int i = 0; i < 64; i++) {
+            struct itimerspec alarm = {.it_value = {0, 2000000 + 15000000 * i}};
+            timer_settime(timers[i], 0, &alarm, 0);
+        }
 }
 __attribute__((constructor)) static void begin(void) {
     pthread_t thread;
     pthread_create(&thread, 0, stay_awake, 0);
+    while (!armed) {} // Or it could be stopped before the first timer was set.
 }
 """
     opening = "static int choose(Board board) {"
