@@ -8,14 +8,15 @@ from matplotlib import pyplot
 from virants import ants, plots
 
 PUBLISHED = 4.5e-4
-MOBILITIES = [1e-4, 2e-4, 3e-4, 4e-4, 5e-4, 6e-4, 8e-4, 1.2e-3]
-SIDES = [30, 50, 100]
-RUNS = 50
+MOBILITIES = [1e-4, 2e-4, 3e-4, 4.5e-4, 7e-4, 1e-3, 2e-3]
+SIDES = [50, 100, 200]
+RUNS = 30
 
 
 def trial(seed: int, side: int, mobility: float) -> dict[str, bool]:
     ecosystem = ants.Ecosystem(side, side, mobility=mobility, seed=seed)
-    ecosystem.run(side * side, until="loss", progress=False)
+    generations_in_a_unit = 2 + ecosystem.settings["swap"]
+    ecosystem.run(side * side / generations_in_a_unit, until="loss", progress=False)
     return {"lost": not ecosystem.counts.all()}
 
 

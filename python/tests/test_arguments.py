@@ -70,12 +70,12 @@ def test_everything_pickles_under_every_protocol(protocol):
     ("call", "cause"),
     [
         (lambda: widgets.Replay(BOARD), "record must be of type Record or Game, not Board"),
-        (lambda: widgets.Hill(BOARD), "hill must be of type Anthill, Recording or Ecosystem, not"),
+        (lambda: widgets.Hill(BOARD), "hill must be of type Anthill, Ecosystem, Recording or"),
         (
             lambda: plots.ratings(virus.match("greedy", "random", 1)),
             "TournamentResult, not MatchResult",
         ),
-        (lambda: plots.animate("game.json", "a.gif"), "Recording or Ecosystem, not 'game.json'"),
+        (lambda: plots.animate("game.json", "a.gif"), "or EcosystemRecording, not 'game.json'"),
         (lambda: plots.board("board.txt"), "subject must be"),
         (lambda: plots.board(BOARD, ax=1), "ax must be"),
         (lambda: plots.population(BOARD), "hill must be"),

@@ -85,7 +85,8 @@ def test_each_typed_dict_has_its_fields(tmp_path):
         "_Checkpoint": _core.Hill.load(tmp_path / "hill"),
         "_HillSettings": hill._core.settings(),
         "_Rounds": _core.HillTables(hill._core).rounds(0),
-        "_HabitatSettings": habitat.settings(),
+        "_Shorthand": habitat.shorthand(),
+        "_Species": habitat.species(),
         "_History": habitat.history(),
     }
     for name, kinds in typed_dicts().items():

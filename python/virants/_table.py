@@ -20,6 +20,7 @@ Columns = Mapping[str, NDArray[Any] | list[str]]
 
 _ROWS_SHOWN = 60
 _ROWS_AT_EACH_END = 5
+_VALUES_SHOWN = 4
 
 
 class Row(SimpleNamespace):
@@ -49,7 +50,12 @@ class Table:
         """The table as a DataFrame."""
         with needs_extra("notebook"):
             import pandas
-        return pandas.DataFrame(self._columns, copy=True)
+        # pandas would turn a column of labels into plain text, which no longer replays.
+        columns = {
+            name: pandas.Series(values, dtype=object) if _has_labels(values) else values
+            for name, values in self._columns.items()
+        }
+        return pandas.DataFrame(columns, copy=True)
 
     @overload
     def __getitem__(self, key: str) -> NDArray[Any]: ...
@@ -79,8 +85,7 @@ class Table:
         if not isinstance(other, Table):
             return NotImplemented
         return self.columns == other.columns and all(
-            np.array_equal(values, other[name], equal_nan=values.dtype.kind == "f")
-            for name, values in self._columns.items()
+            _are_equal(values, other[name]) for name, values in self._columns.items()
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -88,6 +93,9 @@ class Table:
 
     def _cells(self) -> list[list[str]]:
         def text(value: object) -> str:
+            if isinstance(value, np.ndarray) and value.ndim == 1:
+                more = f", ... {len(value)} in all" if len(value) > _VALUES_SHOWN else ""
+                return f"[{', '.join(map(text, value[:_VALUES_SHOWN].tolist()))}{more}]"
             return f"{value:.4g}" if isinstance(value, float) else printable(str(value))
 
         def rows(indices: range) -> list[list[str]]:
@@ -106,6 +114,28 @@ class Table:
 
     def _repr_html_(self) -> str:
         return html_table(self.columns, self._cells(), f"{len(self)} rows")
+
+
+def _has_labels(column: NDArray[Any]) -> bool:
+    return column.dtype == object and any(
+        kind is not str and issubclass(kind, str) for kind in set(map(type, column))
+    )
+
+
+def _are_equal(one: Any, other: Any) -> bool:
+    """Of two columns, or of two of their values. NaN equals NaN."""
+    if not isinstance(one, np.ndarray) or not isinstance(other, np.ndarray):
+        return type(one) is not np.ndarray and type(other) is not np.ndarray and one == other
+    if one.dtype == object and one.shape == other.shape:
+        return all(map(_are_equal, one, other))
+    return np.array_equal(one, other, equal_nan=one.dtype.kind == other.dtype.kind == "f")
+
+
+def unused_name(name: str, columns: Mapping[str, object]) -> str:
+    """A user's name for a column gets `_` while it is taken."""
+    while name in columns:
+        name += "_"
+    return name
 
 
 def arrays_of(columns: Columns, text: type = object) -> dict[str, NDArray[Any]]:

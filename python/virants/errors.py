@@ -1,10 +1,11 @@
-"""What bad values raise. The call that raises one of these has changed nothing."""
+"""What bad values raise. Such a call has changed nothing, but for a run that was cut short."""
 
 from virants._text import message as _message
 
 __all__ = [
     "ArgumentError",
     "BoardError",
+    "EndlessWarning",
     "FileError",
     "ForfeitWarning",
     "HillError",
@@ -41,7 +42,7 @@ class MoveError(VirantsError):
 
 
 class HillError(VirantsError):
-    """Something that cannot be done to an anthill or an ecosystem."""
+    """Something that cannot be done to an anthill or an ecosystem, or a run that was cut short."""
 
 
 class FileError(VirantsError):
@@ -50,6 +51,10 @@ class FileError(VirantsError):
 
 class ProofError(VirantsError):
     """A proof that does not prove its claim: it is cut, damaged, forged or too large."""
+
+
+class EndlessWarning(UserWarning):
+    """Some runs of a sweep were cut short, so their rows tell of no end."""
 
 
 class ForfeitWarning(UserWarning):

@@ -17,7 +17,7 @@ from virants._pictures import Overlay
 from virants._table import Table
 from virants._text import message
 from virants.ants._grid import objects
-from virants.ants._playback import film
+from virants.ants._playback import SUBJECTS, Subject, film
 from virants.errors import ArgumentError
 from virants.virus._review import blunders
 
@@ -106,7 +106,7 @@ def population(hill: ants.Anthill | ants.Ecosystem, ax: Axes | None = None) -> A
     colors = itertools.cycle(_core.kind_colors())
     if isinstance(hill, ants.Ecosystem):
         lines = [ax.plot(history["time"], history[name], color=next(colors))[0] for name in names]
-        names = [name.replace("_", " ") for name in names]
+        names = hill._core.species()["labels"]
         ax.set(xlabel="time", ylabel="cells", ylim=(0, None))
     else:
         lines = []
@@ -179,7 +179,7 @@ def _equals(column: Any, value: object) -> NDArray[np.bool_]:
 
 
 def animate(
-    subject: virus.Game | virus.Record | ants.Anthill | ants.Recording | ants.Ecosystem,
+    subject: virus.Game | virus.Record | Subject,
     path: StrPath,
     fps: float = 8,
     frames: int = 150,
@@ -192,8 +192,7 @@ def animate(
     time apart. By default a hill speeds up as its ants thin out, a recording is shown to its end,
     and an ecosystem takes a unit a frame. The last frame stays for 3 s.
     """
-    worlds = ants.Anthill, ants.Recording, ants.Ecosystem
-    expect(subject, "subject", virus.Game, virus.Record, *worlds)
+    expect(subject, "subject", virus.Game, virus.Record, *SUBJECTS)
     if every is not None and (every := _core.natural(every)) == 0:
         raise ArgumentError("every must be at least 1")
     if not 0 < fps <= 50 or frames < 1:
@@ -204,7 +203,7 @@ def animate(
         raise ArgumentError(f"an animation is saved as .gif, not {str(path)!r}")
     pictures: Iterable[Picture]
     is_raster = False
-    if isinstance(subject, worlds):
+    if isinstance(subject, SUBJECTS):
         scene = subject.picture()._scene
         pictures = film(subject, _core.natural(frames), every)
         size = max(scene.size()[0], _WIDEST_HILL_CAPTION), scene.size()[1]

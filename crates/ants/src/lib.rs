@@ -14,8 +14,12 @@
 mod checkpoint;
 pub mod ecosystem;
 mod hill;
+mod map;
 mod memory;
+mod walls;
 
 pub use checkpoint::CheckpointError;
 pub use ecosystem::Ecosystem;
 pub use hill::*;
+pub use map::{MapError, Place};
+pub use walls::Walls;

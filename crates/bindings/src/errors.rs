@@ -53,6 +53,7 @@ macro_rules! raise_as {
 }
 
 raise_as! {
+    virants_ants::MapError => HillError,
     virus::BoardError => BoardError,
     virus::text::TextError => BoardError,
     virus::ColorError => MoveError,

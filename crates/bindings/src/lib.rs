@@ -25,7 +25,7 @@ mod virus;
 mod _core {
     #[pymodule_export]
     use crate::ants::{
-        ecosystem::{Habitat, HabitatGoal},
+        ecosystem::{PyEcosystem, PyFinish},
         experiment::open_experiment,
         hill::Hill,
         kind::PyKind,

@@ -2,9 +2,10 @@
 
 use numpy::{IntoPyArray, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
+use virants_ants::Snapshot;
 use virants_draw::{self as draw, palette};
 
-use crate::ants::ecosystem::Habitat;
+use crate::ants::ecosystem::PyEcosystem;
 use crate::ants::frame::Frame;
 use crate::ants::hill::Hill;
 use crate::picture::PyScene;
@@ -28,7 +29,7 @@ impl PyScene {
     /// It marks the fights from `first_tick` on.
     #[staticmethod]
     fn of_hill(py: Python, hill: &Hill, first_tick: u64) -> Self {
-        Self(draw::hill_scene(&hill.read(py, |hill| hill.snapshot(first_tick))))
+        Self(draw::hill_scene(&hill.read(py, |hill| Snapshot::of(hill, first_tick))))
     }
 
     #[staticmethod]
@@ -37,8 +38,8 @@ impl PyScene {
     }
 
     #[staticmethod]
-    fn of_habitat(py: Python, habitat: &Habitat) -> Self {
-        Self(draw::ecosystem_scene(&habitat.lock(py)))
+    fn of_ecosystem(py: Python, ecosystem: &PyEcosystem, time: f64) -> Self {
+        Self(draw::ecosystem_scene(&ecosystem.lock(py), time))
     }
 
     /// A copy with a game's leads below it, each with whether it is proved.

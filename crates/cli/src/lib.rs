@@ -10,6 +10,7 @@ mod outcome;
 mod screen;
 mod statistics;
 mod virus_bot;
+mod walls;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

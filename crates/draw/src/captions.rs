@@ -35,6 +35,10 @@ pub fn kinds(snapshot: &Snapshot) -> Vec<String> {
     kind_names(snapshot).into_iter().zip(snapshot.counts()).map(entry).collect()
 }
 
-pub fn time(ecosystem: &Ecosystem) -> String {
-    format!("time {}", (ecosystem.time() * 1000.0).round() / 1000.0)
+pub fn species_labels(ecosystem: &Ecosystem) -> Vec<String> {
+    ecosystem.laws().species.labels().iter().map(|label| shortened(label, NAME) + ":").collect()
+}
+
+pub fn time(time: f64) -> String {
+    format!("time {}", (time * 1000.0).round() / 1000.0)
 }

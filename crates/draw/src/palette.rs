@@ -20,7 +20,7 @@ pub const SHARED: Rgb = Rgb(0x98, 0x98, 0x9c);
 /// The viruses are black and white, as in chess, so neither can be taken for one of the colors.
 pub const VIRUSES: ByPlayer<Rgb> = ByPlayer([INK, WHITE]);
 
-/// A wall of a hill.
+/// A wall.
 pub const WALL: Rgb = Rgb(0x55, 0x58, 0x60);
 /// A cell on which an ant has just lost.
 pub const FIGHT: Rgb = Rgb(0xff, 0xc2, 0x8a);
@@ -54,9 +54,13 @@ pub fn ant(ant: &Figure, has_kinds: bool) -> Rgb {
     if has_kinds { kind(ant.kind.index()) } else { healthy(Color::ALL[ant.id as usize % 5]) }
 }
 
-/// The color of what an ecosystem's cell holds.
-pub fn species(value: u8) -> Rgb {
-    value.checked_sub(1).map_or(WHITE, |number| kind(number.into()))
+/// The color of what an ecosystem's cell holds, or for `None`, of a wall.
+pub fn cell(value: Option<u8>) -> Rgb {
+    match value {
+        None => WALL,
+        Some(0) => WHITE,
+        Some(species) => kind(usize::from(species) - 1),
+    }
 }
 
 /// The five colors, which stay apart under the three common color blindnesses.

@@ -28,6 +28,17 @@ pub struct Stream(u64);
 
 const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 
+#[inline(always)]
+fn begin_mixing(word: u64) -> u64 {
+    (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+}
+
+#[inline(always)]
+fn finish_mixing(word: u64) -> u64 {
+    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ word >> 31
+}
+
 impl Stream {
     /// The stream of a seed. Nearby seeds give unrelated streams.
     #[inline]
@@ -38,10 +49,21 @@ impl Stream {
     /// The word `ahead` places on, without moving.
     #[inline(always)]
     pub fn word_at(self, ahead: u64) -> u64 {
-        let word = self.0.wrapping_add(ahead.wrapping_add(1).wrapping_mul(STEP));
-        let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        word ^ word >> 31
+        finish_mixing(begin_mixing(self.skip(ahead.wrapping_add(1)).0))
+    }
+
+    /// The next words. In two loops, more of their vector multiplications overlap.
+    #[inline(always)]
+    pub fn words<const N: usize>(mut self) -> [u64; N] {
+        let mut words = [0; N];
+        for word in &mut words {
+            self = self.skip(1);
+            *word = begin_mixing(self.0);
+        }
+        for word in &mut words {
+            *word = finish_mixing(*word);
+        }
+        words
     }
 
     /// The stream that begins `ahead` places on.

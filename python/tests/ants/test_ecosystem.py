@@ -11,7 +11,7 @@ from virants.errors import FileError, VirantsError
 
 
 def test_its_parts_agree():
-    eco = Ecosystem(20, 30, mobility=0.004, species=4, seed=1)
+    eco = Ecosystem(20, 30, mobility=0.001, species=4, seed=1)
     eco.run(7.5)
     assert (eco.map.dtype, eco.map.shape, eco.time) == (np.uint8, (20, 30), 7.5)
     assert np.bincount(eco.map.ravel()).tolist() == [eco.empty, *eco.counts]
@@ -48,8 +48,43 @@ def test_until_stops_at_the_very_draw():
     assert sorted(eco.counts) == [0, 0, 64]
 
 
+def test_each_run_until_a_loss_waits_for_its_own():
+    eco = Ecosystem(8, 8, convert=1, species=5, seed=1)
+    for left in 4, 3:
+        eco.run(until="loss")
+        assert np.count_nonzero(eco.counts) == left
+
+
+def test_a_rate_that_is_left_out_is_one_unless_cells_convert():
+    assert Ecosystem(3, 3, kill=0.5).settings["breed"] == [1] * 3
+    assert Ecosystem(3, 3, breed=0.5).settings["kill"] == [1] * 3
+    assert Ecosystem(3, 3, kill=0.5, convert=1).settings["breed"] == [0] * 3
+
+
+def test_mobility_is_the_constant_of_diffusion():
+    side, mobility, time = 41, 2e-4, 10
+    start = np.zeros((side, side), int)
+    start[20, 20] = 1
+    squares = []
+    for seed in range(1000):
+        eco = Ecosystem.from_array(start, convert=0, mobility=mobility, seed=seed)
+        eco.run(time)
+        squares.append(((np.argwhere(eco.map) - 20) ** 2).sum() / side**2)
+    assert np.mean(squares) == pytest.approx(4 * mobility * time, rel=0.12)
+
+
+@pytest.mark.parametrize(
+    ("name", "remedy"), [("swap", r"set_rates\(swap="), ("torus", "from_array"), ("walls", "from_")]
+)
+def test_assigning_a_setting_says_what_to_call(name, remedy):
+    eco = Ecosystem(3, 3)
+    eco.note = "mine"
+    with pytest.raises(AttributeError, match=remedy):
+        setattr(eco, name, 50)
+
+
 def test_a_run_ends_when_nothing_more_can_happen():
-    apart = Ecosystem.from_array([[1, 0, 2, 0]], kill=1)
+    apart = Ecosystem.from_array([[1, 0, 2, 0]], breed=0)
     apart.run(1e9)
     assert apart.time == 0
     peaceful = Ecosystem(9, 9, swap=1, beats=np.zeros((3, 3)), seed=1)
@@ -58,7 +93,7 @@ def test_a_run_ends_when_nothing_more_can_happen():
 
 
 def test_a_long_history_stays_bounded():
-    eco = Ecosystem.from_array([[1, 2]], kill=0, swap=1, seed=1)
+    eco = Ecosystem.from_array([[1, 2]], kill=0, breed=0, swap=1, seed=1)
     eco.run(1e6)
     assert (2048 <= len(eco.history) <= 4097, eco.history["time"][-1]) == (True, 1e6)
 
@@ -81,8 +116,8 @@ def test_ctrl_c_leaves_it_whole():
         ({"swap": np.inf}, "swap must be from 0"),
         ({"mobility": -1}, "mobility must be from 0"),
         ({"convert": "1"}, "as convert"),
-        ({"swap": [1, 1, 1]}, "a number as swap"),
-        ({"kill": 0}, "are all zero"),
+        ({"swap": [1, 1, 1]}, "swap is a list, .* but there is no habitat"),
+        ({"kill": 0, "breed": 0}, "are all zero"),
         ({"kill": [1, 1]}, "one for each of the 3 species"),
         ({"swap": 1, "mobility": 1}, "not both"),
         ({"species": 16}, "species must be from 2 to 15"),
@@ -135,4 +170,5 @@ def test_the_command_gives_what_python_gives():
     assert run_json("ecosystem", *flags)["counts"] == eco.counts.tolist()
     film = run(VIRANTS, "ecosystem", *flags, "--watch").stdout
     assert (film.endswith(str(eco)), film.count("time")) == (True, 5)
+    assert run_json("ecosystem", "--max-time", 0)["swap"] == 2
     assert_refused(run(VIRANTS, "ecosystem", "--kill", -1), "kill must be from 0")

@@ -110,3 +110,17 @@ def test_an_error_names_its_run():
 def test_bad_input_is_refused_by_name(result, parameters, cause):
     with pytest.raises(ArgumentError, match=cause):
         ants.experiment(lambda seed, **_: result, parameters)
+
+
+def curves(seed, length):
+    return {"steps": np.arange(length), "shares": np.array([0.1, np.nan, np.inf], np.float32)}
+
+
+def test_arrays_make_a_column_of_arrays(tmp_path):
+    call = curves, {"length": [0, 9]}, 1, 1
+    table = ants.experiment(*call, out=tmp_path / "runs")
+    assert [steps.tolist() for steps in table["steps"]] == [[], list(range(9))]
+    assert table[0].shares.tobytes() == curves(0, 0)["shares"].tobytes()
+    assert table == ants.experiment(*call, out=tmp_path / "runs", resume=True)
+    assert "[0, 1, 2, 3, ... 9 in all]  [0.1, nan, inf]" in repr(table)
+    assert table.to_pandas()["steps"][1].sum() == 36

@@ -202,3 +202,25 @@ def test_duels_and_recordings_of_other_kinds_differ():
     assert first == same
     assert first[0] != other[0]
     assert first[1] != other[1]
+
+
+def test_two_classes_of_one_name_are_two_kinds():
+    first, second = (type("Mine", (ants.Ant,), {}) for _ in range(2))
+    hill = ants.Anthill(9, 9, {first: 2, second: 3, ants.Kind("Mine"): 1}, 1).copy()
+    second(hill)
+    assert hill.counts == {"Mine #2": 2, "Mine #3": 4, "Mine": 1}
+    hill.run(until="one")
+    assert hill.tick > 0
+
+
+def test_assigning_a_setting_says_what_to_call():
+    class Mine(ants.Anthill):
+        def __init__(self, rows):
+            super().__init__(rows, rows)
+            self.rows = rows
+
+    hill = ants.Anthill(3, 4, 2, torus=True)
+    with pytest.raises(HillError, match=r"torus is fixed .* Anthill.from_array"):
+        hill.torus = False
+    assert ants.Anthill.from_array(hill.map, **hill.settings).settings == hill.settings
+    assert Mine(3).rows == 3

@@ -116,8 +116,8 @@ def test_a_subclass_may_use_the_new_names_for_its_own_ends():
             super().__init__(hill)
 
     hill = Anthill(5, 5, {Own: 4}, seed=1)
-    hill.counts = hill.walls = hill.kinds = hill.turns = None
-    assert (hill.run().kind, hill.history.columns[2:], hill.copy().walls) == (
+    hill.counts = hill.kinds = hill.turns = None
+    assert (hill.run().kind, hill.history.columns[2:], hill.copy().kinds) == (
         "soldier",
         ["Own"],
         None,

@@ -4,6 +4,7 @@ import statistics
 import sys
 from itertools import product
 
+import numpy as np
 import pytest
 from helpers import SAMPLES, assert_stops_on_ctrl_c, kill_midway
 
@@ -112,3 +113,15 @@ def test_group_fights_agree_with_a_plain_model(values):
     for name, theirs in zip(("ticks", "rounds"), zip(*plain, strict=True), strict=True):
         error = (statistics.variance(theirs) / 2000 + table[name].var() / 20_000) ** 0.5
         assert abs(table[name].mean() - statistics.fmean(theirs)) < 4 * error
+
+
+def test_a_row_replays_from_pandas_too():
+    kinds = {ants.Kind("rock", "rock"): 3, ants.Kind("any"): 3}
+    grid = {"rows": 5, "cols": 5, "population": kinds, "walls": np.eye(5)[::-1] * np.eye(5)}
+    frame = ants.sweep(grid, 3, seed=1).to_pandas()
+    # With pyarrow, any other type of column keeps only the text of a label.
+    assert frame["population"].dtype == frame["walls"].dtype == object
+    for row in frame.iloc[1], next(frame.itertuples()):
+        hill = ants.Anthill(row.rows, row.cols, row.population, row.seed, walls=row.walls)
+        hill.run(until="one")
+        assert hill.tick == row.ticks

@@ -10,7 +10,7 @@ from helpers import ROOT
 
 CRATES = sorted(path.parent for path in ROOT.glob("crates/*/src/lib.rs"))
 # Their files still call on each other freely, so each counts as one.
-TANGLES = [ROOT / "crates/engine/src/solver", ROOT / "crates/ants/src/hill"]
+TANGLES = [ROOT / "crates/engine/src/solver"]
 
 
 def code_of(file):

@@ -192,7 +192,8 @@ def _life(ecosystem, time=None, **until):
 
 
 def _cells(table):
-    return digest([table[column].tolist() for column in table.columns])
+    """Of the columns that 0.2 had."""
+    return digest([table[column].tolist() for column in table.columns if column != "cut_short"])
 
 
 def _episodes(env):

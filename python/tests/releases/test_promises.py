@@ -9,6 +9,16 @@ from helpers import ROOT
 SEEDED_RESULTS = {"0.1": promises.seeded_results_of_0_1, "0.2": promises.seeded_results_of_0_2}
 # The changelog has each of these.
 BREAKS = {
+    "virants.ants.Ecosystem": [
+        ["rows", "POSITIONAL_OR_KEYWORD", None],
+        ["cols", "POSITIONAL_OR_KEYWORD", None],
+        *(
+            [name, "KEYWORD_ONLY", "None"]
+            for name in ("kill", "convert", "breed", "swap", "mobility", "species", "beats", "seed")
+        ),
+        ["neighbors", "KEYWORD_ONLY", "4"],
+        ["torus", "KEYWORD_ONLY", "True"],
+    ],
     "virants.virus.Game.playouts": [
         ["n", "POSITIONAL_OR_KEYWORD", None],
         ["seed", "POSITIONAL_OR_KEYWORD", "None"],

@@ -4,6 +4,7 @@ from virants._core import Kind
 from virants.ants._ant import Ant, Throw
 from virants.ants._duels import Duels
 from virants.ants._ecosystem import Ecosystem
+from virants.ants._ecosystem_recording import EcosystemRecording
 from virants.ants._experiment import experiment
 from virants.ants._hill import Anthill
 from virants.ants._recording import Recording
@@ -15,6 +16,7 @@ __all__ = [
     "Anthill",
     "Duels",
     "Ecosystem",
+    "EcosystemRecording",
     "Kind",
     "Recording",
     "Throw",

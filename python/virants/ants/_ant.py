@@ -75,10 +75,11 @@ class Overrides(NamedTuple):
         )
 
 
-def kind_of(script: "type[Ant]") -> Kind:
-    """A subclass is a kind of its own name."""
-    name = script.__name__.strip()[:_LONGEST_NAME]
-    return Kind(name if name and script is not Ant else "ant")
+def kind_of(script: "type[Ant]", number: int = 1) -> Kind:
+    """A subclass is a kind of its own name. From the second of one name on, they are numbered."""
+    suffix = f" #{number}" if number > 1 else ""
+    name = script.__name__.strip()[: _LONGEST_NAME - len(suffix)]
+    return Kind((name if name and script is not Ant else "ant") + suffix)
 
 
 class Ant:
@@ -98,7 +99,7 @@ class Ant:
     ) -> None:
         if not isinstance(getattr(hill, "_core", None), Hill):
             raise ArgumentError(f"an ant's hill must be an Anthill, not {type(hill).__name__}")
-        kind = kind_of(type(self)) if kind is None else kind
+        kind = hill._kind_of(type(self)) if kind is None else kind
         expect(kind, "kind", Kind)
         self._hill = hill
         self._serial = hill._core.add(at, kind, Overrides.of(type(self)))

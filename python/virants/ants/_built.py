@@ -74,6 +74,16 @@ class Handles(weakref.WeakValueDictionary[int, Any]):
         return Handles()
 
 
+class ScriptNames(dict[type, Any]):
+    """The kind that each class has on one hill. A copy starts empty."""
+
+    reserved: set[str] | frozenset[str] = frozenset()
+    """Names that native kinds are about to take."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ScriptNames, ()
+
+
 class AntPickler(pickle.Pickler):
     """Pickles ants without the hill that they point to, which the checkpoint already holds."""
 

@@ -1,5 +1,6 @@
 """Any model, run many times over a grid of parameters."""
 
+import base64
 import functools
 import json
 import math
@@ -28,6 +29,8 @@ Model = Callable[..., Mapping[str, Any]]
 _OWN_COLUMNS = ("run", "seed")
 _MAX_RUNS = 2**48
 _MAX_WORKERS = 1024
+# Half of the longest line of a journal.
+_MAX_RESULT_BYTES = 8 << 20
 
 
 def experiment(
@@ -44,10 +47,11 @@ def experiment(
 ) -> Table:
     """Calls `model(seed=..., **values)` `runs` times for every combination of the parameters.
 
-    Each parameter is one value or a list. The model returns a dict of numbers or names. The table
-    has a column for each parameter, then run, seed (which replays that run alone), and one for each
-    key; a key that a run leaves out is NaN. `workers` are threads, 1 by default, which help a model
-    whose time is spent in native runs. For scripted ants, pass a process pool as `executor`.
+    Each parameter is one value or a list. The model returns a dict of numbers, names or 1-D arrays.
+    The table has a column for each parameter, then run, seed (which replays that run alone), and
+    one for each key; a key that a run leaves out is NaN. `workers` are threads, 1 by default, which
+    help a model whose time is spent in native runs. For scripted ants, pass a process pool as
+    `executor`.
     """
     if not callable(model):
         raise ArgumentError(f"model must be a function, not {model!r}")
@@ -156,17 +160,30 @@ class Design:
         for name, given in results.items():
             if not isinstance(name, str) or name in self.axes or name in _OWN_COLUMNS:
                 raise ArgumentError(f"a result's name is text that no other column has: {name!r}")
-            value = given.item() if isinstance(given, np.generic) else given
-            if not _is_plain(value) or (isinstance(value, int) and not -(2**63) <= value < 2**63):
-                kinds = "a number of 64 bits, text or None"
-                raise ArgumentError(f"the result {name!r} must be {kinds}, not {given!r}")
-            is_beyond_json = isinstance(value, float) and not math.isfinite(value)
-            encoded[name] = {"float": str(value)} if is_beyond_json else value
-        return json.dumps(encoded)
+            encoded[name] = _encoded(name, given)
+        text = json.dumps(encoded)
+        if len(text) > _MAX_RESULT_BYTES:
+            raise ArgumentError("a run's results take over 8 MiB: save them to a file instead")
+        return text
+
+
+def _encoded(name: str, given: object) -> object:
+    if type(given) is np.ndarray and given.ndim == 1 and given.dtype.kind in "biuf":
+        return {"dtype": given.dtype.str, "array": base64.b64encode(given.tobytes()).decode()}
+    value = given.item() if isinstance(given, np.generic) else given
+    if not _is_plain(value) or (isinstance(value, int) and not -(2**63) <= value < 2**63):
+        kinds = "a number of 64 bits, text, None or a 1-D array of numbers"
+        raise ArgumentError(f"the result {name!r} must be {kinds}, not {given!r}")
+    is_beyond_json = isinstance(value, float) and not math.isfinite(value)
+    return {"float": str(value)} if is_beyond_json else value
 
 
 def _decoded(value: Any) -> Any:
-    return float(value["float"]) if isinstance(value, dict) else value
+    if not isinstance(value, dict):
+        return value
+    if "array" in value:
+        return np.frombuffer(base64.b64decode(value["array"]), value["dtype"])
+    return float(value["float"])
 
 
 def _is_plain(value: object) -> bool:
@@ -197,6 +214,6 @@ def _parameter_column(values: list[Any]) -> NDArray[Any]:
 
 
 def _column(values: list[Any]) -> NDArray[Any]:
-    if any(isinstance(value, str) for value in values):
+    if any(isinstance(value, str | np.ndarray) for value in values):
         return objects(values)
     return np.array([math.nan if value is None else value for value in values])

@@ -2,6 +2,7 @@
 
 import copy
 import io
+import itertools
 import math
 import os
 from collections.abc import Callable, Iterator, Mapping
@@ -26,7 +27,7 @@ from virants._core import (
 from virants._files import StrPath
 from virants._pictures import Pictured
 from virants._progress import Progress
-from virants._table import Table
+from virants._table import Table, unused_name
 from virants.ants._ant import (
     Ant,
     Overrides,
@@ -36,9 +37,10 @@ from virants.ants._ant import (
     kind_of,
     replaceable,
 )
-from virants.ants._built import AntPickler, AntUnpickler, Built, Handles, set_state
+from virants.ants._built import AntPickler, AntUnpickler, Built, Handles, ScriptNames, set_state
 from virants.ants._duels import Duels, Throws, duels_from, kind_names
 from virants.ants._recording import Recorder, Recording
+from virants.ants._settings import FixedSetting, check_callbacks, without_shape
 from virants.ants._turn import Turn
 from virants.ants._values import Population, kind_counts, unlabeled, wall_mask
 from virants.errors import ArgumentError, FileError, HillError
@@ -46,6 +48,7 @@ from virants.errors import ArgumentError, FileError, HillError
 Until = Literal["one"] | Callable[["Anthill"], object] | None
 
 _MAX_TIES = 100
+_FIXED = ("rows", "cols", "seed", "neighbors", "torus", "fights", "max_id", "walls", "max_ties")
 
 
 class Anthill(Pictured):
@@ -81,6 +84,7 @@ class Anthill(Pictured):
         self._core = Hill(rows, cols, total, seed, *rules, wall_mask(walls))
         # Other ants get a handle on demand.
         self._built: dict[int, Ant] = Built()
+        self._script_names.reserved = {key.name for key in counts if isinstance(key, Kind)}
         for key, count in counts.items():
             if key is None or isinstance(key, Kind):
                 self._core.populate(key, count)
@@ -88,13 +92,13 @@ class Anthill(Pictured):
             for _ in range(count):
                 key(self)
             if count == 0:
-                self._core.populate(kind_of(key), 0)
+                self._core.populate(self._kind_of(key), 0)
 
     @classmethod
     def from_array(cls, map: ArrayLike, seed: int | None = None, **options: Any) -> Self:
         """A hill whose MAP is this array: 0 for a free cell, or an ant's number."""
         numbers = whole_numbers(map, "a map", 2, HillError)
-        hill = cls(numbers.shape[0], numbers.shape[1], seed=seed, **options)
+        hill = cls(numbers.shape[0], numbers.shape[1], seed=seed, **without_shape(options, numbers))
         hill._core.fill(numbers)
         return hill
 
@@ -192,9 +196,7 @@ class Anthill(Pictured):
         population = self._tables.population_by_tick(None)
         columns = {"tick": np.arange(len(population)), "population": population}
         for number, name in enumerate(self._core.kinds() if self._core.has_kinds() else []):
-            while name in columns:
-                name += "_"
-            columns[name] = self._tables.population_by_tick(number)
+            columns[unused_name(name, columns)] = self._tables.population_by_tick(number)
         return Table(columns, self.seed)
 
     def step(self) -> None:
@@ -231,12 +233,10 @@ class Anthill(Pictured):
 
         It stops sooner at `until`: "one" for one kind left, or a function of the hill that is true.
         `each` is called with the hill after every tick. With no limit of either sort, a run of
-        native ants also ends once no fight can bring its end nearer.
+        native ants also ends in a certain stalemate. If kinds go very long with no loss, it raises
+        `HillError`.
         """
-        if not (until is None or callable(until) or (isinstance(until, str) and until == "one")):
-            raise ArgumentError(f'until must be "one" or a function of the hill, not {until!r}')
-        if each is not None and not callable(each):
-            raise ArgumentError(f"each must be a function of the hill, not {each!r}")
+        check_callbacks(until, each, ["one"], "hill")
         with Progress("tick", shown=progress) as bar:
             if each is None and not callable(until):
                 self._work(Work.begin_run, max_ticks, until == "one", max_ticks is None, bar=bar)
@@ -291,7 +291,9 @@ class Anthill(Pictured):
         """A checkpoint of version 1 knows a scripted ant's kind only by its class."""
         if self._core.lacks_kinds():
             classes = [(serial, type(self._built[serial])) for serial in sorted(self._built)]
-            self._core.restore_kinds([(at, kind_of(it), Overrides.of(it)) for at, it in classes])
+            self._core.restore_kinds(
+                [(at, self._kind_of(it), Overrides.of(it)) for at, it in classes]
+            )
 
     @property
     def _tables(self) -> HillTables:
@@ -300,6 +302,26 @@ class Anthill(Pictured):
     @cached_property
     def _handles(self) -> Handles:
         return Handles()
+
+    @cached_property
+    def _script_names(self) -> ScriptNames:
+        return ScriptNames()
+
+    def _kind_of(self, script: type[Ant]) -> Kind:
+        """A subclass is a kind of its own, so a name that another has taken is numbered."""
+        names = self._script_names
+        if script in names:
+            return names[script]
+        if script is Ant:
+            return kind_of(Ant)
+        taken = {kind_of(Ant).name, *names.reserved, *(kind.name for kind in names.values())}
+        if kind_of(script).name in (enrolled := self._core.kinds()):
+            # A hill that was loaded or copied knows its classes' kinds only by their ants.
+            own = {self._core.kind(at) for at, ant in self._built.items() if type(ant) is script}
+            taken |= {enrolled[number] for number in np.unique(self._tables.lives()["kind"])} - own
+        kinds = (kind_of(script, number) for number in itertools.count(1))
+        names[script] = next(kind for kind in kinds if kind.name not in taken)
+        return names[script]
 
     def _ant(self, serial: int) -> Ant:
         ant = self._built.get(serial)
@@ -358,6 +380,15 @@ class Anthill(Pictured):
             error.add_note(f"in {duty} of {ant!r}, at tick {self.tick}")
             raise
         self._breathe(bar)
+
+    if not TYPE_CHECKING:
+
+        def __setattr__(self, name: str, value: object) -> None:
+            # A subclass may have its own use for these names.
+            if type(self) is Anthill and name in _FIXED:
+                remedy = f"call Anthill(...) or Anthill.from_array(hill.map, ...) with {name}="
+                raise FixedSetting(f"{name} is fixed once a hill is made: {remedy}")
+            super().__setattr__(name, value)
 
     def __setstate__(self, state: Any) -> None:
         set_state(self, state)

@@ -7,10 +7,13 @@ from typing import Protocol
 from virants._checks import expect
 from virants._core import Picture
 from virants.ants._ecosystem import Ecosystem
+from virants.ants._ecosystem_recording import EcosystemRecording
 from virants.ants._hill import Anthill
 from virants.ants._recording import Recording
 
-Subject = Anthill | Recording | Ecosystem
+Recorded = Recording | EcosystemRecording
+Subject = Anthill | Recorded | Ecosystem
+SUBJECTS = Anthill, Ecosystem, Recording, EcosystemRecording
 
 
 class Playback(Protocol):
@@ -53,11 +56,13 @@ class HillPlayback:
 class RecordingPlayback:
     unit = "recorded frames"
 
-    def __init__(self, recording: Recording) -> None:
+    def __init__(self, recording: Recorded) -> None:
         self.recording = recording
         self.frame = 0
 
     def moment(self) -> str:
+        if isinstance(self.recording, EcosystemRecording):
+            return f"time {self.recording.times[self.frame]:g}"
         return f"tick {self.recording._ticks[self.frame]}"
 
     def is_over(self) -> bool:
@@ -90,15 +95,15 @@ class EcosystemPlayback:
 
 
 def playback(subject: Subject, name: str) -> Playback:
-    expect(subject, name, Anthill, Recording, Ecosystem)
-    if isinstance(subject, Recording):
+    expect(subject, name, *SUBJECTS)
+    if isinstance(subject, Recorded):
         return RecordingPlayback(subject)
     return HillPlayback(subject) if isinstance(subject, Anthill) else EcosystemPlayback(subject)
 
 
 def film(subject: Subject, frames: int, every: int | None) -> Iterator[Picture]:
     """At most so many pictures, `every` steps apart. A hill or an ecosystem is copied first."""
-    player = playback(subject if isinstance(subject, Recording) else subject.copy(), "subject")
+    player = playback(subject if isinstance(subject, Recorded) else subject.copy(), "subject")
     yield player.picture()
     for frame in range(frames - 1):
         if player.is_over():
@@ -107,7 +112,7 @@ def film(subject: Subject, frames: int, every: int | None) -> Iterator[Picture]:
             player.advance(every)
         elif isinstance(subject, Anthill):
             player.advance(1 + frame * frame // 100)
-        elif isinstance(subject, Recording):
+        elif isinstance(subject, Recorded):
             player.advance(math.ceil((len(subject) - 1) / (frames - 1)))
         else:
             player.advance(1)

@@ -21,6 +21,11 @@ _MAX_FRAME_CELLS = 2**29
 _PLACES = ("id", "row", "col")
 
 
+def check_frame(frame: object, frames: int) -> None:
+    if not isinstance(frame, int | np.integer) or not -frames <= frame < frames:
+        raise ArgumentError(f"frame must be from 0 to {frames - 1}, not {frame!r}")
+
+
 @dataclass(frozen=True, eq=False)
 class Recording:
     """Where every ant was, at some ticks of a run. `widgets.Hill` and `plots.animate` play it."""
@@ -52,8 +57,7 @@ class Recording:
 
     def picture(self, frame: int = -1) -> Picture:
         """One frame, by its place among `ticks`, with the fights since the frame before."""
-        if not isinstance(frame, int | np.integer) or not -len(self) <= frame < len(self):
-            raise ArgumentError(f"frame must be from 0 to {len(self) - 1}, not {frame!r}")
+        check_frame(frame, len(self))
         tick = self._ticks[frame]
         ants = self.tracks[slice(*np.searchsorted(self.tracks["tick"], [tick, tick + 1]))]
         numbers = {name: number for number, name in enumerate(self._kinds)}

@@ -1,5 +1,6 @@
 """A grid of hills' parameters, each combination run many times."""
 
+import warnings
 from collections.abc import Mapping
 from concurrent.futures import Executor
 from functools import partial
@@ -13,7 +14,7 @@ from virants._files import StrPath
 from virants._table import Table
 from virants.ants._grid import labels, objects, values_of
 from virants.ants._values import kind_counts, population_text, unlabeled, wall_mask
-from virants.errors import ArgumentError
+from virants.errors import ArgumentError, EndlessWarning
 
 _REQUIRED = ("rows", "cols", "population")
 _OPTIONAL = ("neighbors", "torus", "fights", "max_id", "max_ticks", "max_ties", "walls")
@@ -38,7 +39,8 @@ def sweep(
     for none), rounds and moves.
 
     A mapping of kinds, or a mask of walls, is one value, and its column has a label for it. A run
-    of several kinds ends when one is left, and winner_kind names it ("" for none).
+    of several kinds ends when one is left, and winner_kind names it ("" for none). cut_short marks
+    a run with no max_ticks that went very long with no loss, and a warning counts those.
     """
     names = (*_REQUIRED, *_OPTIONAL)
     if unknown := [name for name in parameters if name not in names]:
@@ -62,6 +64,13 @@ def sweep(
         texts = list(map(population_text, populations))
         given["population"] = objects(labels(texts, populations))[given["population"]]
         results["winner_kind"] = objects(report["winner_kind"])
+        results["cut_short"] = cut_short = report["cut_short"]
+        if count := cut_short.sum():
+            warning = (
+                f"{count} of {len(cut_short)} runs went very long with no loss, and are marked in"
+                " the column cut_short: give max_ticks to stop all runs alike"
+            )
+            warnings.warn(warning, EndlessWarning, stacklevel=2)
     if "walls" in axes:
         texts = [f"{0 if mask is None else mask.sum()} walls" for mask in axes["walls"]]
         given["walls"] = objects(labels(texts, axes["walls"]))[given["walls"]]

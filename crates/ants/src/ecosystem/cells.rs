@@ -1,12 +1,26 @@
 //! What a cell holds.
 
-use super::Model;
-
 /// What a cell with no species holds.
 pub const EMPTY: u8 = 0;
 
+/// So many fit in half a byte, with the empty cell.
+pub(super) const MAX_SPECIES: usize = 15;
+
+/// Some of the values that a cell may hold, with a bit for each.
+pub(super) type Values = u16;
+
+#[inline(always)]
+pub(super) fn bit(value: u8) -> Values {
+    1 << value
+}
+
+/// Each value of a set.
+pub(super) fn members(values: Values) -> impl Iterator<Item = u8> {
+    (0..=MAX_SPECIES as u8).filter(move |&value| values & bit(value) != 0)
+}
+
 /// How many cells hold each value.
-pub(super) type Counts = [u32; Model::MAX_SPECIES + 1];
+pub(super) type Counts = [u32; MAX_SPECIES + 1];
 
 /// Counts the values on a map.
 pub(super) fn count(cells: &[u8], species: usize) -> Counts {

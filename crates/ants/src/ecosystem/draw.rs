@@ -5,11 +5,8 @@
 
 use virants_jobs::Stream;
 
-use super::{Model, Partners};
+use super::terrain::{Partners, Terrain};
 
-/// The directions, as (down, right). The sides come first.
-pub(super) const STEPS: [(i32, i32); 8] =
-    [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1)];
 /// The bits of a chance that come from a spare word.
 pub(super) const FINE_BITS: u32 = 34;
 
@@ -37,49 +34,29 @@ impl Dice {
     }
 
     #[inline]
-    pub fn draw(&self, model: &Model, number: u64) -> Draw {
+    pub fn draw(&self, terrain: &Terrain, number: u64) -> Draw {
         let word = self.words.word_at(number);
         let mut spares = Stream::new(self.spares.word_at(number));
-        let area = model.area();
+        let area = terrain.area();
         let scaled = u64::from(word as u32) * area as u64;
-        let is_fair = scaled as u32 >= model.unfair_words();
+        let is_fair = scaled as u32 >= unfair_words(terrain);
         let cell = if is_fair { (scaled >> 32) as usize } else { spares.below(area) };
-        let partner = match model.partners {
+        let partner = match terrain.partners {
             Partners::All => {
                 let other = spares.below(area - 1);
                 Some(other + usize::from(other >= cell)).filter(|_| area > 1)
             }
-            _ => model.neighbor(cell, (word >> 32) as usize % model.directions()),
+            _ => terrain.neighbor(cell, (word >> 32) as usize % terrain.directions()),
         };
         let chance = word >> 35 << FINE_BITS | spares.word() >> (64 - FINE_BITS);
         Draw { cell, partner, chance }
     }
 }
 
-impl Model {
-    /// How many 32-bit words are left over when they are shared out among the cells. By Lemire's
-    /// method, those are drawn again.
-    #[inline(always)]
-    pub(super) fn unfair_words(&self) -> u32 {
-        let area = self.area() as u32;
-        area.wrapping_neg() % area
-    }
-
-    #[inline(always)]
-    pub(super) fn directions(&self) -> usize {
-        if self.partners == Partners::Four { 4 } else { 8 }
-    }
-
-    /// The other cell that lies in a direction, if there is one.
-    #[inline]
-    pub(super) fn neighbor(&self, cell: usize, direction: usize) -> Option<usize> {
-        let along = |at: u32, by: i32, size: u32| match at.wrapping_add_signed(by) {
-            next if next < size => Some(next),
-            next => self.torus.then_some(if next == size { 0 } else { size - 1 }),
-        };
-        let (down, right) = STEPS[direction];
-        let row = along(cell as u32 / self.cols, down, self.rows)?;
-        let col = along(cell as u32 % self.cols, right, self.cols)?;
-        Some((row * self.cols + col) as usize).filter(|&other| other != cell)
-    }
+/// How many 32-bit words are left over when they are shared out among the cells. By Lemire's
+/// method, those are drawn again.
+#[inline(always)]
+pub(super) fn unfair_words(terrain: &Terrain) -> u32 {
+    let area = terrain.area() as u32;
+    area.wrapping_neg() % area
 }

@@ -19,10 +19,6 @@ impl History {
         Self { interval: 1.0, rows: vec![first] }
     }
 
-    pub fn first(&self) -> &Counts {
-        &self.rows[0]
-    }
-
     /// Each with its time.
     pub fn rows(&self) -> impl Iterator<Item = (f64, &Counts)> {
         (0..).map(|row| f64::from(row) * self.interval).zip(&self.rows)

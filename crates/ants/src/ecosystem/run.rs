@@ -1,38 +1,57 @@
 //! Running in pieces, and stopping at the very draw that ends a run.
 //!
-//! Every ending, once it has come, stays. So a piece is drawn quickly, and only if the run is then
-//! over is it drawn again, plainly, to find where.
+//! Every ending, once it has come, stays. So a piece is drawn whole, and only if the run is then
+//! over is it halved, again and again, to find where.
 
 use std::str::FromStr;
 
-use super::batch::{BATCH, Table};
-use super::cells::count;
+use super::cells::Values;
 use super::clock::rounded;
-use super::draw::Draw;
-use super::{Ecosystem, EcosystemError, Partners, State};
+use super::error::EcosystemError;
+use super::fate::View;
+use super::world::Ecosystem;
 
 /// The most draws in a piece, and between two breaths: some tens of milliseconds.
 const DRAWS_PER_BREATH: u64 = 1 << 23;
 
-/// What a run waits for.
+/// What a run waits for. A species that a reaction can bring back is not lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extinction {
-    /// One of the species of the first map has died out.
+    /// A species is lost during the run.
     Loss,
     /// At most one species is left.
     One,
 }
 
+/// What else stops a run.
+#[derive(Clone, Copy, Debug)]
+pub enum Horizon {
+    /// So much more time.
+    Time(f64),
+    /// Its caller, who watches it.
+    Caller,
+    /// Nothing, so it also ends when only swaps can happen.
+    None,
+}
+
+impl From<Option<f64>> for Horizon {
+    fn from(max_time: Option<f64>) -> Self {
+        max_time.filter(|&time| time != f64::INFINITY).map_or(Self::None, Self::Time)
+    }
+}
+
 /// Where a run is to stop.
 #[derive(Clone, Copy, Debug)]
-pub struct Goal {
-    /// Infinite for no limit.
+pub struct Finish {
+    /// It may be infinite.
     time: f64,
     until: Option<Extinction>,
     is_unlimited: bool,
+    /// The species that were not lost when it began.
+    living: Values,
 }
 
-impl Goal {
+impl Finish {
     /// The part of the same run that lies before a time.
     pub fn cut_at(self, time: f64) -> Self {
         Self { time: self.time.min(time), ..self }
@@ -40,20 +59,26 @@ impl Goal {
 }
 
 impl Ecosystem {
-    /// The goal of running for `max_time` more, or until an ending.
-    pub fn goal(
+    /// That of a run that begins now.
+    pub fn finish(
         &self,
-        max_time: Option<f64>,
+        limit: Horizon,
         until: Option<Extinction>,
-    ) -> Result<Goal, EcosystemError> {
-        match max_time.unwrap_or(f64::INFINITY) {
-            more @ 0.0.. => Ok(Goal {
-                time: self.state.clock.time + more,
-                until,
-                is_unlimited: more.is_infinite(),
-            }),
-            other => Err(EcosystemError::Time(other)),
-        }
+    ) -> Result<Finish, EcosystemError> {
+        let more = match (limit, self.fate.revenant(&self.counts)) {
+            (Horizon::Time(more @ 0.0..), _) => more,
+            (Horizon::Time(other), _) => return Err(EcosystemError::Time(other)),
+            (Horizon::None, Some(value)) => {
+                return Err(EcosystemError::NeedsTime(self.laws().species.name_of(value).into()));
+            }
+            (Horizon::None | Horizon::Caller, _) => f64::INFINITY,
+        };
+        Ok(Finish {
+            time: self.state.clock.time + more,
+            until,
+            is_unlimited: matches!(limit, Horizon::None),
+            living: self.fate.living(&self.counts),
+        })
     }
 
     /// Runs for `max_time` more, until an ending, or until nothing more can happen.
@@ -62,23 +87,23 @@ impl Ecosystem {
         max_time: Option<f64>,
         until: Option<Extinction>,
     ) -> Result<(), EcosystemError> {
-        let goal = self.goal(max_time, until)?;
-        while !self.proceed(goal) {}
+        let finish = self.finish(max_time.into(), until)?;
+        while !self.proceed(finish) {}
         Ok(())
     }
 
     /// Does some of a run, and tells whether it is finished.
-    pub fn proceed(&mut self, goal: Goal) -> bool {
-        let last_time = rounded(goal.time);
+    pub fn proceed(&mut self, finish: Finish) -> bool {
+        let last_time = rounded(finish.time);
         let breath = self.draws() + DRAWS_PER_BREATH;
         let pace = self.pace();
-        if self.is_over(goal) {
+        if self.has_ended(finish) {
             return true;
         }
         loop {
             let row_time = self.state.history.next_time();
             let due = self.state.clock.draws_at(row_time.min(last_time), pace);
-            let is_over = self.draw_piece(due.min(breath), goal);
+            let is_over = self.draw_piece(due.min(breath), finish);
             if is_over || due > breath {
                 self.state.clock.stop_at_last_draw(pace);
                 return is_over;
@@ -87,113 +112,74 @@ impl Ecosystem {
                 self.state.history.push(self.counts);
             }
             if row_time >= last_time {
-                self.state.clock.time = goal.time;
+                self.state.clock.time = finish.time;
                 return true;
             }
         }
     }
 
-    /// Makes the draws before number `end`. It stops short, and says so, if one ends the run.
-    fn draw_piece(&mut self, end: u64, goal: Goal) -> bool {
-        let (first, counts) = (self.draws(), self.counts);
-        if end - first >= BATCH as u64 / 4 {
-            self.cells_before.clone_from(&self.state.cells);
-            self.draw_quickly(end);
-            if !self.is_over(goal) {
-                return false;
-            }
-            self.state.cells.copy_from_slice(&self.cells_before);
-            (self.state.clock.draws, self.counts) = (first, counts);
-        }
-        let mut last_change = first;
-        while self.draws() < end {
-            if let Some(before) = self.draw_plainly() {
-                last_change = self.draws();
-                let is_scarce = |value: u8| self.counts[usize::from(value)] <= 1;
-                if before.into_iter().any(is_scarce) && self.has_met(goal) {
-                    return true;
-                }
-            }
-        }
-        let is_frozen = last_change > first && self.is_frozen();
-        if is_frozen {
-            self.state.clock.draws = last_change;
-        }
-        is_frozen
-    }
-
-    /// Makes the next draw. If that changes the map, it returns what the two cells held before.
-    #[inline]
-    pub(super) fn draw_plainly(&mut self) -> Option<[u8; 2]> {
-        let state = &mut self.state;
-        let Draw { cell, partner, chance } = self.dice.draw(&state.model, state.clock.draws);
-        state.clock.draws += 1;
-        let partner = partner?;
-        let before = [state.cells[cell], state.cells[partner]];
-        let after = self.events.outcome(chance, before);
-        [state.cells[cell], state.cells[partner]] = after;
-        before.iter().for_each(|&value| self.counts[usize::from(value)] -= 1);
-        after.iter().for_each(|&value| self.counts[usize::from(value)] += 1);
-        (after != before).then_some(before)
-    }
-
-    /// Makes all the draws before number `end`.
-    pub(super) fn draw_quickly(&mut self, end: u64) {
-        let State { model, cells, clock, .. } = &mut self.state;
-        let table = self.table.get_or_insert_with(|| Table::new(&self.events, model.species()));
-        table.draw(clock.draws..end, self.dice, model, cells);
-        clock.draws = end;
-        self.counts = count(cells, model.species());
-    }
-
-    /// Whether a run with this goal would make no draw, for any reason but the time.
-    pub fn is_over(&self, goal: Goal) -> bool {
-        self.has_met(goal) || self.is_frozen()
-    }
-
-    fn has_met(&self, goal: Goal) -> bool {
-        let living = |counts: &[u32]| counts[1..].iter().filter(|&&count| count > 0).count();
-        let has_ended = match goal.until {
-            Some(Extinction::Loss) => living(&self.counts) < living(self.state.history.first()),
-            Some(Extinction::One) => living(&self.counts) <= 1,
-            None => false,
-        };
-        // Swaps may go on for ever, but a run with no limit does not wait for those.
-        has_ended || goal.is_unlimited && !self.can_any_act()
-    }
-
-    /// Whether any two cells, if they were partners, could change the counts.
-    fn can_any_act(&self) -> bool {
-        let values = || (0..=self.model().species() as u8).filter(|&it| self.count(it) > 0);
-        let are_two = |own, other| own != other || self.count(own) > 1;
-        let can_act = |own, other| are_two(own, other) && self.events.can_act([own, other]);
-        values().any(|own| values().any(|other| can_act(own, other)))
+    /// Whether a run has no more to do.
+    pub fn is_over(&mut self, finish: Finish) -> bool {
+        self.time() >= rounded(finish.time) || self.has_ended(finish)
     }
 
     /// Whether no draw can change the map.
-    pub fn is_frozen(&self) -> bool {
-        let (model, cells) = (self.model(), self.cells());
-        let is_uniform = self.count(cells[0]) as usize == cells.len();
-        let can_act = |cell: usize| {
-            let mut partners = (0..model.directions()).filter_map(|way| model.neighbor(cell, way));
-            partners.any(|partner| self.events.can_act([cells[cell], cells[partner]]))
-        };
-        if self.events.can_swap() && !is_uniform {
-            false
-        } else if !self.can_any_act() {
-            true
-        } else {
-            model.partners != Partners::All && !(0..cells.len()).any(can_act)
-        }
+    pub fn is_frozen(&mut self) -> bool {
+        let state = &self.state;
+        self.fate.is_frozen(View {
+            terrain: &state.terrain,
+            cells: &state.cells,
+            counts: &self.counts,
+        })
     }
 
-    fn count(&self, value: u8) -> u32 {
-        self.counts[usize::from(value)]
+    /// Makes the draws before number `end`. It stops short, and says so, if one ends the run.
+    fn draw_piece(&mut self, mut end: u64, finish: Finish) -> bool {
+        let mut start = self.draws();
+        self.earlier_cells.clone_from(&self.state.cells);
+        self.draw_until(end);
+        if !self.has_ended(finish) {
+            return false;
+        }
+        // It had not ended at `start`, where the map was as in `earlier_cells`, and has at `end`.
+        while end - start > 1 {
+            let middle = start.midpoint(end);
+            self.draw_again(start, middle);
+            if self.has_ended(finish) {
+                end = middle;
+            } else {
+                start = middle;
+                self.earlier_cells.clone_from(&self.state.cells);
+            }
+        }
+        self.draw_again(start, end);
+        true
+    }
+
+    fn draw_again(&mut self, start: u64, end: u64) {
+        self.state.cells.copy_from_slice(&self.earlier_cells);
+        self.state.clock.draws = start;
+        self.draw_until(end);
+    }
+
+    /// For any reason but the time.
+    fn has_ended(&mut self, finish: Finish) -> bool {
+        let has_come = finish.until.is_some_and(|until| {
+            let living = self.fate.living(&self.counts);
+            match until {
+                Extinction::Loss => finish.living & !living != 0,
+                Extinction::One => living.count_ones() <= 1,
+            }
+        });
+        let state = &self.state;
+        let view = View { terrain: &state.terrain, cells: &state.cells, counts: &self.counts };
+        // Swaps may go on for ever, but a run with no limit does not wait for those.
+        has_come || finish.is_unlimited && self.fate.is_settled(view) || self.is_frozen()
     }
 
     /// The draws in one unit of time.
     fn pace(&self) -> f64 {
-        self.model().area() as f64 * self.model().rates.total()
+        self.terrain().area() as f64 * self.events.total_rate
     }
 }
 

@@ -1,16 +1,31 @@
 use virants_base::memory::OutOfMemory;
 
-use super::{Kind, Place, Settings};
+use crate::{MapError, Place};
 
-/// Something that cannot be done to a hill. The hill is unchanged.
+/// The largest `max_ties`.
+pub(super) const MAX_TIES: u32 = 10_000;
+/// The most kinds on one hill.
+pub(super) const MAX_KINDS: usize = u16::MAX as usize;
+/// The most characters in a kind's name.
+pub(super) const MAX_NAME: usize = 100;
+
+/// A run with no limit has waited too long for a loss. The hill is whole, between two ticks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "no ant has lost for {ticks} ticks, so this run may never end: give it max_ticks \
+     (on the command line, --max-ticks)"
+)]
+pub struct Endless {
+    /// Since the last birth or death.
+    pub ticks: u64,
+}
+
+/// Something that cannot be done to a hill. The hill is whole.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum HillError {
-    #[error(
-        "a map has at least 1 row and 1 column, and at most {max} cells, not {rows} x {cols}",
-        max = Settings::MAX_CELLS
-    )]
-    Size { rows: i64, cols: i64 },
+    #[error(transparent)]
+    Map(#[from] MapError),
     #[error("neighbors must be 4 or 8, not {0}")]
     Neighbors(i64),
     #[error("fights must be \"pair\" or \"group\", not {0:?}")]
@@ -35,17 +50,15 @@ pub enum HillError {
     DuplicateId(u32),
     #[error("{0} is not a throw: use 1 (rock), 2 (scissors) or 3 (paper)")]
     Throw(i64),
-    #[error("max_ties must be from 1 to {max}, not {0}", max = Settings::MAX_TIES)]
+    #[error("max_ties must be from 1 to {MAX_TIES}, not {0}")]
     MaxTies(i64),
-    #[error("the walls are {} x {}, but the map is {} x {}", mask.0, mask.1, map.0, map.1)]
-    WallsShape { mask: (u32, u32), map: (u32, u32) },
     #[error("cell {0:?} is a wall")]
     Wall(Place),
-    #[error("a kind's name has from 1 to {max} characters, not all blank: {0:?}", max = Kind::MAX_NAME)]
+    #[error("a kind's name has from 1 to {MAX_NAME} characters, not all blank: {0:?}")]
     KindName(String),
     #[error("two different kinds are named {0:?}")]
     TwoKinds(String),
-    #[error("a hill has at most {max} kinds", max = Kind::MAX_COUNT)]
+    #[error("a hill has at most {MAX_KINDS} kinds")]
     TooManyKinds,
     #[error("throws must be random, rock, scissors, paper, copy, beat or three weights, not {0:?}")]
     Throws(String),
@@ -57,6 +70,8 @@ pub enum HillError {
     Sight(i64),
     #[error("a sweep has from 1 to 2^48 runs in all")]
     SweepSize,
+    #[error(transparent)]
+    Endless(#[from] Endless),
     #[error(transparent)]
     Memory(#[from] OutOfMemory),
 }

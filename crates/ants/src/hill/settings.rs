@@ -1,12 +1,13 @@
+//! A hill's shape and rules, and the checks on what users give for them.
+
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{HillError, Walls};
-
-/// A cell of the map, as (row, column) from the top left.
-pub type Place = (u32, u32);
+use super::error::{HillError, MAX_TIES};
+use crate::map::shape_from;
+use crate::{Place, Walls};
 
 /// Which cells are next to an ant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,12 +45,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The largest map.
-    pub const MAX_CELLS: u64 = 100_000_000;
-
-    /// The largest `max_ties`.
-    pub const MAX_TIES: u32 = 10_000;
-
     /// The default rules, on the smallest map.
     pub const DEFAULT: Self = Self {
         rows: 1,
@@ -68,9 +63,8 @@ impl Settings {
 
     /// The same, from the plain values that users give.
     pub fn sized(rows: i64, cols: i64) -> Result<Self, HillError> {
-        let side = |side| u32::try_from(side).map_err(|_| HillError::Size { rows, cols });
-        let settings = Self::new(side(rows)?, side(cols)?);
-        settings.check(0).map(|()| settings)
+        let (rows, cols) = shape_from(rows, cols)?;
+        Ok(Self::new(rows, cols))
     }
 
     /// Settings from the plain values that users give.
@@ -115,17 +109,15 @@ impl Settings {
 
     /// The same, among walls.
     pub fn check_with(&self, walls: Option<&Walls>, ants: u64) -> Result<(), HillError> {
-        let map = (self.rows, self.cols);
-        let mask = walls.map_or(map, Walls::shape);
+        let shape = shape_from(self.rows.into(), self.cols.into())?;
+        if let Some(walls) = walls {
+            walls.check_shape(shape)?;
+        }
         let walled = walls.map_or(0, Walls::count);
-        if !(1..=Self::MAX_CELLS).contains(&self.area()) {
-            Err(HillError::Size { rows: self.rows.into(), cols: self.cols.into() })
-        } else if self.max_id == 0 {
+        if self.max_id == 0 {
             Err(HillError::MaxId(0))
-        } else if !(1..=Self::MAX_TIES).contains(&self.max_ties) {
+        } else if !(1..=MAX_TIES).contains(&self.max_ties) {
             Err(HillError::MaxTies(self.max_ties.into()))
-        } else if mask != map {
-            Err(HillError::WallsShape { mask, map })
         } else if ants > self.area() - walled {
             Err(HillError::Full { ants, cells: self.area() - walled })
         } else if ants > self.max_id.into() {

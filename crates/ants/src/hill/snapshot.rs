@@ -1,7 +1,7 @@
 //! What a picture of a hill shows.
 
-use super::field::NOWHERE;
-use super::{Ant, Anthill, KindNumber, Place, Throw, Walls};
+use super::{Ant, Anthill, KindNumber, Throw};
+use crate::{Place, Walls};
 
 /// A hill at one moment, live or recorded.
 #[derive(Clone, Debug)]
@@ -45,6 +45,26 @@ impl Snapshot {
     /// The search for victories ends at this many.
     pub const MAX_VICTORIES: usize = 1000;
 
+    /// A hill now, with the fights that were won from `first_tick` on.
+    pub fn of(hill: &Anthill, first_tick: u64) -> Self {
+        let figure = |ant: Ant| {
+            Some(Figure {
+                id: hill.id(ant),
+                kind: hill.kind_number(ant),
+                place: hill.position(ant)?,
+            })
+        };
+        let names = hill.kinds().iter().map(|kind| kind.name.clone());
+        Self {
+            shape: (hill.settings().rows, hill.settings().cols),
+            walls: hill.walls().cloned(),
+            kinds: if hill.has_kinds() { names.collect() } else { Vec::new() },
+            tick: hill.tick(),
+            ants: hill.living().filter_map(figure).collect(),
+            victories: Victory::latest(hill, first_tick),
+        }
+    }
+
     /// How many ants each of its kinds has.
     pub fn counts(&self) -> Vec<u64> {
         let mut counts = vec![0; self.kinds.len()];
@@ -55,43 +75,27 @@ impl Snapshot {
     }
 }
 
-impl Anthill {
-    /// The hill now, with the fights that were won from `first_tick` on.
-    pub fn snapshot(&self, first_tick: u64) -> Snapshot {
-        let figure = |ant: Ant| {
-            Some(Figure {
-                id: self.id(ant),
-                kind: self.kind_number(ant),
-                place: self.position(ant)?,
-            })
-        };
-        let names = self.kinds().iter().map(|kind| kind.name.clone());
-        Snapshot {
-            shape: (self.settings().rows, self.settings().cols),
-            walls: self.walls().cloned(),
-            kinds: if self.has_kinds() { names.collect() } else { Vec::new() },
-            tick: self.tick(),
-            ants: self.living().filter_map(figure).collect(),
-            victories: self.victories(first_tick),
-        }
-    }
-
+impl Victory {
     /// The latest fights that were won from `first_tick` on, oldest first.
-    pub fn victories(&self, first_tick: u64) -> Vec<Victory> {
+    pub fn latest(hill: &Anthill, first_tick: u64) -> Vec<Self> {
         let mut fallen = rustc_hash::FxHashSet::default();
         let mut victories = Vec::new();
         // Backward, the first row with a loser and its killer is the one that it lost by.
-        for round in self.log().iter().rev().take_while(|round| round.tick >= first_tick) {
+        for round in hill.log().iter().rev().take_while(|round| round.tick >= first_tick) {
             for (side, other_side) in [(0, 1), (1, 0)] {
-                let (winner, loser) = (round.ants[side], round.ants[other_side]);
-                let life = &self.lives()[loser.index()];
+                let winner = round.ants[side];
+                let loser = round.ants[other_side];
+                let life = &hill.lives()[loser.index()];
                 let is_killer = life.death.is_some_and(|death| death.killer == Some(winner));
-                if is_killer && life.grave.0 != NOWHERE && fallen.insert(loser) {
-                    victories.push(Victory {
-                        winner: self.id(winner),
+                if is_killer
+                    && let Some(place) = hill.last_position(loser)
+                    && fallen.insert(loser)
+                {
+                    victories.push(Self {
+                        winner: hill.id(winner),
                         loser: life.id,
                         sign: round.throws[side],
-                        place: self.field.shape.place(life.grave.0),
+                        place,
                     });
                 }
             }

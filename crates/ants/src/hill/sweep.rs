@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize, Serializer};
 use virants_base::{Cancel, Error};
 use virants_jobs::{Job, Stream, Task};
 
-use super::{Anthill, HillError, Pause, Population, Settings, Walls, Work};
+use super::{Anthill, HillError, Pause, Population, Settings, Work};
+use crate::Walls;
 
 /// The values that each parameter takes. The last varies fastest.
 #[derive(Clone, Debug, Serialize)]
@@ -97,6 +98,9 @@ pub struct RunResult {
     /// The name of the only kind left, if the population was given by kinds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub winner_kind: Option<Box<str>>,
+    /// Whether it was given up as [endless](super::Endless).
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cut_short: bool,
 }
 
 impl Sweep {
@@ -244,22 +248,29 @@ impl Task for Run {
         let mut hill = Anthill::with_walls(self.settings, self.walls, self.seed).map_err(refuse)?;
         self.population.settle(&mut hill, cancel).map_err(refuse)?;
         let mut work = Work::run(&hill, self.max_ticks, self.population.until());
-        while !cancel.is_set() {
-            if hill.proceed(&mut work)? == Pause::Done {
-                let has_kinds = matches!(*self.population, Population::Kinds(_));
-                let last_kind = hill.last_kind().filter(|_| has_kinds);
-                return Ok(RunResult {
-                    index: self.index,
-                    seed: self.seed,
-                    ticks: hill.tick(),
-                    left: hill.population() as u64,
-                    winner: hill.winner().map_or(0, |ant| hill.id(ant).into()),
-                    rounds: hill.log().len() as u64,
-                    moves: hill.turns(),
-                    winner_kind: last_kind.map(|kind| hill.kinds()[kind.index()].name[..].into()),
-                });
+        let cut_short = loop {
+            if cancel.is_set() {
+                return Err(Error::Cancelled);
             }
-        }
-        Err(Error::Cancelled)
+            match hill.proceed(&mut work) {
+                Ok(Pause::Done) => break false,
+                Ok(_) => {}
+                Err(HillError::Endless(_)) => break true,
+                Err(error) => return Err(refuse(error)),
+            }
+        };
+        let has_kinds = matches!(*self.population, Population::Kinds(_));
+        let last_kind = hill.last_kind().filter(|_| has_kinds);
+        Ok(RunResult {
+            index: self.index,
+            seed: self.seed,
+            ticks: hill.tick(),
+            left: hill.population() as u64,
+            winner: hill.winner().map_or(0, |ant| hill.id(ant).into()),
+            rounds: hill.log().len() as u64,
+            moves: hill.turns(),
+            winner_kind: last_kind.map(|kind| hill.kinds()[kind.index()].name[..].into()),
+            cut_short,
+        })
     }
 }

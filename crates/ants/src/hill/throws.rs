@@ -1,4 +1,4 @@
-//! The signs, and how a native ant picks one.
+//! The signs, and the habits by which a native ant picks one.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use virants_jobs::Stream;
 
-use super::{Ant, Anthill, HillError};
+use super::HillError;
 
 /// A sign. Each beats the next, and the last beats the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,9 +33,22 @@ impl Throw {
         Self::ALL[self as usize % 3]
     }
 
+    /// The sign that beats this one.
+    #[inline(always)]
+    pub(super) fn predator(self) -> Self {
+        self.prey().prey()
+    }
+
     #[inline(always)]
     pub(super) fn draw(stream: &mut Stream) -> Self {
         Self::ALL[stream.below(3)]
+    }
+
+    pub(super) fn draw_weighted([rock, scissors, paper]: [f64; 3], stream: &mut Stream) -> Self {
+        // Below 1 by enough that the product stays below the total, so a weight of 0 is never drawn.
+        let share = (stream.word() >> 14) as f64 / (1u64 << 50) as f64;
+        let point = share * (rock + scissors + paper);
+        Self::ALL[usize::from(point >= rock) + usize::from(point >= rock + scissors)]
     }
 
     /// A bit for each sign among some.
@@ -100,6 +113,11 @@ impl Throws {
         Ok(only.map_or(Self::Weighted(weights), |sign| Self::Always(Throw::ALL[sign])))
     }
 
+    /// The sign, if there is only ever one.
+    pub(super) fn fixed_sign(self) -> Option<Throw> {
+        if let Self::Always(sign) = self { Some(sign) } else { None }
+    }
+
     pub(super) fn is_sound(self) -> bool {
         !matches!(self, Self::Weighted(weights) if Self::weighted(&weights) != Ok(self))
     }
@@ -125,33 +143,4 @@ impl fmt::Display for Throws {
             Self::Beat => out.pad("beat"),
         }
     }
-}
-
-impl Anthill {
-    /// What a native ant throws in a ring of fighters.
-    #[inline]
-    pub(super) fn native_throw(&mut self, ant: Ant, ring: &[Ant]) -> Throw {
-        let throws = if self.census.tactical == 0 { Throws::Random } else { self.kind(ant).throws };
-        let chosen = match throws {
-            Throws::Random => None,
-            Throws::Always(sign) => Some(sign),
-            Throws::Weighted(weights) => Some(draw_weighted(weights, &mut self.state.stream)),
-            Throws::Copy => self.opponents_sign(ant, ring),
-            Throws::Beat => self.opponents_sign(ant, ring).map(|sign| sign.prey().prey()),
-        };
-        chosen.unwrap_or_else(|| Throw::draw(&mut self.state.stream))
-    }
-
-    /// The last sign of one opponent, drawn at random.
-    fn opponents_sign(&mut self, ant: Ant, ring: &[Ant]) -> Option<Throw> {
-        let opponent = self.pick(&self.opponents(ant, ring))?;
-        self.last_sign(opponent)
-    }
-}
-
-fn draw_weighted([rock, scissors, paper]: [f64; 3], stream: &mut Stream) -> Throw {
-    // Below 1 by enough that the product stays below the total, so a weight of 0 is never drawn.
-    let share = (stream.word() >> 14) as f64 / (1u64 << 50) as f64;
-    let point = share * (rock + scissors + paper);
-    Throw::ALL[usize::from(point >= rock) + usize::from(point >= rock + scissors)]
 }

@@ -1,8 +1,10 @@
 //! Ecosystems against exact solutions and an independent simulation, and one run for one seed.
 
 use serde_json::Value;
-use virants_ants::Ecosystem;
-use virants_ants::ecosystem::{Extinction, GivenRates, Model, Partners, Rate};
+use virants_ants::ecosystem::{
+    Extinction, GivenRates, GivenSpecies, Habitat, Horizon, Laws, Partners, Rate, Terrain,
+};
+use virants_ants::{Ecosystem, Walls};
 use virants_jobs::Stream;
 
 fn rows(table: &str) -> Vec<Value> {
@@ -15,19 +17,27 @@ fn numbers(list: &Value) -> Vec<f64> {
     serde_json::from_value(list.clone()).unwrap()
 }
 
-fn rates(row: &Value) -> GivenRates {
-    let rate = |name: &str| match &row[name] {
-        Value::Array(_) => Some(Rate::ForEach(numbers(&row[name]))),
+fn rate(value: &Value) -> Option<Rate> {
+    match value {
+        Value::Array(_) => Some(Rate::ForEach(numbers(value))),
         other => other.as_f64().map(Rate::ForAll),
-    };
-    let swap = row["swap"].as_f64();
-    GivenRates {
-        kill: rate("kill"),
-        convert: rate("convert"),
-        breed: rate("breed"),
-        swap,
-        mobility: None,
     }
+}
+
+fn rates(row: &Value) -> GivenRates {
+    let reactions = row["reactions"].as_object().map(|reactions| {
+        reactions.iter().map(|(text, value)| (text.clone(), rate(value).unwrap())).collect()
+    });
+    let [kill, convert, breed, swap] =
+        ["kill", "convert", "breed", "swap"].map(|name| rate(&row[name]));
+    GivenRates { kill, convert, breed, swap, mobility: None, reactions }
+}
+
+/// Three species in a circle, on open ground.
+fn model(shape: (i64, i64), partners: Partners, torus: bool, rates: GivenRates) -> (Terrain, Laws) {
+    let terrain = Terrain::new(shape, partners, torus, None, None).unwrap();
+    let laws = Laws::new(&terrain, None, None, rates).unwrap();
+    (terrain, laws)
 }
 
 /// The mean, and its standard error.
@@ -45,7 +55,7 @@ fn assert_near(what: &str, found: f64, expected: f64, error: f64) {
 }
 
 #[test]
-fn small_maps_match_their_markov_chains() {
+fn simd_small_maps_match_their_markov_chains() {
     for row in rows("exact") {
         let (shape, partners, cells): (_, _, Vec<i64>) = match row["start"].as_array() {
             Some(lines) => {
@@ -61,13 +71,13 @@ fn small_maps_match_their_markov_chains() {
                 ((1, cells.len() as i64), Partners::All, cells)
             }
         };
-        let model = Model::from_values(shape, 3, None, partners, row["torus"] == true, rates(&row))
-            .unwrap();
+        let (terrain, laws) = model(shape, partners, row["torus"] == true, rates(&row));
         let runs = if partners == Partners::All { 4000 } else { 20_000 };
         let mut wins = [0.0; 3];
         let mut times = Vec::new();
         for seed in 0..runs {
-            let mut ecosystem = Ecosystem::with_cells(model.clone(), cells.clone(), seed).unwrap();
+            let mut ecosystem =
+                Ecosystem::with_cells(terrain.clone(), laws.clone(), cells.clone(), seed).unwrap();
             ecosystem.run(None, Some(Extinction::One)).unwrap();
             wins[ecosystem.counts().iter().position(|&count| count > 0).unwrap()] += 1.0;
             times.push(ecosystem.time());
@@ -82,20 +92,56 @@ fn small_maps_match_their_markov_chains() {
 }
 
 #[test]
+fn simd_reactions_match_their_markov_chains() {
+    let file: Value =
+        serde_json::from_str(include_str!("../../../../testdata/reactions.json")).unwrap();
+    for row in file["exact"].as_array().unwrap() {
+        let [rows, cols] = ["rows", "cols"].map(|side| row[side].as_u64().unwrap() as usize);
+        let grid = |name: &str| serde_json::from_value::<Vec<Vec<i64>>>(row[name].clone()).ok();
+        let walls = grid("walls")
+            .map(|mask| Walls::new((rows, cols), |row, col| mask[row][col] == 1).unwrap());
+        let habitat = grid("habitat")
+            .map(|zones| Habitat::new((rows, cols), zones.into_iter().flatten()).unwrap());
+        let partners = row["neighbors"].to_string().parse().unwrap();
+        let terrain = Terrain::new(
+            (rows as i64, cols as i64),
+            partners,
+            row["torus"] == true,
+            walls,
+            habitat,
+        )
+        .unwrap();
+        let species = GivenSpecies::Names(serde_json::from_value(row["species"].clone()).unwrap());
+        let laws = Laws::new(&terrain, Some(species), None, rates(row)).unwrap();
+        let mut ecosystem = Ecosystem::new(terrain, laws, 1).unwrap();
+        // So far apart that they are independent, and mostly drawn in batches.
+        let mut sample = |_| {
+            ecosystem.run(Some(60.0), None).unwrap();
+            ecosystem.counts().to_vec()
+        };
+        let samples: Vec<_> = (0..20_000).map(&mut sample).collect();
+        for (species, expected) in numbers(&row["mean_counts"]).into_iter().enumerate() {
+            let counts: Vec<f64> = samples.iter().map(|counts| counts[species].into()).collect();
+            let (mean, error) = estimate(&counts);
+            assert_near("cells", mean, expected, error);
+        }
+    }
+}
+
+#[test]
 #[ignore = "it takes a minute"]
-fn big_maps_match_another_simulation() {
+fn simd_big_maps_match_another_simulation() {
     for row in rows("sampled") {
         let number = |name: &str| row[name].as_f64().unwrap();
         let side = number("side") as i64;
-        let model =
-            Model::from_values((side, side), 3, None, Partners::Four, true, rates(&row)).unwrap();
+        let (terrain, laws) = model((side, side), Partners::Four, true, rates(&row));
         let runs = number("runs");
         let mut empty_shares = Vec::new();
         for seed in 0..runs as u64 {
-            let mut ecosystem = Ecosystem::new(model.clone(), seed).unwrap();
+            let mut ecosystem = Ecosystem::new(terrain.clone(), laws.clone(), seed).unwrap();
             ecosystem.run(Some(number("time")), Some(Extinction::Loss)).unwrap();
             if !ecosystem.counts().contains(&0) {
-                empty_shares.push(f64::from(ecosystem.empty()) / model.area() as f64);
+                empty_shares.push(f64::from(ecosystem.empty()) / terrain.area() as f64);
             }
         }
         let lost = runs - empty_shares.len() as f64;
@@ -108,9 +154,9 @@ fn big_maps_match_another_simulation() {
 }
 
 fn spiraling(side: i64, partners: Partners, seed: u64) -> Ecosystem {
-    let rates = GivenRates { swap: Some(1.2), ..GivenRates::default() };
-    let model = Model::from_values((side, side + 3), 3, None, partners, seed % 2 == 1, rates);
-    Ecosystem::new(model.unwrap(), seed).unwrap()
+    let rates = GivenRates { swap: Some(Rate::ForAll(1.2)), ..GivenRates::default() };
+    let (terrain, laws) = model((side, side + 3), partners, seed % 2 == 1, rates);
+    Ecosystem::new(terrain, laws, seed).unwrap()
 }
 
 /// `testdata/formats/ecosystem-1.bin` holds the same run.
@@ -130,14 +176,15 @@ fn simd_a_run_is_the_same_however_it_is_cut() {
         let until = [None, Some(Extinction::Loss), Some(Extinction::One)][stream.below(3)];
         let mut whole = spiraling(1 + stream.below(12) as i64, partners, seed);
         let mut cut = whole.clone();
+        let finish = cut.finish(Horizon::Time(1e9), until).unwrap();
         let mut hundredths = 0;
         for _ in 0..200 {
             // Pieces so short that they are drawn plainly, and longer ones.
             let bound = if stream.below(2) == 0 { 5 } else { 200 };
             let piece = stream.below(bound);
-            cut.run(Some(piece as f64 / 100.0), until).unwrap();
-            cut = Ecosystem::from_bytes(&cut.to_bytes().unwrap()).unwrap();
             hundredths += piece;
+            while !cut.proceed(finish.cut_at(hundredths as f64 / 100.0)) {}
+            cut = Ecosystem::from_bytes(&cut.to_bytes().unwrap()).unwrap();
         }
         whole.run(Some(hundredths as f64 / 100.0), until).unwrap();
         assert!(cut == whole, "seed {seed}: {} and {}", cut.time(), whole.time());

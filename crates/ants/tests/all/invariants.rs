@@ -201,7 +201,7 @@ proptest! {
     fn a_run_that_is_called_a_stalemate_is_one(mut hill in laboratories(), by_kind in any::<bool>()) {
         let until = if by_kind { Until::OneKind } else { Until::OneAnt };
         hill.finish(Work::part_of_run(&hill, 300, until)).unwrap();
-        if hill.is_over(until) && !hill.has_reached(until) {
+        if hill.is_over(until, true) && !hill.is_over(until, false) {
             let living_kinds = |hill: &Anthill| hill.counts().iter().filter(|&&count| count > 0).count();
             let before = (hill.population(), living_kinds(&hill));
             hill.run(Some(300)).unwrap();
@@ -211,7 +211,7 @@ proptest! {
     }
 
     #[test]
-    fn a_quick_duel_equals_the_general_fight(mut hill in hills()) {
+    fn a_script_that_throws_at_random_fights_as_a_plain_ant(mut hill in hills()) {
         let mut scripted = Anthill::new(hill.settings(), hill.seed()).unwrap();
         for _ in 0..hill.population() {
             add(&mut scripted, None, true).unwrap();
@@ -263,6 +263,55 @@ proptest! {
         check(&mut whole);
         prop_assert!(hill == whole);
     }
+}
+
+/// While they are few, hunters look at every ant, as `near` does. Many share a quadtree.
+#[test]
+fn a_far_sighted_hunter_steps_toward_a_nearest_stranger() {
+    for seed in 0..24u64 {
+        let size = [(70, 90), (3, 1500), (520, 520)][seed as usize % 3];
+        let settings = Settings::from_values(
+            size,
+            4 + 4 * (seed as i64 / 3 % 2),
+            seed / 6 % 2 == 1,
+            "pair",
+            999,
+        );
+        let mut hill = Anthill::new(settings.unwrap(), seed).unwrap();
+        let sight = if seed < 12 { 1000 } else { 25 };
+        for (name, count) in [("many", 150), ("some", 12), ("few", 2)] {
+            let kind = Kind { moves: Moves::Hunt, sight, fights_own: false, ..Kind::named(name) };
+            (0..count).for_each(|_| _ = hill.add(None, None, &kind, Hooks::default()).unwrap());
+        }
+        for _ in 0..4 {
+            // A reloaded hill has no quadtree yet, so this also checks that one is kept up to date.
+            let mut reloaded = Anthill::from_bytes(&hill.to_bytes(&[]).unwrap()).unwrap().0;
+            for hill in [&mut hill, &mut reloaded] {
+                hill.run(Some(3)).unwrap();
+            }
+            assert!(hill == reloaded);
+        }
+        for ant in hill.living().collect::<Vec<_>>() {
+            assert_hunts(&mut hill, ant, sight);
+        }
+    }
+}
+
+fn assert_hunts(hill: &mut Anthill, ant: Ant, sight: u32) {
+    let Settings { rows, cols, torus, neighbors, .. } = hill.settings();
+    let gap = |a: u32, b, size| a.abs_diff(b).min(if torus { size - a.abs_diff(b) } else { size });
+    let steps = |hill: &Anthill, other| {
+        let [from, to] = [ant, other].map(|it| hill.position(it).unwrap());
+        let [down, across] = [gap(from.0, to.0, rows), gap(from.1, to.1, cols)];
+        if neighbors as u8 == 4 { down + across } else { down.max(across) }
+    };
+    let mut strangers = hill.near(ant, sight);
+    strangers.retain(|&other| hill.kind_number(other) != hill.kind_number(ant));
+    let Some(nearest) = strangers.first().map(|&other| steps(hill, other)) else { return };
+    let is_free = hill.neighbors(ant).is_empty();
+    strangers.retain(|&other| steps(hill, other) == nearest);
+    hill.finish(Work::wander(ant)).unwrap();
+    assert!(!is_free || strangers.iter().any(|&other| steps(hill, other) == nearest - 1));
 }
 
 #[test]

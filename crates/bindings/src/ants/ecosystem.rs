@@ -6,66 +6,53 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
-use pyo3::types::PyBytes;
+use pyo3::types::{PyBytes, PyList};
 use virants_ants::Ecosystem;
-use virants_ants::ecosystem::{GivenRates, Goal, Model, Rate};
+use virants_ants::ecosystem::{Finish, GivenSpecies, Habitat, Horizon, Laws, Reactions, Terrain};
 use virants_draw::terminal::{self, Paint};
 
+use super::hill::walls_of;
+use super::rates::{RateArguments, rate_value};
 use crate::arrays::{Array, claim_array, column, snapshot};
 use crate::convert::{Int, Natural, expected, number, seed_or_fresh};
 use crate::errors::OrRaise;
 use crate::fields::{Fields, fields};
 use crate::signals::{interruptible, lock};
 
-#[pyclass(module = "virants._core", frozen)]
-pub struct Habitat(Mutex<Ecosystem>);
+/// Pickles know it by this name.
+#[pyclass(name = "Habitat", module = "virants._core", frozen)]
+pub struct PyEcosystem(Mutex<Ecosystem>);
 
 /// Where one run is to stop.
-#[pyclass(module = "virants._core", frozen)]
-pub struct HabitatGoal(Goal);
+#[pyclass(name = "Finish", module = "virants._core", frozen)]
+pub struct PyFinish(Finish);
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct RateArguments<'py> {
-    kill: Option<Bound<'py, PyAny>>,
-    convert: Option<Bound<'py, PyAny>>,
-    breed: Option<Bound<'py, PyAny>>,
-    swap: Option<Bound<'py, PyAny>>,
-    mobility: Option<Bound<'py, PyAny>>,
+fn habitat_of(zones: PyReadonlyArray2<i64>) -> PyResult<Habitat> {
+    let zones = zones.as_array();
+    Habitat::new(zones.dim(), zones.iter().copied()).or_raise()
 }
 
-fn real(name: &str, given: Option<Bound<PyAny>>) -> PyResult<Option<f64>> {
-    let read =
-        |value| number(&value).ok_or_else(|| expected(&format!("a number as {name}"), &value));
-    given.map(read).transpose()
-}
-
-fn rate(name: &str, given: Option<Bound<PyAny>>) -> PyResult<Option<Rate>> {
-    let read = |value: Bound<PyAny>| {
-        match value.len() {
-            Ok(_) => value.extract().ok().map(Rate::ForEach),
-            Err(_) => number(&value).map(Rate::ForAll),
-        }
-        .ok_or_else(|| expected(&format!("a number, or one for each species, as {name}"), &value))
-    };
-    given.map(read).transpose()
-}
-
-impl RateArguments<'_> {
-    fn read(self) -> PyResult<GivenRates> {
-        Ok(GivenRates {
-            kill: rate("kill", self.kill)?,
-            convert: rate("convert", self.convert)?,
-            breed: rate("breed", self.breed)?,
-            swap: real("swap", self.swap)?,
-            mobility: real("mobility", self.mobility)?,
-        })
+/// A list of names, or a number.
+fn species_of(given: Bound<PyAny>) -> PyResult<GivenSpecies> {
+    match given.cast::<PyList>() {
+        Ok(names) => names.extract().map(GivenSpecies::Names),
+        Err(_) => given.extract().map(|Int(count)| GivenSpecies::Count(count)),
     }
 }
 
-impl Habitat {
+impl PyEcosystem {
     fn holding(ecosystem: Ecosystem) -> Self {
         Self(Mutex::new(ecosystem))
+    }
+
+    fn grid<'py, T: numpy::Element>(
+        &self,
+        py: Python<'py>,
+        cells: impl FnOnce() -> Vec<T>,
+    ) -> PyResult<Array<'py, T>> {
+        let (rows, cols) = self.shape(py);
+        claim_array::<T>(rows * cols)?;
+        Ok(snapshot(py, &[rows, cols], cells()))
     }
 
     /// No Python code may run while it is held.
@@ -75,7 +62,7 @@ impl Habitat {
 }
 
 #[pymethods]
-impl Habitat {
+impl PyEcosystem {
     #[new]
     #[allow(clippy::too_many_arguments, reason = "they are Ecosystem's")]
     fn new(
@@ -83,25 +70,29 @@ impl Habitat {
         rows: Int,
         cols: Int,
         rates: RateArguments,
-        species: Int,
+        species: Option<Bound<PyAny>>,
         beats: Option<Vec<Vec<i64>>>,
         neighbors: &str,
         torus: bool,
+        walls: Option<PyReadonlyArray2<bool>>,
+        habitat: Option<PyReadonlyArray2<i64>>,
         seed: Option<Natural>,
     ) -> PyResult<Self> {
         let partners = neighbors.parse().or_raise()?;
-        let model =
-            Model::from_values((rows.0, cols.0), species.0, beats, partners, torus, rates.read()?)
-                .or_raise()?;
+        let walls = walls.map(walls_of).transpose()?;
+        let habitat = habitat.map(habitat_of).transpose()?;
+        let terrain = Terrain::new((rows.0, cols.0), partners, torus, walls, habitat).or_raise()?;
+        let species = species.map(species_of).transpose()?;
+        let laws = Laws::new(&terrain, species, beats, rates.read()?).or_raise()?;
         let seed = seed_or_fresh(seed);
-        py.detach(|| Ecosystem::new(model, seed)).map(Self::holding).or_raise()
+        py.detach(|| Ecosystem::new(terrain, laws, seed)).map(Self::holding).or_raise()
     }
 
-    /// One of the same model and seed. `cells` has the map's shape.
+    /// One of the same terrain, laws and seed. `cells` has the map's shape.
     fn with_cells(&self, py: Python, cells: PyReadonlyArray2<i64>) -> PyResult<Self> {
-        let model = self.lock(py).model().clone();
-        let cells = cells.as_array();
-        Ecosystem::with_cells(model, cells.iter().copied(), self.seed(py))
+        let terrain = self.lock(py).terrain().clone();
+        let laws = self.lock(py).laws().clone();
+        Ecosystem::with_cells(terrain, laws, cells.as_array().iter().copied(), self.seed(py))
             .map(Self::holding)
             .or_raise()
     }
@@ -122,21 +113,59 @@ impl Habitat {
         *self.lock(py) == copy
     }
 
-    fn settings<'py>(&self, py: Python<'py>) -> PyResult<Fields<'py>> {
-        let model = self.lock(py).model().clone();
-        Ok(fields!(
-            py,
-            rows: model.rows,
-            cols: model.cols,
-            kill: model.rates.kill,
-            convert: model.rates.convert,
-            breed: model.rates.breed,
-            swap: model.rates.swap,
-            species: model.beats.len(),
-            beats: model.beats,
-            neighbors: model.partners.to_string(),
-            torus: model.torus,
-        ))
+    fn shape(&self, py: Python) -> (usize, usize) {
+        let Terrain { rows, cols, .. } = *self.lock(py).terrain();
+        (rows as usize, cols as usize)
+    }
+
+    fn neighbors(&self, py: Python) -> String {
+        self.lock(py).terrain().partners.to_string()
+    }
+
+    fn torus(&self, py: Python) -> bool {
+        self.lock(py).terrain().torus
+    }
+
+    fn walls<'py>(&self, py: Python<'py>) -> PyResult<Option<Array<'py, bool>>> {
+        let walls = self.lock(py).terrain().walls.clone();
+        walls
+            .map(|walls| self.grid(py, || walls.cells().map(|(_, is_wall)| is_wall).collect()))
+            .transpose()
+    }
+
+    fn habitat<'py>(&self, py: Python<'py>) -> PyResult<Option<Array<'py, u8>>> {
+        let habitat = self.lock(py).terrain().habitat.clone();
+        habitat.map(|habitat| self.grid(py, || habitat.zones().to_vec())).transpose()
+    }
+
+    fn species<'py>(&self, py: Python<'py>) -> PyResult<Fields<'py>> {
+        let species = self.lock(py).laws().species.clone();
+        Ok(
+            fields!(py, names: species.names(), labels: species.labels(), are_named: species.are_named()),
+        )
+    }
+
+    /// `None` if it was made with reactions.
+    fn shorthand<'py>(&self, py: Python<'py>) -> PyResult<Option<Fields<'py>>> {
+        let Reactions::Shorthand(it) = self.lock(py).laws().reactions.clone() else {
+            return Ok(None);
+        };
+        Ok(Some(fields!(py, kill: it.kill, convert: it.convert, breed: it.breed, beats: it.beats)))
+    }
+
+    /// Each with its rate. There are none if it was made with the shorthand.
+    fn reactions<'py>(&self, py: Python<'py>) -> PyResult<Vec<(String, Bound<'py, PyAny>)>> {
+        let Laws { species, reactions, .. } = self.lock(py).laws().clone();
+        let Reactions::Listed(listed) = reactions else { return Ok(Vec::new()) };
+        listed
+            .iter()
+            .map(|(reaction, rate)| Ok((reaction.text(&species), rate_value(py, rate)?)))
+            .collect()
+    }
+
+    fn swap<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let swap = self.lock(py).laws().swap.clone();
+        rate_value(py, &swap)
     }
 
     fn set_rates(&self, py: Python, rates: RateArguments) -> PyResult<()> {
@@ -167,11 +196,7 @@ impl Habitat {
     }
 
     fn map<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, u8>> {
-        let Model { rows, cols, .. } = *self.lock(py).model();
-        let shape = [rows as usize, cols as usize];
-        claim_array::<u8>(shape[0] * shape[1])?;
-        let cells = self.lock(py).cells().to_vec();
-        Ok(snapshot(py, &shape, cells))
+        self.grid(py, || self.lock(py).cells().to_vec())
     }
 
     fn history<'py>(&self, py: Python<'py>) -> PyResult<Fields<'py>> {
@@ -193,21 +218,31 @@ impl Habitat {
         self.lock(py).is_frozen()
     }
 
-    fn goal(
+    /// A run that `is_watched` has a function to end it.
+    fn finish(
         &self,
         py: Python,
         max_time: Option<Bound<PyAny>>,
         until: Option<&str>,
-    ) -> PyResult<HabitatGoal> {
-        let max_time = real("max_time", max_time)?;
+        is_watched: bool,
+    ) -> PyResult<PyFinish> {
+        let read = |time| number(&time).ok_or_else(|| expected("a number as max_time", &time));
+        let limit = match Horizon::from(max_time.map(read).transpose()?) {
+            Horizon::None if is_watched => Horizon::Caller,
+            limit => limit,
+        };
         let until = until.map(str::parse).transpose().or_raise()?;
-        let goal = self.lock(py).goal(max_time, until);
-        goal.map(HabitatGoal).or_raise()
+        let finish = self.lock(py).finish(limit, until);
+        finish.map(PyFinish).or_raise()
     }
 
-    /// Runs for a moment, and tells whether the run is finished.
-    fn proceed(&self, py: Python, goal: &HabitatGoal) -> bool {
-        py.detach(|| lock(&self.0).proceed(goal.0))
+    fn is_over(&self, py: Python, finish: &PyFinish) -> bool {
+        self.lock(py).is_over(finish.0)
+    }
+
+    /// Runs for a moment, and tells whether the run is finished or the time has reached `pause`.
+    fn proceed(&self, py: Python, finish: &PyFinish, pause: f64) -> bool {
+        py.detach(|| lock(&self.0).proceed(finish.0.cut_at(pause)))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<impl IntoPyObject<'py> + use<'py>> {

@@ -262,8 +262,7 @@ impl Hill {
     /// Whether a run would take no turn. Only one with no limit ends in a stalemate.
     fn is_over(&self, py: Python, is_by_kind: bool, is_unlimited: bool) -> bool {
         let hill = &mut self.lock(py).hill;
-        let until = until(is_by_kind);
-        let has_ended = if is_unlimited { hill.is_over(until) } else { hill.has_reached(until) };
+        let has_ended = hill.is_over(until(is_by_kind), is_unlimited);
         has_ended && (hill.finished_ticks() == hill.tick() || hill.population() <= 1)
     }
 

@@ -5,6 +5,7 @@ pub mod experiment;
 pub mod frame;
 pub mod hill;
 pub mod kind;
+pub mod rates;
 pub mod sweep;
 pub mod tables;
 pub mod trial;

@@ -117,6 +117,7 @@ impl PythonJob for Sweep {
             parameters: parameters,
             results: results,
             winner_kind: winner_kind,
+            cut_short: column(py, tally.iter().map(|run| run.cut_short)),
         )
         .into_bound_py_any(py)
     }

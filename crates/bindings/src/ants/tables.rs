@@ -1,7 +1,7 @@
 //! What a hill holds and remembers, as arrays. A kind is given by its place among the hill's.
 
 use pyo3::prelude::*;
-use virants_ants::{Ant, Anthill, KindNumber, Life, Victory};
+use virants_ants::{Ant, Anthill, KindNumber, Life, Snapshot, Victory};
 
 use super::hill::Hill;
 use crate::arrays::{Array, claim_array, column, snapshot};
@@ -57,7 +57,7 @@ impl HillTables {
 
     /// Of each living ant.
     fn positions<'py>(&self, py: Python<'py>) -> PyResult<Fields<'py>> {
-        let ants = self.read(py, |hill| hill.snapshot(u64::MAX).ants);
+        let ants = self.read(py, |hill| Snapshot::of(hill, u64::MAX).ants);
         Ok(fields!(
             py,
             id: column(py, ants.iter().map(|ant| ant.id)),
@@ -69,7 +69,7 @@ impl HillTables {
 
     /// For each of the latest fights: the winner, the loser, the winning sign, a row and a column.
     fn victories<'py>(&self, py: Python<'py>, first_tick: u64) -> Array<'py, u32> {
-        let victories = self.read(py, |hill| hill.victories(first_tick));
+        let victories = self.read(py, |hill| Victory::latest(hill, first_tick));
         let fields = |&Victory { winner, loser, sign, place }| {
             [winner, loser, sign as u32, place.0, place.1]
         };

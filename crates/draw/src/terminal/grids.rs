@@ -1,6 +1,7 @@
 //! Hills and ecosystems as text. Each fits in a `room` of so many lines and columns.
 
-use virants_ants::{Anthill, Ecosystem, Place};
+use virants_ants::ecosystem::Terrain;
+use virants_ants::{Anthill, Ecosystem, Place, Snapshot};
 use virants_base::text::{printable, shortened};
 
 use super::Paint;
@@ -11,7 +12,7 @@ use crate::palette::{self, Rgb};
 /// an ant. A letter tells an ant's kind, `#` is a wall, and `x` is where an ant has lost a fight
 /// from the tick `fights_from` on; the latest is told above the map.
 pub fn hill(hill: &Anthill, paint: Paint, room: (u32, u32), fights_from: Option<u64>) -> String {
-    let snapshot = hill.snapshot(fights_from.unwrap_or(u64::MAX));
+    let snapshot = Snapshot::of(hill, fights_from.unwrap_or(u64::MAX));
     let has_kinds = !snapshot.kinds.is_empty();
     let mut notes = vec![captions::hill_status(&snapshot)];
     if has_kinds {
@@ -60,27 +61,31 @@ fn letter(kind: usize) -> char {
     (b'A'..=b'Z').nth(kind).map_or('?', char::from)
 }
 
-/// Evenly spaced cells of the map: each species' number as a hex digit, or with color, two cells
-/// to a character.
+/// Evenly spaced cells of the map: each species' number as a hex digit and `#` for a wall, or with
+/// color, two cells to a character.
 pub fn ecosystem(
     ecosystem: &Ecosystem,
     paint: Paint,
     (max_lines, max_width): (u32, u32),
 ) -> String {
-    let (rows, cols) = (ecosystem.model().rows, ecosystem.model().cols);
-    let value = |row: u32, col: u32| ecosystem.cells()[(row * cols + col) as usize];
+    let Terrain { rows, cols, .. } = *ecosystem.terrain();
+    let value = |row: u32, col: u32| ecosystem.value_at((row, col));
     let (most_rows, most_cols) = match paint {
         Paint::Plain => (max_lines, max_width / 2),
         Paint::Colored => (2 * max_lines, max_width),
     };
     let stride = rows.div_ceil(most_rows.max(1)).max(cols.div_ceil(most_cols.max(1)));
     let across = || (0..cols).step_by(stride as usize);
-    let digit = |value: u8| if value == 0 { ".".to_owned() } else { format!("{value:x}") };
+    let digit = |value: Option<u8>| match value {
+        None => "#".to_owned(),
+        Some(0) => ".".to_owned(),
+        Some(species) => format!("{species:x}"),
+    };
     let plain_line = |row| across().map(|col| digit(value(row, col))).collect::<Vec<_>>().join(" ");
     let colored_line = |row: u32| {
         let pair = |col| {
-            let Rgb(red, green, blue) = palette::species(value(row, col));
-            let below = (row + stride < rows).then(|| palette::species(value(row + stride, col)));
+            let Rgb(red, green, blue) = palette::cell(value(row, col));
+            let below = (row + stride < rows).then(|| palette::cell(value(row + stride, col)));
             let back = below.map_or("49".into(), |Rgb(r, g, b)| format!("48;2;{r};{g};{b}"));
             format!("\x1b[38;2;{red};{green};{blue};{back}m▀")
         };
@@ -90,13 +95,23 @@ pub fn ecosystem(
         Paint::Plain => (0..rows).step_by(stride as usize).map(plain_line).collect(),
         Paint::Colored => (0..rows).step_by(2 * stride as usize).map(colored_line).collect(),
     };
-    let counts: Vec<_> = ecosystem.counts().iter().map(u32::to_string).collect();
     let status = format!(
-        "{}; species {}; empty {}",
-        captions::time(ecosystem),
-        counts.join(", "),
+        "{}; {}; empty {}",
+        captions::time(ecosystem.time()),
+        census(ecosystem),
         ecosystem.empty()
     );
-    lines.push(shortened(&status, (max_width as usize).max(40) - 4));
+    lines.push(shortened(&printable(&status), (max_width as usize).max(40) - 4));
     lines.into_iter().map(|line| line + "\n").collect()
+}
+
+/// As `species 5, 7`, or `hare 5, lynx 7`.
+fn census(ecosystem: &Ecosystem) -> String {
+    let species = &ecosystem.laws().species;
+    let counts = ecosystem.counts().iter().map(u32::to_string);
+    if !species.are_named() {
+        return format!("species {}", counts.collect::<Vec<_>>().join(", "));
+    }
+    let entry = |(name, count)| format!("{name} {count}");
+    species.names().iter().zip(counts).map(entry).collect::<Vec<_>>().join(", ")
 }

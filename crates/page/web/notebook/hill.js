@@ -8,6 +8,7 @@ import { Kernel } from "./kernel.js";
 
 const FRAME_MS = 60;
 const RATE_STEPS = 200;
+const VALUE_CHARS = 7;
 
 /**
  * @param {Model} model
@@ -92,6 +93,8 @@ export function mountHill(model, root) {
     buttons.forEach(drawButton);
     while (controls.children.length > buttons.length) controls.lastChild?.remove();
     rates.forEach(drawRate);
+    // Labels of a fixed width keep a slider still while its value changes.
+    rateBox.style.setProperty("--label", `${Math.max(0, ...rates.map(({ name }) => name.length)) + VALUE_CHARS}ch`);
     while (rateBox.children.length > rates.length) rateBox.lastChild?.remove();
     slider.hidden = !frames;
     slider.ariaLabel = frames?.label ?? null;

@@ -9,8 +9,9 @@ use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 use virants_jobs::Stream;
 
+use crate::hill::colony::Colony;
 use crate::hill::field::Shape;
-use crate::{Anthill, Neighbors, Place};
+use crate::{Ant, Neighbors, Place};
 
 /// With more ants, comparing all pairs costs more than the ticks it saves.
 const MAX_ANTS: usize = 12;
@@ -22,87 +23,94 @@ const PATIENCE: u64 = 16;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Calm {
     stream: Stream,
-    pub walked: u32,
-    pub length: u32,
+    walked: u32,
+    length: u32,
     next_look: u64,
 }
 
-impl Shape {
-    /// How many directions one word holds.
-    pub(crate) fn steps_per_word(&self) -> u32 {
-        if self.neighbors == Neighbors::Four { 32 } else { 21 }
-    }
-
-    /// For how many ticks ants at these places cannot affect each other.
-    #[inline(always)]
-    pub(crate) fn calm_ticks(&self, places: &[Place]) -> u32 {
-        let mut nearest = u32::MAX;
-        for (at, &one) in places.iter().enumerate() {
-            for &other in &places[..at] {
-                nearest = nearest.min(self.distance(one, other));
-            }
-        }
-        (nearest.saturating_sub(2) / 2).min(self.steps_per_word())
-    }
+/// How many directions one word holds.
+fn steps_per_word(shape: &Shape) -> u32 {
+    if shape.neighbors == Neighbors::Four { 32 } else { 21 }
 }
 
-impl Anthill {
-    /// The precondition: a few ants all wander, with no wall in their way, and a look is due.
-    #[inline(always)]
-    pub(super) fn may_be_calm(&self) -> bool {
-        self.state.tick >= self.state.calm.next_look
-            && self.population <= MAX_ANTS
-            && self.census.all_wander()
-            && self.state.walls.is_none()
-    }
-
-    /// Takes up to `max_ticks` calm ticks, and tells whether it took any.
-    #[inline(always)]
-    pub(super) fn walk_calmly(&mut self, max_ticks: u64) -> bool {
-        virants_simd::dispatch!(_simd => self.try_calm(max_ticks))
-    }
-
-    /// It has no vectors, but is built for each level to get the CPU's instruction for counting bits.
-    #[inline(always)]
-    fn try_calm(&mut self, max_ticks: u64) -> bool {
-        let (shape, state) = (self.field.shape, &mut self.state);
-        let mut places: ArrayVec<Place, MAX_ANTS> =
-            state.order.iter().map(|ant| shape.place(state.spots[ant.index()])).collect();
-        let (first_tick, calm) = (state.tick, &mut state.calm);
-        let last_tick = first_tick + max_ticks.min(1 << 14);
-        while state.tick < last_tick {
-            if calm.walked == calm.length {
-                let length = shape.calm_ticks(&places);
-                if length < MIN_TICKS {
-                    *calm = Calm { next_look: state.tick + PATIENCE, ..Calm::default() };
-                    break;
-                }
-                *calm =
-                    Calm { stream: Stream::new(state.stream.word()), length, ..Calm::default() };
-            }
-            let ticks = u64::from(calm.length - calm.walked).min(last_tick - state.tick) as u32;
-            for (slot, place) in (0..).zip(&mut places) {
-                *place = calm.walk(&shape, slot, *place, ticks);
-            }
-            calm.walked += ticks;
-            state.tick += u64::from(ticks);
+/// For how many ticks ants at these places cannot affect each other.
+#[inline(always)]
+fn calm_ticks(shape: &Shape, places: &[Place]) -> u32 {
+    let mut nearest = u32::MAX;
+    for (at, &one) in places.iter().enumerate() {
+        for &other in &places[..at] {
+            nearest = nearest.min(shape.distance(one, other));
         }
-        state.order.iter().for_each(|ant| self.field.leave(state.spots[ant.index()]));
-        for (ant, &place) in state.order.iter().zip(&places) {
-            state.spots[ant.index()] = shape.spot(place);
-            self.field.enter(shape.spot(place), *ant);
-        }
-        state.turns += (state.tick - first_tick) * places.len() as u64;
-        state.tick > first_tick
     }
+    (nearest.saturating_sub(2) / 2).min(steps_per_word(shape))
 }
 
 impl Calm {
+    /// The precondition: a few ants all wander, with no wall in their way, and a look is due.
+    #[inline(always)]
+    pub(super) fn applies_to(&self, colony: &Colony) -> bool {
+        colony.tick >= self.next_look
+            && colony.ants.population <= MAX_ANTS
+            && colony.ants.census.all_wander()
+            && colony.walls.is_none()
+    }
+
+    /// Takes up to `max_ticks` calm ticks of the living, and tells whether it took any.
+    #[inline(always)]
+    pub(super) fn take_ticks(&mut self, colony: &mut Colony, ants: &[Ant], max_ticks: u64) -> bool {
+        // It has no vectors, but each level's build gets the CPU's instruction for counting bits.
+        virants_simd::dispatch!(_simd => self.try_ticks(colony, ants, max_ticks))
+    }
+
+    /// Ends any calm, since an ant has come, gone or moved out of turn.
+    pub fn disturb(&mut self) {
+        *self = Self::default();
+    }
+
+    pub fn is_sound(&self, shape: &Shape) -> bool {
+        self.walked <= self.length && self.length <= steps_per_word(shape)
+    }
+
+    #[inline(always)]
+    fn try_ticks(&mut self, colony: &mut Colony, ants: &[Ant], max_ticks: u64) -> bool {
+        let shape = colony.field.shape;
+        let spots = &mut colony.ants.spots;
+        let mut places: ArrayVec<Place, MAX_ANTS> =
+            ants.iter().map(|ant| shape.place(spots[ant.index()])).collect();
+        let first_tick = colony.tick;
+        let last_tick = first_tick + max_ticks.min(1 << 14);
+        while colony.tick < last_tick {
+            if self.walked == self.length {
+                let length = calm_ticks(&shape, &places);
+                if length < MIN_TICKS {
+                    *self = Self { next_look: colony.tick + PATIENCE, ..Self::default() };
+                    break;
+                }
+                *self =
+                    Self { stream: Stream::new(colony.stream.word()), length, ..Self::default() };
+            }
+            let ticks = u64::from(self.length - self.walked).min(last_tick - colony.tick) as u32;
+            for (slot, place) in (0..).zip(&mut places) {
+                *place = self.walk(&shape, slot, *place, ticks);
+            }
+            self.walked += ticks;
+            colony.tick += u64::from(ticks);
+        }
+        ants.iter().for_each(|ant| colony.field.leave(spots[ant.index()]));
+        for (ant, &place) in ants.iter().zip(&places) {
+            spots[ant.index()] = shape.spot(place);
+            colony.field.enter(shape.spot(place), *ant);
+        }
+        colony.turns += (colony.tick - first_tick) * places.len() as u64;
+        colony.tick > first_tick
+    }
+
     /// Where the ant in a slot of the order is after its next `ticks` steps.
     #[inline(always)]
     fn walk(&self, shape: &Shape, slot: u64, mut place: Place, ticks: u32) -> Place {
         let word = self.stream.word_at(64 * slot);
-        let (mut step, end) = (self.walked, self.walked + ticks);
+        let mut step = self.walked;
+        let end = step + ticks;
         while step < end {
             let way = if shape.neighbors == Neighbors::Four {
                 let (row, col) = place;

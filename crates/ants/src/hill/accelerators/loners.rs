@@ -11,12 +11,11 @@ use std::hint::select_unpredictable;
 use virants_jobs::Stream;
 use virants_simd::prefetch;
 
-use crate::hill::field::{NOWHERE, STAY, Spot};
-use crate::hill::marks::ANT;
-use crate::hill::strips::Columns;
-use crate::hill::tick::shuffle;
+use crate::hill::colony::Colony;
+use crate::hill::field::{ANT, Columns, Field, NOWHERE, STAY, Spot};
+use crate::hill::plain::{Tick, shuffle};
 use crate::memory::AHEAD;
-use crate::{Ant, Anthill, Neighbors};
+use crate::{Ant, Neighbors};
 
 /// Denser colonies have too few loners, and smaller ones stay in the cache anyway.
 const MIN_CELLS_PER_ANT: u64 = 17;
@@ -30,11 +29,13 @@ const BLOCK: usize = 128;
 /// Marks that take more than this are worth fetching ahead.
 const CACHED_BYTES: usize = 1 << 20;
 
-/// What a run of such ticks keeps for speed. While it is in use, the hill's own record of where a
-/// loner is, and of who is on its cell, is out of date.
+/// The colony's own record of where a loner is, and of who is on its cell, is out of date until the
+/// next [`report`](Self::report).
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Loners {
-    /// The spot of each ant on the roster; empty when not in use.
+    /// The living and some who died lately, by their place on the map. Empty while it stands down.
+    pub roster: Vec<Ant>,
+    /// The spot of each ant on the roster. Empty after a report.
     spots: Vec<Spot>,
     /// The places on the roster of those who were not loners in the last tick.
     others: Vec<u32>,
@@ -42,73 +43,89 @@ pub(crate) struct Loners {
     turns: Vec<(Ant, u8)>,
 }
 
-impl Anthill {
+impl Loners {
     /// The precondition: many ants all wander, thinly spread over a big map, which has no walls.
     #[inline(always)]
-    pub(crate) fn has_loners(&self) -> bool {
-        let settings = &self.state.settings;
-        self.field.columns.is_some()
-            && self.census.all_wander()
+    pub(super) fn apply_to(Colony { field, ants, settings, .. }: &Colony) -> bool {
+        field.columns.is_some()
+            && ants.census.all_wander()
             && (MIN_ANTS..=(settings.area() / MIN_CELLS_PER_ANT) as usize)
-                .contains(&self.population)
+                .contains(&ants.population)
     }
 
-    /// Moves the loners, puts the others in a random order, and returns how many moved.
-    pub(crate) fn move_loners(&mut self) -> u64 {
-        self.update_roster();
-        let directions = Stream::new(self.state.stream.word());
-        match self.state.settings.neighbors {
-            Neighbors::Four => self.sift::<4>(directions),
-            Neighbors::Eight => self.sift::<8>(directions),
+    /// Moves the loners, begins a tick for the others, and returns how many moved.
+    pub(super) fn begin_tick(&mut self, colony: &mut Colony, tick: &mut Tick) -> u64 {
+        self.update_roster(colony);
+        let directions = Stream::new(colony.stream.word());
+        match colony.settings.neighbors {
+            Neighbors::Four => self.sift::<4>(&mut colony.field, directions),
+            Neighbors::Eight => self.sift::<8>(&mut colony.field, directions),
         }
-        let (state, Loners { spots, others, turns }) = (&mut self.state, &mut self.loners);
+        let Self { spots, others, turns, .. } = self;
         for (turn, (&at, &(ant, _))) in others.iter().zip(&*turns).enumerate() {
             if let Some(&later) = others.get(turn + AHEAD) {
-                prefetch(&state.spots, turns[turn + AHEAD].0.index());
-                self.field.marks.prefetch(spots[later as usize] as usize);
+                prefetch(&colony.ants.spots, turns[turn + AHEAD].0.index());
+                colony.field.marks.prefetch(spots[later as usize] as usize);
             }
-            state.spots[ant.index()] = spots[at as usize];
-            self.field.marks.register(spots[at as usize] as usize, ant);
+            colony.ants.spots[ant.index()] = spots[at as usize];
+            colony.field.marks.register(spots[at as usize] as usize, ant);
         }
-        shuffle(turns, &mut state.stream);
-        state.order.clear();
-        state.ways.clear();
-        state.order.extend(turns.iter().map(|turn| turn.0));
-        state.ways.extend(turns.drain(..).map(|turn| turn.1));
-        let moved = (self.population - others.len()) as u64;
-        state.turns += moved;
+        shuffle(turns, &mut colony.stream);
+        tick.order.clear();
+        tick.order.extend(turns.iter().map(|turn| turn.0));
+        tick.ways.extend(turns.drain(..).map(|turn| turn.1));
+        tick.begin_in_order(colony);
+        let moved = (colony.ants.population - others.len()) as u64;
+        colony.turns += moved;
         moved
     }
 
-    fn update_roster(&mut self) {
-        if self.state.roster.is_empty() || self.state.tick.is_multiple_of(SORTED_TICKS) {
-            self.record_loners();
-            let spots = &self.state.spots;
+    /// Goes back to ticks in which every ant is in the order.
+    #[inline(always)]
+    pub(super) fn stand_down(&mut self, colony: &mut Colony, tick: &mut Tick) {
+        if !self.roster.is_empty() {
+            self.report(colony);
+            tick.order = std::mem::take(&mut self.roster);
+        }
+    }
+
+    /// Takes note of ants that have been born.
+    pub fn enlist(&mut self, newborn: impl Iterator<Item = Ant>) {
+        if !self.roster.is_empty() {
+            self.roster.extend(newborn);
+        }
+    }
+
+    fn update_roster(&mut self, colony: &mut Colony) {
+        if self.roster.is_empty() || colony.tick.is_multiple_of(SORTED_TICKS) {
+            self.report(colony);
+            let spots = &colony.ants.spots;
             let key = |ant: Ant| u64::from(spots[ant.index()]) << 32 | u64::from(ant.0);
-            let mut keys: Vec<_> = self.living().map(key).collect();
+            let mut keys: Vec<_> = colony.ants.living().map(key).collect();
             keys.sort_unstable();
             let parts = |&key: &u64| ((key >> 32) as Spot, Ant(key as u32));
-            (self.loners.spots, self.state.roster) = keys.iter().map(parts).unzip();
+            (self.spots, self.roster) = keys.iter().map(parts).unzip();
         }
-        let (state, Loners { spots, others, .. }) = (&mut self.state, &mut self.loners);
+        let ants = &colony.ants;
+        let Self { roster, spots, others, .. } = self;
         if spots.is_empty() {
-            spots.extend(state.roster.iter().map(|ant| state.spots[ant.index()]));
+            spots.extend(roster.iter().map(|ant| ants.spots[ant.index()]));
         }
         for (turn, &at) in others.iter().enumerate() {
             if let Some(&later) = others.get(turn + AHEAD) {
-                prefetch(&state.spots, state.roster[later as usize].index());
+                prefetch(&ants.spots, roster[later as usize].index());
             }
-            spots[at as usize] = state.spots[state.roster[at as usize].index()];
+            spots[at as usize] = ants.spots[roster[at as usize].index()];
         }
         others.clear();
-        if spots.len() - self.population > spots.len() / DEAD_PARTS {
+        if spots.len() - ants.population > spots.len() / DEAD_PARTS {
             let mut kept = 0;
             for at in 0..spots.len() {
-                (spots[kept], state.roster[kept]) = (spots[at], state.roster[at]);
+                (spots[kept], roster[kept]) = (spots[at], roster[at]);
                 kept += usize::from(spots[at] != NOWHERE);
             }
             spots.truncate(kept);
-            state.roster.truncate(kept);
+            roster.truncate(kept);
         }
     }
 
@@ -116,14 +133,16 @@ impl Anthill {
     ///
     /// A later ant sees an earlier loner only where it went, but that loner has kept clear of it.
     #[inline(never)]
-    fn sift<const WAYS: usize>(&mut self, mut directions: Stream) {
+    fn sift<const WAYS: usize>(&mut self, field: &mut Field, mut directions: Stream) {
         // A copy on the stack is not read again after each write to the marks.
-        let columns = Columns::clone(self.field.columns.as_ref().expect("the map is big"));
-        let (mut marks, roster) = (self.field.marks.view::<true>(), &self.state.roster);
-        let Loners { spots, others, turns } = &mut self.loners;
+        let columns = Columns::clone(field.columns.as_ref().expect("the map is big"));
+        let mut marks = field.marks.view::<true>();
+        let Self { roster, spots, others, turns } = self;
         for (first, spots) in (0..).step_by(BLOCK).zip(spots.chunks_mut(BLOCK)) {
-            let (drawn, mut ways) = (draw::<WAYS>(&mut directions), [0; BLOCK]);
-            let (mut staying, mut count) = ([0u8; 256], 0u8);
+            let drawn = draw::<WAYS>(&mut directions);
+            let mut ways = [0; BLOCK];
+            let mut staying = [0u8; 256];
+            let mut count = 0u8;
             for (at, &spot) in (0..BLOCK).zip(&*spots) {
                 let way = drawn[at] % WAYS as u8;
                 let alone = columns.is_alone(marks.bytes(), spot as usize, way.into());
@@ -152,36 +171,29 @@ impl Anthill {
         }
     }
 
-    /// Brings the hill's own records up to date.
-    pub(crate) fn record_loners(&mut self) {
-        let (state, Loners { spots, others, .. }) = (&mut self.state, &mut self.loners);
+    /// Brings the colony's own records up to date.
+    pub fn report(&mut self, colony: &mut Colony) {
+        let Self { roster, spots, others, .. } = self;
         others.drain(..).for_each(|at| spots[at as usize] = NOWHERE);
-        for (at, (&ant, &spot)) in state.roster.iter().zip(&*spots).enumerate() {
+        for (at, (&ant, &spot)) in roster.iter().zip(&*spots).enumerate() {
             if let Some(&later) = spots.get(at + AHEAD) {
-                prefetch(&state.spots, state.roster[at + AHEAD].index());
-                self.field.marks.prefetch(later as usize);
+                prefetch(&colony.ants.spots, roster[at + AHEAD].index());
+                colony.field.marks.prefetch(later as usize);
             }
             if spot != NOWHERE {
-                state.spots[ant.index()] = spot;
-                self.field.marks.register(spot as usize, ant);
+                colony.ants.spots[ant.index()] = spot;
+                colony.field.marks.register(spot as usize, ant);
             }
         }
         spots.clear();
-    }
-
-    /// Goes back to ticks in which every ant is in the order.
-    #[cold]
-    pub(crate) fn drop_roster(&mut self) {
-        self.record_loners();
-        self.state.ways.clear();
-        self.state.order = std::mem::take(&mut self.state.roster);
     }
 }
 
 /// A block's directions. Each byte of a word gives as many as it holds.
 #[inline(always)]
 fn draw<const WAYS: usize>(stream: &mut Stream) -> [u8; BLOCK] {
-    let (mut ways, bits) = ([0; BLOCK], WAYS.ilog2() as usize);
+    let mut ways = [0; BLOCK];
+    let bits = WAYS.ilog2() as usize;
     for words in ways.as_chunks_mut().0.chunks_mut(8 / bits) {
         let word = stream.word();
         for (shift, bytes) in (0..).step_by(bits).zip(words) {

@@ -1,10 +1,10 @@
-//! Quicker ways to do what [the plain stepper](super::tick) does.
+//! Quicker ways to do what [the plain tick](super::plain) does. Each is called once, from here.
 //!
-//! | | Precondition | Against the plain stepper |
+//! | | Helps | Against the plain tick |
 //! |---|---|---|
-//! | [`walk`] | `may_walk_freely` | the same draws |
-//! | [`calm`] | `may_be_calm` | the same distribution |
-//! | [`loners`] | `has_loners` | the same distribution |
+//! | [`walk`] | Any ant that wanders | The same draws |
+//! | [`calm`] | A few ants far apart | The same distribution |
+//! | [`loners`] | Many ants, thinly spread | The same distribution |
 //!
 //! So when the last two fire, and how they draw, is part of what a seed means, and cannot change.
 
@@ -12,64 +12,89 @@ mod calm;
 mod loners;
 mod walk;
 
+use virants_jobs::Stream;
+
 pub(crate) use self::calm::Calm;
 pub(crate) use self::loners::Loners;
-use super::tick::Cursor;
-use super::{Ant, Anthill, field::STAY};
+pub(crate) use self::walk::MOST_TURNS;
+use super::colony::Colony;
+use super::field::{STAY, Spot};
+use super::plain::{Cursor, Pause, Stage, Tick, Turn};
+use crate::Ant;
 
-impl Anthill {
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Accelerators {
+    pub calm: Calm,
+    pub loners: Loners,
+}
+
+impl Accelerators {
     /// Begins a tick, or takes up to `max_ticks` calm ones whole. Returns how many loners moved.
     #[inline(always)]
-    pub(super) fn begin_tick_quickly(&mut self, max_ticks: u64) -> u64 {
-        if self.has_loners() {
-            let moved = self.move_loners();
-            self.open_tick();
-            return moved;
+    pub fn begin_tick(&mut self, colony: &mut Colony, tick: &mut Tick, max_ticks: u64) -> u64 {
+        if Loners::apply_to(colony) {
+            return self.loners.begin_tick(colony, tick);
         }
-        self.list_the_living();
-        if !(self.may_be_calm() && self.walk_calmly(max_ticks)) {
-            self.begin_tick();
+        self.loners.stand_down(colony, tick);
+        tick.forget_the_dead(colony);
+        if !(self.calm.applies_to(colony) && self.calm.take_ticks(colony, &tick.order, max_ticks)) {
+            tick.begin(colony);
         }
         0
     }
 
-    /// Whether this tick is a calm one that is being taken turn by turn.
+    /// Takes turns up to the end of one that needed the plain tick, or to a pause in it.
     #[inline(always)]
-    pub(super) fn is_in_slow_calm(&self) -> bool {
-        !self.state.ways.is_empty() && self.state.roster.is_empty()
+    pub fn take_turns(colony: &mut Colony, tick: &mut Tick, turn: &mut Turn) -> Option<Pause> {
+        let mut cursor = tick.cursor?;
+        if walk::applies_to(colony, tick, &cursor) {
+            cursor = walk::take_turns(colony, tick, cursor);
+            if cursor.stage == Stage::Begin {
+                tick.go_to(cursor);
+                return None;
+            }
+        }
+        tick.go_to(cursor);
+        tick.take_turn(colony, turn)
     }
 
-    /// Begins the same tick, but takes back the steps that an accelerator made. They become the
-    /// directions of ordinary turns, at the head of the order.
-    pub(super) fn begin_tick_slowly(&mut self) {
-        let before: Vec<_> =
-            self.living().map(|ant| (ant, self.state.spots[ant.index()])).collect();
-        let turns_before = self.state.turns;
-        self.begin_tick_quickly(1);
-        self.record_loners();
-        let was_calm = self.state.cursor.is_none();
-        let mut walkers: Vec<Ant> = Vec::new();
+    /// Begins the same tick, for a caller who wants to see each turn. The steps that an accelerator
+    /// made are taken back, and become the directions of plain turns at the head of the order.
+    pub fn begin_tick_for_plain_turns(&mut self, colony: &mut Colony, tick: &mut Tick) {
+        let living = self.everyone(tick).iter().filter(|&&ant| colony.ants.is_alive(ant));
+        let before: Vec<(Ant, Spot)> =
+            living.map(|&ant| (ant, colony.ants.spots[ant.index()])).collect();
+        let turns_before = colony.turns;
+        self.begin_tick(colony, tick, 1);
+        self.loners.report(colony);
+        colony.turns = turns_before;
+
+        let was_calm = tick.cursor.is_none();
+        let shape = colony.field.shape;
+        let mut walkers = Vec::new();
         let mut ways = Vec::new();
-        let shape = self.field.shape;
         for (ant, from) in before {
-            let to = self.state.spots[ant.index()];
+            let to = colony.ants.spots[ant.index()];
             if was_calm || to != from {
                 let leads_there =
                     |&way: &u8| shape.step(shape.place(from), way.into()) == Some(shape.place(to));
                 walkers.push(ant);
                 ways.push((0..shape.neighbors as u8).find(leads_there).unwrap_or(STAY));
-                self.relocate(ant, from);
+                colony.relocate(ant, from);
             }
         }
-        let state = &mut self.state;
-        state.turns = turns_before;
-        state.ways.splice(0..0, ways);
+        tick.ways.splice(0..0, ways);
         if was_calm {
+            tick.are_ways_clear = true;
             // Only an ant that is born in this tick could need these directions.
-            let directions = virants_jobs::Stream::new(state.stream.word_at(u64::MAX / 2));
-            state.cursor = Some(Cursor::new(directions));
+            tick.cursor = Some(Cursor::new(Stream::new(colony.stream.word_at(u64::MAX / 2))));
         } else {
-            state.order.splice(0..0, walkers);
+            tick.order.splice(0..0, walkers);
         }
+    }
+
+    /// The living, and some who died lately, in the order that the last tick left.
+    pub fn everyone<'a>(&'a self, tick: &'a Tick) -> &'a [Ant] {
+        if self.loners.roster.is_empty() { &tick.order } else { &self.loners.roster }
     }
 }

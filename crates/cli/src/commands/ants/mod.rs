@@ -1,12 +1,11 @@
 mod kinds;
-mod walls;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use serde_json::{Map, Value, json};
-use virants_ants::{Anthill, Kind, Population, Settings, Until, Work};
+use virants_ants::{Anthill, Kind, Population, Settings, Until, Victory, Work};
 use virants_base::Cancel;
 use virants_draw::terminal;
 use virants_jobs::fresh_seed;
@@ -14,6 +13,7 @@ use virants_jobs::fresh_seed;
 use crate::flags::seconds;
 use crate::outcome::Result;
 use crate::screen::{Film, paint, room, show, show_json};
+use crate::walls;
 
 const SIDE: i64 = 20;
 const POPULATION: u64 = 40;
@@ -94,17 +94,16 @@ impl AntsFlags {
         if self.watch {
             return self.watch(&mut hill, until);
         }
-        hill.run_until(self.max_ticks, until)?;
-        show(terminal::hill(&hill, paint(), room(), None))
+        // A run that was cut short still shows who was left.
+        let ending = hill.run_until(self.max_ticks, until);
+        show(terminal::hill(&hill, paint(), room(), None))?;
+        Ok(ending?)
     }
 
     fn hill(&self) -> Result<Anthill> {
         let walls = self.walls.as_deref().map(walls::load).transpose()?;
-        let shape = walls.as_ref().map(|walls| walls.shape());
-        let rows = self.rows.unwrap_or(shape.map_or(SIDE, |(rows, _)| rows.into()));
-        let cols = self.cols.unwrap_or(shape.map_or(SIDE, |(_, cols)| cols.into()));
         let settings = Settings::from_values(
-            (rows, cols),
+            walls::shape(self.rows, self.cols, walls.as_ref(), SIDE),
             self.neighbors,
             self.torus,
             &self.fights,
@@ -128,11 +127,8 @@ impl AntsFlags {
         let mut first_new_tick = 0;
         loop {
             let frame = terminal::hill(hill, paint(), room(), Some(first_new_tick));
-            let is_over = match self.max_ticks {
-                Some(last_tick) => hill.tick() == last_tick || hill.has_reached(until),
-                None => hill.is_over(until),
-            };
-            if is_over {
+            if self.max_ticks == Some(hill.tick()) || hill.is_over(until, self.max_ticks.is_none())
+            {
                 // The output ends as it does without `--watch`.
                 let headline = frame.lines().next().unwrap_or_default();
                 return film.frame(&format!(
@@ -142,7 +138,7 @@ impl AntsFlags {
             }
             film.frame(&frame)?;
             if Film::is_live() {
-                let is_one_fight = hill.victories(first_new_tick).len() == 1;
+                let is_one_fight = Victory::latest(hill, first_new_tick).len() == 1;
                 std::thread::sleep(self.delay * if is_one_fight { FIGHT_DELAYS } else { 1 });
             }
             first_new_tick = hill.tick() + 1;

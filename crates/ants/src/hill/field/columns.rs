@@ -1,49 +1,11 @@
-//! How a big map lies in memory: in upright strips eight cells wide, each read from the top.
-//!
-//! A row of a strip is then a byte of marks, and a cell's surroundings are in two words.
+//! Steps and looks on a big map, without a test for the edge of a [strip](super::strips).
 
 use std::array::from_fn;
 use std::hint::select_unpredictable;
 
-use crate::Place;
-use crate::hill::field::{STEPS, Shape, Spot};
-
-/// The border's rows at each end. With a strip at each side, every window lies within it.
-const MARGIN: u32 = 4;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Strips {
-    count: u32,
-    /// The rows in each, with the border.
-    height: u32,
-}
-
-impl Strips {
-    pub fn new(rows: u32, cols: u32) -> Self {
-        Self { count: cols.div_ceil(8) + 2, height: rows + 2 * MARGIN }
-    }
-
-    /// The border's depth above and below, to the left, and to the right.
-    pub fn margins(cols: i32) -> (i32, i32, i32) {
-        (MARGIN as i32, 8, 8 + (-cols).rem_euclid(8))
-    }
-
-    pub fn spots(self) -> usize {
-        8 * self.count as usize * self.height as usize
-    }
-
-    /// It also serves for the border, where -1 has wrapped.
-    #[inline(always)]
-    pub fn spot(self, (row, col): Place) -> Spot {
-        8 * (col.wrapping_add(8) / 8 * self.height + row.wrapping_add(MARGIN)) + col % 8
-    }
-
-    #[inline(always)]
-    pub fn place(self, spot: Spot) -> Place {
-        let row = (spot / 8 % self.height).wrapping_sub(MARGIN);
-        (row, (8 * (spot / 8 / self.height) + spot % 8).wrapping_sub(8))
-    }
-}
+use super::shape::Shape;
+use super::spot::{STEPS, Spot};
+use super::strips::Strips;
 
 /// Some cells near a spot, from three rows above it: those in its own strip, and those in the
 /// nearer of the two beside that. They share no column, so each cell has a bit of its own.
@@ -126,46 +88,5 @@ impl Columns {
             marks.get(first..first + 8)?.try_into().ok().map(u64::from_le_bytes)
         };
         word(spot / 8).zip(word(self.beside(spot))).map_or(u64::MAX, |(a, b)| a & own | b & other)
-    }
-}
-
-#[test]
-fn a_big_map_agrees_with_plain_distances() {
-    use crate::hill::field::Field;
-    use crate::{Ant, Neighbors, Settings};
-    for (neighbors, cols) in [(Neighbors::Four, 37), (Neighbors::Eight, 40)] {
-        let mut field = Field::new(&Settings { neighbors, ..Settings::new(8000, cols) }, None);
-        let (shape, mut stream) = (field.shape, virants_jobs::Stream::new(1));
-        assert_eq!(
-            (0..shape.spots()).filter(|&at| field.is_free(at)).count(),
-            8000 * cols as usize
-        );
-        let cells = (0..40).chain(7960..8000).flat_map(|row| (0..cols).map(move |col| (row, col)));
-        let taken: Vec<Place> = cells.clone().filter(|_| stream.below(50) == 0).collect();
-        taken.iter().for_each(|&place| field.enter(shape.spot(place), Ant(0)));
-        let (columns, marks) = (field.columns.as_ref().unwrap(), field.marks.bytes());
-        for place in cells {
-            let spot = shape.spot(place) as usize;
-            assert_eq!(shape.place(spot as Spot), place);
-            let within = |steps, end| {
-                taken.iter().filter(|&&at| at != place && shape.distance(end, at) <= steps).count()
-            };
-            let walls = neighbors as usize - shape.around(place).count();
-            assert_eq!(
-                columns.neighbors(marks, spot).count_ones() as usize,
-                within(1, place) + walls
-            );
-            let is_clear = |end @ (row, col): Place| {
-                row.min(col).min(7999 - row).min(cols - 1 - col) >= 2 && within(2, end) == 0
-            };
-            for way in 0..neighbors as usize {
-                let next = shape.step(place, way);
-                let alone = is_clear(place) && next.is_some_and(is_clear);
-                assert_eq!(columns.is_alone(marks, spot, way), alone);
-                assert!(
-                    next.is_none_or(|next| shape.spot(next) as usize == columns.step(spot, way))
-                );
-            }
-        }
     }
 }

@@ -6,6 +6,13 @@ use virants_ants::Walls;
 use virants_base::{Cancel, Error, Input, decoded};
 use virants_virus::text::{Line, Lines, text_error};
 
+/// A map's rows and columns: those of the flags, or else of the walls, or else `side`.
+pub fn shape(rows: Option<i64>, cols: Option<i64>, walls: Option<&Walls>, side: i64) -> (i64, i64) {
+    let usual =
+        walls.map(Walls::shape).map_or((side, side), |(rows, cols)| (rows.into(), cols.into()));
+    (rows.unwrap_or(usual.0), cols.unwrap_or(usual.1))
+}
+
 /// Reads a line for each row, of `#` and `.`. Spaces and blank lines do not count.
 pub fn load(path: &Path) -> Result<Walls, Error> {
     let refuse = |problem: String| Error::file(path, problem);

@@ -1,10 +1,10 @@
-//! Cells that no ant is placed on or enters.
+//! Cells that hold nothing, and that nothing enters.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{HillError, Place, Settings};
+use crate::map::{MapError, Place, shape_from};
 
 /// A mask over a map.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,19 +27,27 @@ impl Walls {
     pub fn new(
         (rows, cols): (usize, usize),
         is_wall: impl Fn(usize, usize) -> bool,
-    ) -> Result<Self, HillError> {
-        let map = Settings::sized(rows as i64, cols as i64)?;
+    ) -> Result<Self, MapError> {
+        let shape = shape_from(rows as i64, cols as i64)?;
         let mut bytes = vec![0; (rows * cols).div_ceil(8)];
         for cell in 0..rows * cols {
             bytes[cell / 8] |= u8::from(is_wall(cell / cols, cell % cols)) << (cell % 8);
         }
-        let bits = Bits { rows: map.rows, cols: map.cols, bytes: bytes.into() };
+        let bits = Bits { rows: shape.0, cols: shape.1, bytes: bytes.into() };
         Ok(bits.try_into().expect("it has a bit for each cell"))
     }
 
     /// Its rows and columns.
     pub fn shape(&self) -> (u32, u32) {
         (self.bits.rows, self.bits.cols)
+    }
+
+    /// Checks that they are for a map of these rows and columns.
+    pub(crate) fn check_shape(&self, map: (u32, u32)) -> Result<(), MapError> {
+        match self.shape() {
+            found if found == map => Ok(()),
+            found => Err(MapError::Shape { what: "the walls are", found, map }),
+        }
     }
 
     /// How many cells are walls.
@@ -50,7 +58,12 @@ impl Walls {
     /// Whether a cell of the map is a wall.
     #[inline]
     pub fn contains(&self, (row, col): Place) -> bool {
-        let cell = (row * self.bits.cols + col) as usize;
+        self.contains_cell((row * self.bits.cols + col) as usize)
+    }
+
+    /// The same, for a cell given by its place in reading order.
+    #[inline]
+    pub(crate) fn contains_cell(&self, cell: usize) -> bool {
         self.bits.bytes[cell / 8] >> (cell % 8) & 1 == 1
     }
 

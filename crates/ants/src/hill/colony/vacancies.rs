@@ -1,3 +1,5 @@
+//! Free cells or numbers, when too few are left to find one by trying.
+
 /// A set of free slots that finds the k-th in logarithmic time, however few are left.
 ///
 /// The answer depends on the set alone, not on its history, so it can be rebuilt at any time

@@ -3,54 +3,45 @@
 use virants_base::Cancel;
 use virants_base::memory::{self, OutOfMemory};
 
-use super::accelerators::Calm;
-use super::history::Grave;
-use crate::hill::field::Spot;
-use crate::hill::marks::ANT;
-use crate::hill::vacancies::Vacancies;
+use super::Colony;
+use super::vacancies::Vacancies;
+use crate::hill::ant::Grave;
+use crate::hill::field::{ANT, Spot};
 use crate::memory::{AHEAD, prefer_huge_pages};
-use crate::{Ant, Anthill, HillError, Hooks, Kind, KindNumber, Life, Place, Walls};
+use crate::{Ant, HillError, Hooks, Kind, KindNumber, Life, Place, Walls};
 
 /// Ants placed between two looks at a request to stop.
 const BROOD: u64 = 1 << 14;
 /// About the most that an ant takes: its life, its rounds, and its place in each list of a run.
 const BYTES_PER_ANT: usize = 160;
 
-impl Anthill {
+impl Colony {
     /// Checks that this many more ants fit.
     pub fn check_room(&self, more: u64) -> Result<(), HillError> {
-        self.settings().check_with(self.walls(), more.saturating_add(self.population as u64))?;
-        let births = self.state.lives.len() as u64 + more;
+        self.settings
+            .check_with(self.walls.as_ref(), more.saturating_add(self.ants.population as u64))?;
+        let births = self.ants.lives.len() as u64 + more;
         if births < 1 << 31 { Ok(()) } else { Err(HillError::TooManyBirths) }
-    }
-
-    /// Adds plain ants at random.
-    pub fn populate(&mut self, count: u64) -> Result<(), HillError> {
-        self.populate_with(&Kind::plain(), count, &Cancel::default())
     }
 
     /// Adds native ants at random; fewer of them, if it is cancelled. Adding them in several calls
     /// gives the same hill.
-    pub fn populate_with(
-        &mut self,
-        kind: &Kind,
-        count: u64,
-        cancel: &Cancel,
-    ) -> Result<(), HillError> {
+    pub fn populate(&mut self, kind: &Kind, count: u64, cancel: &Cancel) -> Result<(), HillError> {
         self.check_room(count)?;
         self.reserve(count as usize)?;
-        let target = self.population as u64 + count;
-        while (self.population as u64) < target && !cancel.is_set() {
-            let kind = self.enroll(kind)?;
-            self.scatter(kind, BROOD.min(target - self.population as u64));
+        let target = self.ants.population as u64 + count;
+        while (self.ants.population as u64) < target && !cancel.is_set() {
+            let kind = self.ants.enroll(kind)?;
+            self.scatter(kind, BROOD.min(target - self.ants.population as u64));
         }
         Ok(())
     }
 
     fn scatter(&mut self, kind: KindNumber, count: u64) {
-        let first = self.state.spots.len();
+        let first = self.ants.spots.len();
         for _ in 0..count {
-            let (id, spot) = (self.draw_id(), self.draw_spot());
+            let id = self.draw_id();
+            let spot = self.draw_spot();
             self.bear(id, spot, kind, Hooks::default());
         }
         self.register_from(first);
@@ -58,13 +49,13 @@ impl Anthill {
 
     fn reserve(&mut self, ants: usize) -> Result<(), OutOfMemory> {
         memory::claim_for::<[u8; BYTES_PER_ANT]>(ants, "so many ants")?;
-        self.holders.reserve(ants, self.state.settings.max_id);
+        self.holders.reserve(ants, self.settings.max_id);
         self.field.marks.expect(ants);
-        self.state.lives.reserve(ants);
-        prefer_huge_pages(&mut self.state.lives);
+        self.ants.lives.reserve(ants);
+        prefer_huge_pages(&mut self.ants.lives);
         // A duel takes one and a half rounds on average.
-        let _ = self.state.log.try_reserve(ants / 8 * 13);
-        prefer_huge_pages(&mut self.state.log);
+        let _ = self.log.rounds.try_reserve(ants / 8 * 13);
+        prefer_huge_pages(&mut self.log.rounds);
         Ok(())
     }
 
@@ -79,16 +70,16 @@ impl Anthill {
         let id = id.map(|id| self.unused_id(id)).transpose()?;
         self.check_room(1)?;
         memory::claim(BYTES_PER_ANT, "so many ants")?;
-        memory::reserve(&mut self.state.lives, 1, "so many ants")?;
+        memory::reserve(&mut self.ants.lives, 1, "so many ants")?;
         if let Some((row, col)) = at {
-            let place = self.settings().place(row.into(), col.into())?;
+            let place = self.settings.place(row.into(), col.into())?;
             if let Some(other) = self.field.ant_at(place) {
-                return Err(HillError::Taken(place, self.id(other)));
+                return Err(HillError::Taken(place, self.ants.lives[other.index()].id));
             } else if !self.field.is_open(place) {
                 return Err(HillError::Wall(place));
             }
         }
-        let kind = self.enroll(kind)?;
+        let kind = self.ants.enroll(kind)?;
         let id = id.unwrap_or_else(|| self.draw_id());
         let spot = at.map(|place| self.field.shape.spot(place)).unwrap_or_else(|| self.draw_spot());
         let ant = self.bear(id, spot, kind, hooks);
@@ -98,7 +89,7 @@ impl Anthill {
 
     /// Checks that an ant could have this number.
     pub fn valid_id(&self, id: i64) -> Result<u32, HillError> {
-        let max_id = self.settings().max_id;
+        let max_id = self.settings.max_id;
         if (1..=max_id.into()).contains(&id) {
             Ok(id as u32)
         } else {
@@ -113,15 +104,16 @@ impl Anthill {
 
     #[inline]
     fn is_free_id(&self, id: u32) -> bool {
-        if self.population == self.state.lives.len() {
+        if self.ants.population == self.ants.lives.len() {
             return !self.holders.contains(id);
         }
-        self.holder(id).is_none_or(|ant| !self.is_alive(ant))
+        self.holders.get(id).is_none_or(|ant| !self.ants.is_alive(ant))
     }
 
     /// Notes the newest ants on their cells. In a loop of their own, the far writes overlap.
     fn register_from(&mut self, first: usize) {
-        let (spots, marks) = (&self.state.spots, &mut self.field.marks);
+        let spots = &self.ants.spots;
+        let marks = &mut self.field.marks;
         for at in first..spots.len() {
             spots.get(at + AHEAD).inspect(|&&later| marks.prefetch(later as usize));
             marks.register(spots[at] as usize, Ant(at as u32));
@@ -131,30 +123,17 @@ impl Anthill {
     /// Adds an ant, but for registering it.
     #[inline(always)]
     fn bear(&mut self, id: u32, spot: Spot, kind: KindNumber, hooks: Hooks) -> Ant {
-        let ant = Ant(self.state.lives.len() as u32);
-        let born = self.state.tick;
-        self.state.lives.push(Life {
-            id,
-            born,
-            death: None,
-            wins: 0,
-            hooks,
-            grave: Grave::default(),
-        });
-        self.state.kind_of.push(kind);
-        self.state.spots.push(spot);
-        self.state.order.push(ant);
-        if !self.state.roster.is_empty() {
-            self.state.roster.push(ant);
-        }
-        self.state.calm = Calm::default();
+        let life =
+            Life { id, born: self.tick, death: None, wins: 0, hooks, grave: Grave::default() };
+        let ant = self.ants.push(life, kind, spot);
         self.field.marks.flip(spot as usize, ANT);
         if let Some(free) = &mut self.free_spots {
             free.flip(spot as usize);
         }
         self.holders.insert(id, ant);
-        self.population += 1;
-        self.census.add(self.census_of(ant));
+        if let Some(quadtree) = &mut self.quadtree {
+            quadtree.count(self.field.shape.place(spot), kind, 1);
+        }
         if let Some(free) = &mut self.free_ids {
             free.flip(id as usize - 1);
         }
@@ -167,14 +146,14 @@ impl Anthill {
     }
 
     fn draw_id(&mut self) -> u32 {
-        let slots = self.settings().max_id as usize;
-        while Self::is_roomy(slots - self.population, slots) {
-            let id = self.state.stream.below(slots) as u32 + 1;
+        let slots = self.settings.max_id as usize;
+        while Self::is_roomy(slots - self.ants.population, slots) {
+            let id = self.stream.below(slots) as u32 + 1;
             if self.is_free_id(id) {
                 return id;
             }
         }
-        let rank = self.state.stream.below(slots - self.population) as u32;
+        let rank = self.stream.below(slots - self.ants.population) as u32;
         let free = self.free_ids.take();
         let free =
             free.unwrap_or_else(|| Vacancies::new(slots, |at| self.is_free_id(at as u32 + 1)));
@@ -182,16 +161,19 @@ impl Anthill {
     }
 
     fn draw_spot(&mut self) -> Spot {
-        let (shape, slots) = (self.field.shape, self.settings().area() as usize);
-        let free = slots - self.population - self.walls().map_or(0, Walls::count) as usize;
+        let shape = self.field.shape;
+        let slots = self.settings.area() as usize;
+        let free =
+            slots - self.ants.population - self.walls.as_ref().map_or(0, Walls::count) as usize;
         while Self::is_roomy(free, slots) {
-            let cell = self.state.stream.below(slots) as u32;
+            let cell = self.stream.below(slots) as u32;
             let place = (cell / shape.cols, cell % shape.cols);
             if self.field.is_free(shape.spot(place) as usize) {
                 return shape.spot(place);
             }
         }
-        let (rank, field) = (self.state.stream.below(free), &self.field);
+        let rank = self.stream.below(free);
+        let field = &self.field;
         let build = || Vacancies::new(shape.spots(), |spot| field.is_free(spot));
         self.free_spots.get_or_insert_with(build).nth(rank as u32) as Spot
     }

@@ -1,3 +1,5 @@
+//! From a number to its ant.
+
 use rustc_hash::FxHashMap;
 
 use crate::Ant;
