@@ -54,6 +54,7 @@ SUITES = {
     "colonies": anthill.scaling,
     "throws": laboratory.throws,
     "kinds": laboratory.beside_mesa,
+    "far-sight": laboratory.far_sight,
     "ecosystem": laboratory.ecosystem,
 }
 

@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 
+from benchmarks.common import say
 from virants import ants
 from virants.errors import HillError
 
@@ -68,13 +69,15 @@ def main() -> None:
     mixes = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000
     with ProcessPoolExecutor(2) as pool:
         endings, seconds = zip(*pool.map(ending, range(mixes), chunksize=20), strict=True)
-        print({name: endings.count(name) for name in sorted(set(endings))})
+        say(", ".join(f"{name}: {endings.count(name)}" for name in sorted(set(endings))))
         cut = [seed for seed, name in enumerate(endings) if name == "cut short"]
         times = [seconds[seed] for seed in cut]
-        print(f"cut short after {np.median(times):.1f} s, and at worst {max(times):.1f}", flush=True)
+        print(
+            f"cut short after {np.median(times):.1f} s, and at worst {max(times):.1f}", flush=True
+        )
         cut = cut[:RECHECKED]
         lost = np.compress(list(pool.map(was_cut_too_soon, cut)), cut)
-        print(f"{len(lost)} of {len(cut)} lose an ant in ten times as many ticks: seeds {lost}")
+        say(f"{len(lost)} of {len(cut)} lose an ant in ten times as many ticks: seeds {lost}")
 
 
 if __name__ == "__main__":

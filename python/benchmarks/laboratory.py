@@ -1,9 +1,10 @@
 """Kinds, scripted ants and ecosystems."""
 
-import itertools
 from collections.abc import Sequence
 from statistics import median
 from typing import Any
+
+import numpy as np
 
 from benchmarks.baselines import compiled
 from benchmarks.common import Options, ratio, run_json, say, timed
@@ -82,24 +83,49 @@ def beside_mesa(options: Options) -> None:
         say(f"{name}: {times}, {ratio(mesa, ours)}")
 
 
-def _draw_rate(side: int, swap: float, time: int, seed: int) -> float:
-    def grow() -> int:
-        ecosystem = ants.Ecosystem(side, side, kill=1, breed=1, swap=swap, seed=seed)
-        ecosystem.run(time, until="loss", progress=False)
-        return ecosystem._core.draws()
+def far_sight(options: Options) -> None:
+    """a move of hunters with a sight of 1,000 and two prey, then ten times the ants and cells"""
+    hunter = ants.Kind("hunter", moves="hunt", sight=1000, fights_own=False)
+    prey = ants.Kind("prey", moves="flee")
 
-    draws, seconds = timed(grow)
-    return draws / seconds
+    def move_seconds(hunters: int, side: int, seed: int) -> float:
+        hill = ants.Anthill(side, side, {hunter: hunters, prey: 2}, seed, max_id=hunters + 2)
+        return timed(hill.run, 3, progress=False)[1] / hill._core.turn_count()
+
+    seeds = range(options.seed, options.seed + _REPEATS)
+    pairs = [(move_seconds(10_000, 1000, it), move_seconds(100_000, 3162, it)) for it in seeds]
+    small, large = zip(*pairs, strict=True)
+    say(f"10,000 hunters: {1e9 * median(small):.0f} ns; 100,000: {ratio(large, small)} that")
+
+
+def _ecosystems(side: int, swap: float, seed: int) -> list[ants.Ecosystem]:
+    """The shorthand, the same as reactions, and those with a wall and two zones."""
+    circle = list(zip("abc", "bca", strict=True))
+    kills = {f"{own} + {prey} -> {own} + empty": 1.0 for own, prey in circle}
+    breeds = {f"{own} + empty -> {own} + {own}": 1.0 for own in "abc"}
+    rows, cols = np.indices((side, side))
+    land = {"walls": (cols == side // 2) & (rows > side // 10), "habitat": cols > side // 2}
+    models: list[dict[str, Any]] = [
+        {"kill": 1, "breed": 1},
+        {"reactions": kills | breeds},
+        {"reactions": breeds | {text: [1, 0.5] for text in kills}, **land},
+    ]
+    return [ants.Ecosystem(side, side, swap=swap, seed=seed, **model) for model in models]
 
 
 def ecosystem(options: Options) -> None:
     """millions of draws a second on one thread, beside C++ built with -march=native"""
-    for side, swap in itertools.product([200, 2000], [1.2, 8]):
+    swap = 1.2
+    for side in 200, 2000:
         time = round(2e8 / side**2 / (2 + swap))
-        ours, theirs = [], []
+        times, ours, theirs = [], [], []
         for seed in range(options.seed, options.seed + _REPEATS):
-            ours.append(_draw_rate(side, swap, time, seed))
+            models = _ecosystems(side, swap, seed)
+            times.append([timed(model.run, time, progress=False)[1] for model in models])
+            ours.append(models[0]._core.draws() / times[-1][0])
             result = run_json([*compiled("ecosystem"), side, 1, 1, swap, time, 1, seed])
             theirs.append(result["draws"] / result["seconds"])
         rates = f"{median(ours) / 1e6:.0f} against {median(theirs) / 1e6:.0f}"
-        say(f"{side} x {side}, swap {swap}: {rates}, {ratio(ours, theirs)}")
+        say(f"{side} x {side}: {rates}, {ratio(ours, theirs)}")
+        short, written, zoned = zip(*times, strict=True)
+        say(f"time as reactions: {ratio(written, short)}; with zones: {ratio(zoned, short)}")
