@@ -72,9 +72,7 @@ def main() -> None:
         say(", ".join(f"{name}: {endings.count(name)}" for name in sorted(set(endings))))
         cut = [seed for seed, name in enumerate(endings) if name == "cut short"]
         times = [seconds[seed] for seed in cut]
-        print(
-            f"cut short after {np.median(times):.1f} s, and at worst {max(times):.1f}", flush=True
-        )
+        say(f"cut short after {np.median(times):.1f} s, and at worst {max(times):.1f}")
         cut = cut[:RECHECKED]
         lost = np.compress(list(pool.map(was_cut_too_soon, cut)), cut)
         say(f"{len(lost)} of {len(cut)} lose an ant in ten times as many ticks: seeds {lost}")

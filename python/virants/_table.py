@@ -124,8 +124,10 @@ def _has_labels(column: NDArray[Any]) -> bool:
 
 def _are_equal(one: Any, other: Any) -> bool:
     """Of two columns, or of two of their values. NaN equals NaN."""
-    if not isinstance(one, np.ndarray) or not isinstance(other, np.ndarray):
-        return type(one) is not np.ndarray and type(other) is not np.ndarray and one == other
+    if isinstance(one, np.ndarray) != isinstance(other, np.ndarray):
+        return False
+    if not isinstance(one, np.ndarray):
+        return bool(one == other or (one != one and other != other))
     if one.dtype == object and one.shape == other.shape:
         return all(map(_are_equal, one, other))
     return np.array_equal(one, other, equal_nan=one.dtype.kind == other.dtype.kind == "f")

@@ -173,6 +173,12 @@ def test_watching_a_run_leaves_it_the_same():
         whole.record(1e9)
 
 
+def test_a_schedule_of_rates_goes_on_while_the_map_is_frozen():
+    eco = Ecosystem.from_array([[1, 1]], reactions={"a + empty -> a + a": 1}, seed=1)
+    eco.run(30, each=lambda eco: eco.time == 10 and eco.set_rates(reactions={"a -> empty": 9}))
+    assert eco.history["a"][[10, 30]].tolist() == [2, 0]
+
+
 @pytest.mark.parametrize("torus", [True, False])
 def test_the_correlation_is_that_of_pairs_in_rows_and_columns(torus):
     eco = refuge(torus=torus)

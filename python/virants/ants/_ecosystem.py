@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from virants._arrays import flags, read_only
+from virants._arrays import flags, numbers_or_flags, read_only
 from virants._bulk import stop_if_called_off
 from virants._checks import expect
 from virants._core import Finish, Habitat, Picture, Scene, natural, whole_numbers, write_atomically
@@ -75,7 +75,7 @@ class Ecosystem(Pictured):
         matrix = None if beats is None else flags(beats, "beats", HillError).astype(int).tolist()
         partners = neighbors if isinstance(neighbors, str) else str(natural(neighbors))
         habitat = unlabeled(habitat, "habitat")
-        zones = None if habitat is None else _zones(habitat)
+        zones = None if habitat is None else numbers_or_flags(habitat, "habitat", HillError)
         terrain = partners, torus, wall_mask(walls), zones
         self._core = Habitat(rows, cols, rates, _species(species), matrix, *terrain, seed)
 
@@ -193,11 +193,13 @@ class Ecosystem(Pictured):
 
         It stops sooner at `until`: "loss" when a species is lost, "one" when one is left, or a
         function of the ecosystem that is true. That and `each` are called once a unit of time. With
-        neither a time nor a function, it also ends when only swaps can happen.
+        neither a time nor a function, it also ends when only swaps can happen. Since `each` may
+        change the rates, a run that has it goes on to `max_time` even if nothing can happen.
         """
         check_callbacks(until, each, ["loss", "one"], "ecosystem")
         is_met = until if callable(until) else None
-        finish = self._core.finish(max_time, None if callable(until) else until, bool(is_met))
+        ending = None if callable(until) else until
+        finish = self._core.finish(max_time, ending, is_met is not None, each is not None)
         stride = math.inf if is_met is None and each is None else 1
         with Progress(" units of time", shown=progress) as bar:
             for _ in self._strides(finish, stride, is_met, bar):
@@ -206,9 +208,9 @@ class Ecosystem(Pictured):
 
     def record(self, max_time: float | None = None, every: float = 1) -> EcosystemRecording:
         """Like `run`, and keeps the map: now, each `every` units of time, and at the end."""
-        if not isinstance(every, int | float | np.number) or not every > 0:
+        if not isinstance(every, int | float | np.number) or not 0 < every < 1e300:
             raise ArgumentError(f"every must be a number above 0, not {every!r}")
-        finish = self._core.finish(max_time, None, False)
+        finish = self._core.finish(max_time, None, False, False)
         most = min(_MAX_FRAMES, _MAX_RECORDED_CELLS // math.prod(self.shape))
         advice = "give a larger every=, or a smaller max_time"
         too_long = HillError(f"a recording of this map has at most {most} frames: {advice}")
@@ -318,11 +320,7 @@ def _species(given: Any) -> int | list[str] | None:
         raise ArgumentError(f"species must be a number or a list of names, not {given!r}")
     if not np.iterable(given):
         return None if given is None else natural(given)
-    for name in given:
+    names = list(given)
+    for name in names:
         expect(name, "a species' name", str)
-    return list(given)
-
-
-def _zones(habitat: Any) -> NDArray[np.int64]:
-    is_mask = getattr(habitat, "dtype", None) == np.bool_
-    return whole_numbers(habitat.astype(int) if is_mask else habitat, "habitat", 2, HillError)
+    return names

@@ -47,11 +47,18 @@ pub struct Finish {
     time: f64,
     until: Option<Extinction>,
     is_unlimited: bool,
+    ends_when_frozen: bool,
     /// The species that were not lost when it began.
     living: Values,
 }
 
 impl Finish {
+    /// The same, for a caller who may change the rates on the way, and so thaw a frozen map. It
+    /// needs a time to go by.
+    pub fn steered(self) -> Self {
+        Self { ends_when_frozen: self.time.is_infinite(), ..self }
+    }
+
     /// The part of the same run that lies before a time.
     pub fn cut_at(self, time: f64) -> Self {
         Self { time: self.time.min(time), ..self }
@@ -77,6 +84,7 @@ impl Ecosystem {
             time: self.state.clock.time + more,
             until,
             is_unlimited: matches!(limit, Horizon::None),
+            ends_when_frozen: true,
             living: self.fate.living(&self.counts),
         })
     }
@@ -174,7 +182,9 @@ impl Ecosystem {
         let state = &self.state;
         let view = View { terrain: &state.terrain, cells: &state.cells, counts: &self.counts };
         // Swaps may go on for ever, but a run with no limit does not wait for those.
-        has_come || finish.is_unlimited && self.fate.is_settled(view) || self.is_frozen()
+        has_come
+            || finish.is_unlimited && self.fate.is_settled(view)
+            || finish.ends_when_frozen && self.is_frozen()
     }
 
     /// The draws in one unit of time.

@@ -218,13 +218,15 @@ impl PyEcosystem {
         self.lock(py).is_frozen()
     }
 
-    /// A run that `is_watched` has a function to end it.
+    /// A run that `is_watched` has a function to end it, and one that `is_steered` one that may
+    /// change its rates.
     fn finish(
         &self,
         py: Python,
         max_time: Option<Bound<PyAny>>,
         until: Option<&str>,
         is_watched: bool,
+        is_steered: bool,
     ) -> PyResult<PyFinish> {
         let read = |time| number(&time).ok_or_else(|| expected("a number as max_time", &time));
         let limit = match Horizon::from(max_time.map(read).transpose()?) {
@@ -233,7 +235,7 @@ impl PyEcosystem {
         };
         let until = until.map(str::parse).transpose().or_raise()?;
         let finish = self.lock(py).finish(limit, until);
-        finish.map(PyFinish).or_raise()
+        finish.map(|finish| PyFinish(if is_steered { finish.steered() } else { finish })).or_raise()
     }
 
     fn is_over(&self, py: Python, finish: &PyFinish) -> bool {

@@ -2,12 +2,17 @@
 
 use crate::{Hooks, Kind, Moves, Throws};
 
+/// From this sight on, a look at every cell is slower than a search of the quadtree.
+pub(crate) const FAR_SIGHT: u32 = 8;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Census {
     /// Those whose script has a say in the run.
     pub scripted: usize,
     /// Those whose kind does not wander.
     pub steered: usize,
+    /// Those that hunt or flee with a [far sight](FAR_SIGHT).
+    pub far_sighted: usize,
     /// Those whose kind does not throw at random against everyone.
     pub tactical: usize,
     /// Those who are told of a loss.
@@ -21,6 +26,9 @@ impl Census {
         Self {
             scripted: hooks.decide().into(),
             steered: (kind.moves != Moves::Wander).into(),
+            far_sighted: (matches!(kind.moves, Moves::Hunt | Moves::Flee)
+                && kind.sight >= FAR_SIGHT)
+                .into(),
             tactical: (kind.throws != Throws::Random || !kind.fights_own).into(),
             told: hooks.destroy.into(),
         }
@@ -29,6 +37,7 @@ impl Census {
     pub fn add(&mut self, other: Self) {
         self.scripted += other.scripted;
         self.steered += other.steered;
+        self.far_sighted += other.far_sighted;
         self.tactical += other.tactical;
         self.told += other.told;
     }
@@ -36,6 +45,7 @@ impl Census {
     pub fn remove(&mut self, other: Self) {
         self.scripted -= other.scripted;
         self.steered -= other.steered;
+        self.far_sighted -= other.far_sighted;
         self.tactical -= other.tactical;
         self.told -= other.told;
     }

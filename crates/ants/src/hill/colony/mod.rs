@@ -10,5 +10,6 @@ mod state;
 mod vacancies;
 
 pub(crate) use self::ants::{Ants, Defeat, keep_the_living};
+pub(crate) use self::census::FAR_SIGHT;
 pub use self::log::Round;
 pub(crate) use self::state::Colony;

@@ -15,6 +15,8 @@ pub(crate) type Square = [Range<u32>; 2];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Quadtree {
+    /// How many ants it was built for.
+    pub users: usize,
     shape: Shape,
     /// Each level's squares, in reading order. They double in size, and the last level has one.
     levels: Vec<Vec<Tally>>,
@@ -48,13 +50,13 @@ fn index_of(shape: &Shape, square: Place, level: usize) -> usize {
 
 impl Quadtree {
     /// That of an empty map.
-    pub fn new(shape: Shape) -> Self {
+    pub fn new(shape: Shape, users: usize) -> Self {
         let mut levels: Vec<Vec<Tally>> = Vec::new();
         while levels.last().is_none_or(|squares| squares.len() > 1) {
             let last = square_of((shape.rows - 1, shape.cols - 1), levels.len());
             levels.push(vec![Tally::default(); index_of(&shape, last, levels.len()) + 1]);
         }
-        Self { shape, levels }
+        Self { users, shape, levels }
     }
 
     /// Notes that an ant has come (1) or gone (-1).

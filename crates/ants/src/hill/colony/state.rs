@@ -12,9 +12,6 @@ use crate::hill::ant::Grave;
 use crate::hill::field::{Field, NOWHERE, Spot};
 use crate::{Ant, Death, HillError, Place, Settings, Walls};
 
-/// With fewer ants that do not wander, each can afford to look at every other.
-const MANY_LOOKERS: usize = 32;
-
 /// A map, the ants on it, and their past. It does not know whose turn it is.
 #[derive(Clone, Debug)]
 pub(crate) struct Colony {
@@ -109,7 +106,8 @@ impl Colony {
         }
         if let Some(quadtree) = &mut self.quadtree {
             quadtree.count(self.field.shape.place(spot), self.ants.kind_number(ant), -1);
-            self.quadtree.take_if(|_| self.ants.census.steered < MANY_LOOKERS);
+            // It is built again if it still pays.
+            self.quadtree.take_if(|it| 2 * self.ants.census.far_sighted < it.users);
         }
     }
 
@@ -127,16 +125,13 @@ impl Colony {
         self.free_ids = None;
     }
 
-    /// Builds the quadtree, if enough ants may use it. Until then it would only slow every move.
-    pub fn prepare_for_far_looks(&mut self) {
-        if self.quadtree.is_none() && self.ants.census.steered >= MANY_LOOKERS {
-            let shape = self.field.shape;
-            let mut quadtree = Quadtree::new(shape);
-            for ant in self.ants.living() {
-                let place = shape.place(self.ants.spots[ant.index()]);
-                quadtree.count(place, self.ants.kind_number(ant), 1);
-            }
-            self.quadtree = Some(quadtree);
+    pub fn build_quadtree(&mut self) {
+        let shape = self.field.shape;
+        let mut quadtree = Quadtree::new(shape, self.ants.census.far_sighted);
+        for ant in self.ants.living() {
+            let place = shape.place(self.ants.spots[ant.index()]);
+            quadtree.count(place, self.ants.kind_number(ant), 1);
         }
+        self.quadtree = Some(quadtree);
     }
 }

@@ -1,6 +1,6 @@
 //! Whom an ant can see. Walls do not block its sight.
 
-use crate::hill::colony::Colony;
+use crate::hill::colony::{Colony, FAR_SIGHT};
 use crate::{Ant, Neighbors, Place};
 
 /// Looking at an ant takes about as long as looking at this many cells.
@@ -24,10 +24,14 @@ pub(super) fn nearest_stranger(colony: &mut Colony, ant: Ant, from: Place) -> Op
     let kind = colony.ants.kind_number(ant);
     let sight = colony.ants.kind(ant).sight;
     let cost = cells_within(colony, sight).min(cost_of_all_ants(colony));
-    let is_far = cost > CELLS_PER_SEARCH;
+    let is_far = sight >= FAR_SIGHT && cost > CELLS_PER_SEARCH;
     colony.looks += cost / CELLS_PER_TURN;
-    if is_far {
-        colony.prepare_for_far_looks();
+    // With a quadtree every move is a plain one, so the looks must save more than that.
+    if is_far && colony.quadtree.is_none() {
+        let saved = colony.ants.census.far_sighted as u64 * (cost - CELLS_PER_SEARCH);
+        if saved > colony.ants.population as u64 * CELLS_PER_TURN {
+            colony.build_quadtree();
+        }
     }
 
     let mut nearest = std::mem::take(&mut colony.in_sight);
