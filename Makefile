@@ -19,6 +19,7 @@ TESTED_CRATES := $(addprefix --package virants-,ants arena engine jobs virus)
   lint-python lint-web page test-platforms wheels reference bench compare census weights
 
 demo: build
+	"$(BIN)/virants" page --html play.html
 	"$(BIN)/virants" play --watch --seconds 0.2
 	"$(BIN)/virants" ants --watch
 

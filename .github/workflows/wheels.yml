@@ -49,6 +49,18 @@ jobs:
           name: wheel-${{ matrix.system }}
           path: dist
 
+  lint:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: make lint
+
   sdist:
     runs-on: ubuntu-latest
     steps:

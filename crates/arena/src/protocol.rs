@@ -6,7 +6,7 @@ use std::time::Duration;
 use virants_base::text::quoted;
 use virants_base::{Cancel, decoded};
 use virants_process::Clock;
-use virants_virus::text::{Line, Lines, TextError, read_board_and_seat};
+use virants_virus::text::{Line, Lines, TextError, parse_move, read_board_and_seat};
 use virants_virus::{Color, Game, Overtime, Player, Rules};
 
 use crate::{Bot, Briefing, Failure, Turn};
@@ -41,11 +41,6 @@ pub fn input(game: &Game, seat: Player) -> String {
     let theirs = game.moves().iter().skip((!seat).index()).step_by(2);
     let moves: String = theirs.map(|color| format!("{}\n", color.digit())).collect();
     opening(game, seat) + &moves
-}
-
-/// Reads a move: one digit, with any spaces around it.
-pub(crate) fn parse_move(line: &str) -> Option<Color> {
-    Some(line.trim()).filter(|text| text.len() == 1)?.parse().ok()
 }
 
 /// What a served bot knows of its game beside what the protocol tells it.

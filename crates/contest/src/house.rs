@@ -21,7 +21,8 @@ pub fn enter(
     builder: &Builder,
     cancel: &Cancel,
 ) -> Result<Vec<(Entrant, String)>, Error> {
-    let parser = BotParser { folder: Some(folder), builder, confines_all: false, cancel };
+    // In the sandbox a command sees only the files that it names, so no edit can go unnoticed.
+    let parser = BotParser { folder: Some(folder), builder, confines_all: true, cancel };
     let enter_one = |(name, bot): (&String, &String)| {
         let mut entrant = parser.parse(bot).map_err(|error| match error {
             Error::Cancelled | Error::Other(_) => error,

@@ -21,7 +21,7 @@ impl Aim {
     pub fn is_met_by(self, bounds: Bounds) -> bool {
         match self {
             Self::Winner => bounds.result() != GameResult::Unknown,
-            Self::Margin => bounds.low == bounds.high,
+            Self::Margin => bounds.is_exact(),
             Self::AtLeast(lead) => bounds.low >= lead || bounds.high < lead,
         }
     }

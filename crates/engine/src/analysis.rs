@@ -30,10 +30,15 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// Whether they leave one lead.
+    pub fn is_exact(self) -> bool {
+        self.low == self.high
+    }
+
     /// What they say, as a sentence.
     pub fn verdict(self) -> String {
         let Self { low, high } = self;
-        match (self.result(), low == high) {
+        match (self.result(), self.is_exact()) {
             (GameResult::Unknown, _) => {
                 format!("Unknown: the first player's lead is from {low} to {high}.")
             }

@@ -176,7 +176,7 @@ impl Reviewer {
     fn hint(&mut self, analyst: &Analyst, ply: usize, clock: &mut Clock) -> Hint {
         let exact_lead = |ply: i64| {
             let bounds = analyst.bounds(&self.game.at(ply).ok()?);
-            (bounds.low == bounds.high).then(|| f64::from(bounds.low))
+            bounds.is_exact().then(|| f64::from(bounds.low))
         };
         let lead = match (exact_lead(ply as i64 - 1), exact_lead(ply as i64 + 1)) {
             (Some(before), _) => before + self.guess(ply - 1, clock).change,
@@ -221,7 +221,7 @@ impl Reviewer {
                 best: if lost > 0 { known.choose(player, played) } else { played },
                 lost: lost.into(),
                 lead: before.clamp(lead),
-                proved: known.is_exact() && after.low == after.high,
+                proved: known.is_exact() && after.is_exact(),
                 before: before.result(),
                 after: after.result(),
             });

@@ -32,6 +32,11 @@ pub struct ReviewedMove {
 }
 
 impl ReviewedMove {
+    /// Whether it is unproved who wins before it or after it.
+    pub fn is_open(&self) -> bool {
+        [self.before, self.after].contains(&GameResult::Unknown)
+    }
+
     /// What it is proved to have done to its player's result, as in "a win into a loss".
     pub fn change(&self) -> Option<String> {
         let seen = |result| match (result, self.player) {

@@ -2,8 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use virants_base::text::shown_name;
-use virants_virus::text::diagram;
+use virants_virus::text::{diagram, name_by_seat};
 use virants_virus::{Cell, Cells, Color, Ending, Game, Player};
 
 /// By seat. One may be "you", so no sentence gives a name a verb that would have to agree with it.
@@ -11,10 +10,8 @@ use virants_virus::{Cell, Cells, Color, Ending, Game, Player};
 pub(crate) struct Names([String; 2]);
 
 impl Names {
-    /// A bot that plays itself is told apart by its seat.
     pub fn of(&self, player: Player) -> String {
-        let name = shown_name(&self.0[player.index()]);
-        if self.0[0] == self.0[1] { format!("{name} ({})", player.name()) } else { name }
+        name_by_seat(&self.0, player)
     }
 }
 

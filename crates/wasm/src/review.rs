@@ -2,9 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use virants_engine::{
-    Analyst, BLUNDER_CELLS, Defeat, GameResult, ReviewedMove, Reviewer, estimate,
-};
+use virants_engine::{Analyst, BLUNDER_CELLS, Defeat, ReviewedMove, Reviewer, estimate};
 use virants_virus::Game;
 
 use crate::position::{Names, cell_count, ending};
@@ -55,7 +53,7 @@ impl Reviews {
         };
         json!({
             "moves": Vec::from_iter(moves.iter().map(judged)),
-            "last": {"lead": last.clamp(estimate(game.view())), "isProved": last.low == last.high},
+            "last": {"lead": last.clamp(estimate(game.view())), "isProved": last.is_exact()},
             "ending": ending(game, names),
             "finding": finding(transcript, &moves),
         })
@@ -104,8 +102,7 @@ fn finding(transcript: &Transcript, moves: &[ReviewedMove]) -> Option<Value> {
             )),
         });
     }
-    let is_open = |one: &ReviewedMove| [one.before, one.after].contains(&GameResult::Unknown);
-    match moves.iter().rfind(|one| one.change().is_some() || is_open(one)) {
+    match moves.iter().rfind(|one| one.change().is_some() || one.is_open()) {
         Some(last) => last.change().map(|_| found("The last move that changed the result", last)),
         None => Some(without_a_move(format!("From {start} on, no move changed the result."))),
     }

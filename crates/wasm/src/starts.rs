@@ -1,7 +1,7 @@
 //! Where a game on the board comes from: pasted text, or a new board.
 
 use serde_json::json;
-use virants_virus::text::{Lines, Opening, read_board_and_seat};
+use virants_virus::text::{Lines, Opening, parse_move, read_board_and_seat};
 use virants_virus::{Board, Color, FAIR_SEEDS, Game, Rules};
 
 use crate::Answer;
@@ -26,10 +26,8 @@ fn read_input(text: &str, rules: Rules) -> Option<serde_json::Value> {
     let (board, seat) = read_board_and_seat(&mut lines).ok()?;
     let mut moves = Vec::new();
     while let Some(line) = lines.next_line().ok()? {
-        match line.text.trim() {
-            "" => {}
-            digit if digit.len() == 1 => moves.push(digit.parse::<Color>().ok()?),
-            _ => return None,
+        if !line.text.trim().is_empty() {
+            moves.push(parse_move(&line.text)?);
         }
     }
     let rival = format!("{INPUT}{}", Color::moves_text(&moves));

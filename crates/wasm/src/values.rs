@@ -25,7 +25,7 @@ impl Values {
     }
 
     pub fn are_exact(&self, analyst: &Analyst) -> bool {
-        self.bounds(analyst).iter().all(|bounds| bounds.low == bounds.high)
+        self.bounds(analyst).iter().all(|bounds| bounds.is_exact())
     }
 
     pub fn report(&self, analyst: &Analyst) -> Value {

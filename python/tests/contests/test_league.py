@@ -115,6 +115,17 @@ __attribute__((constructor)) static void look(int n, char **words) {
     assert virus.contest(folder).played == 8
 
 
+@needs_linux
+def test_a_house_command_cannot_depend_on_a_file_that_it_does_not_name(tmp_path):
+    folder = make_contest(tmp_path, {"ann.c": picky(1)}, SMALL_CONTEST + 'house.boss = "b.py:move"')
+    (folder / "helper.py").write_text("COLOR = 1")
+    (folder / "b.py").write_text("def move(game): return max(game.gains())")
+    assert virus.contest(folder).played == 4
+    (folder / "b.py").write_text("import helper\ndef move(game): return helper.COLOR")
+    with pytest.raises(ArgumentError, match="house bot has failed"):
+        virus.contest(folder)
+
+
 @pytest.mark.parametrize(
     ("settings", "error", "cause"),
     [

@@ -9,13 +9,11 @@ import pytest
 from helpers import ROOT
 
 CRATES = sorted(path.parent for path in ROOT.glob("crates/*/src/lib.rs"))
-# Their files still call on each other freely, so each counts as one.
-TANGLES = [ROOT / "crates/engine/src/solver"]
 
 
 def code_of(file):
-    """Without comments, what an inner module takes from its own file, or the tests at its end."""
-    code = re.sub(r"//.*|  use super::.*", "", file.read_text("utf-8"))
+    """Without comments, visibilities, what an inner module takes from its file, or its tests."""
+    code = re.sub(r"//.*|  use super::.*|(?<=pub\(in )[^)]*", "", file.read_text("utf-8"))
     return re.split(r"#\[cfg\((?:all\()?test.*\s+mod \w+ \{", code)[0]
 
 
@@ -64,16 +62,12 @@ class Crate:
         return module
 
     def arrows(self):
-        def unit(module):
-            file = self.files[module]
-            return next((folder for folder in TANGLES if folder in file.parents), file)
-
         arrows = defaultdict(set)
         for module, file in self.files.items():
             rest = re.sub(r"\buse [^;]+;", "", code_of(file))
             spelled_out = [tuple(one.split("::")) for one in re.findall(r"\w+(?:::\w+)+", rest)]
             homes = {self.home(module, path) for path in self.imports(module, False) + spelled_out}
-            arrows[unit(module)] |= set(map(unit, homes - {None})) - {unit(module)}
+            arrows[file] = {self.files[home] for home in homes - {None, module}}
         return arrows
 
 

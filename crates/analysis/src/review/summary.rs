@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use virants_base::text::shown_name;
-use virants_engine::{GameResult, ReviewedMove};
+use virants_engine::ReviewedMove;
 use virants_virus::Player;
+use virants_virus::text::name_by_seat;
 
 use super::{Phase, Reviewed, Subject};
 
@@ -71,14 +71,7 @@ pub fn summary(subjects: &[Subject], reviews: &[Reviewed]) -> String {
 
 /// A bot that plays itself is told apart by its seat.
 fn names(subject: &Subject) -> [String; 2] {
-    Player::BOTH.map(|player| {
-        let name = shown_name(&subject.bots[player.index()]);
-        if subject.bots[0] == subject.bots[1] {
-            format!("{name} ({})", player.name())
-        } else {
-            name
-        }
-    })
+    Player::BOTH.map(|player| name_by_seat(&subject.bots, player))
 }
 
 fn heading(subjects: &[Subject], is_series: bool) -> Option<String> {
@@ -112,8 +105,7 @@ fn losses(tallies: &BTreeMap<String, Tally>, is_series: bool) -> Vec<String> {
 fn caveat(reviews: &[Reviewed]) -> Option<String> {
     let moves = || reviews.iter().flat_map(|review| &review.moves);
     let unproved = moves().filter(|reviewed| !reviewed.proved).count();
-    let is_open = |one: &&ReviewedMove| [one.before, one.after].contains(&GameResult::Unknown);
-    let hidden = match moves().filter(is_open).count() {
+    let hidden = match moves().filter(|one| one.is_open()).count() {
         0 => String::new(),
         open => format!(", and {open} of those may have changed the result unseen"),
     };

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use virants_base::text::quoted;
 use virants_base::{Error, POLL_EVERY};
 use virants_process::{Effort, Excess, OUTPUT_LIMIT, Process, REQUESTS, Status};
+use virants_virus::text::parse_move;
 use virants_virus::{Color, Game, Overtime, Player};
 
 use super::{java, mistakes};
-use crate::protocol::parse_move;
 use crate::records::time_allowed;
 use crate::{Failure, Fault, FaultKind, Turn};
 

@@ -59,3 +59,8 @@ impl<'de> serde::Deserialize<'de> for Board {
         rows.join("\n").parse().map_err(serde::de::Error::custom)
     }
 }
+
+/// Reads a move of the protocol: one digit, with any spaces around it.
+pub fn parse_move(line: &str) -> Option<crate::Color> {
+    Some(line.trim()).filter(|text| text.len() == 1)?.parse().ok()
+}

@@ -31,3 +31,13 @@ pub fn status(game: &Game) -> String {
         Some((None, ending)) => format!("a draw ({ending})"),
     }
 }
+
+/// A player's name as it is shown. A bot that plays itself is told apart by its seat.
+pub fn name_by_seat(names: &[impl AsRef<str>; 2], player: Player) -> String {
+    let name = virants_base::text::shown_name(names[player.index()].as_ref());
+    if names[0].as_ref() == names[1].as_ref() {
+        format!("{name} ({})", player.name())
+    } else {
+        name
+    }
+}

@@ -157,31 +157,36 @@ impl TableView<'_> {
     }
 }
 
-#[test]
-fn racing_threads_never_read_a_torn_entry() {
+#[cfg(test)]
+mod tests {
+    use super::*;
     use crate::solver::strategy::{Groups, Handle, Strategy};
-    type Entry = super::entry::TableEntry<Strategy>;
 
-    let mut table = TranspositionTable::new(64).unwrap();
-    let entries = table.view();
-    let key = |n: u16| Key { index: n.into(), check: u64::from(n) * 77 };
-    let entry = |n: u16| {
-        let finding = Strategy { handle: Handle(n.into()), moves: n, fill: n };
-        Entry { met: n, finding, refuted: n, tried: n, cost: n.into(), answered: Groups(n) }
-    };
-    std::thread::scope(|scope| {
-        for first in [1, 4] {
-            scope.spawn(move || {
-                let mut hits = 0;
-                for turn in 0..2_000_000u32 {
-                    let (mine, any) = (first + (turn % 3) as u16, 1 + (turn / 3 % 6) as u16);
-                    entries.update(key(mine), 1, |slot| *slot = entry(mine));
-                    let seen: Entry = entries.get(key(any));
-                    assert!(seen == entry(any) || seen == Entry::default());
-                    hits += u32::from(seen.met > 0);
-                }
-                assert!(hits > 0);
-            });
-        }
-    });
+    type Entry = super::super::entry::TableEntry<Strategy>;
+
+    #[test]
+    fn racing_threads_never_read_a_torn_entry() {
+        let mut table = TranspositionTable::new(64).unwrap();
+        let entries = table.view();
+        let key = |n: u16| Key { index: n.into(), check: u64::from(n) * 77 };
+        let entry = |n: u16| {
+            let finding = Strategy { handle: Handle(n.into()), moves: n, fill: n };
+            Entry { met: n, finding, refuted: n, tried: n, cost: n.into(), answered: Groups(n) }
+        };
+        std::thread::scope(|scope| {
+            for first in [1, 4] {
+                scope.spawn(move || {
+                    let mut hits = 0;
+                    for turn in 0..2_000_000u32 {
+                        let (mine, any) = (first + (turn % 3) as u16, 1 + (turn / 3 % 6) as u16);
+                        entries.update(key(mine), 1, |slot| *slot = entry(mine));
+                        let seen: Entry = entries.get(key(any));
+                        assert!(seen == entry(any) || seen == Entry::default());
+                        hits += u32::from(seen.met > 0);
+                    }
+                    assert!(hits > 0);
+                });
+            }
+        });
+    }
 }
