@@ -13,6 +13,7 @@ from virants.errors import HillError
 
 SIDE = 14
 RECHECKED = 200
+THROWS: list[str | tuple[int, ...]]
 THROWS = ["random", "rock", "scissors", "paper", "copy", "beat", (2, 1, 1)]
 MOVES = ["wander", "stay", "hunt", "flee"]
 

@@ -10,6 +10,8 @@ import threading
 import weakref
 from typing import Any
 
+from virants._core import Kind
+
 # With any of these, a class decides for itself how it is copied.
 _HOOKS = ("__reduce__", "__reduce_ex__", "__deepcopy__", "__setstate__")
 
@@ -74,7 +76,7 @@ class Handles(weakref.WeakValueDictionary[int, Any]):
         return Handles()
 
 
-class ScriptNames(dict[type, Any]):
+class ScriptNames(dict[type, Kind]):
     """The kind that each class has on one hill. A copy starts empty."""
 
     reserved: set[str] | frozenset[str] = frozenset()

@@ -216,7 +216,9 @@ class Ecosystem(Pictured):
         too_long = HillError(f"a recording of this map has at most {most} frames: {advice}")
         if max_time is not None and most < max_time / every + 1 < math.inf:
             raise too_long
-        times, counts, frames = [], [], []
+        times = []
+        counts = []
+        frames: list[NDArray[np.uint8]] = []
         with Progress(" units of time") as bar:
             for _ in itertools.chain([None], self._strides(finish, every, None, bar)):
                 if len(frames) > most:
