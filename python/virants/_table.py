@@ -50,9 +50,8 @@ class Table:
         """The table as a DataFrame."""
         with needs_extra("notebook"):
             import pandas
-        # pandas would turn a column of labels into plain text, which no longer replays.
         columns = {
-            name: pandas.Series(values, dtype=object) if _has_labels(values) else values
+            name: pandas.Series(list(values), dtype=object) if _holds_objects(values) else values
             for name, values in self._columns.items()
         }
         return pandas.DataFrame(columns, copy=True)
@@ -69,7 +68,7 @@ class Table:
                 raise KeyError(f"no column {key!r}: the columns are {', '.join(self._columns)}")
             return self._columns[key]
         if isinstance(key, int | np.integer):
-            return Row(**{name: values.item(key) for name, values in self._columns.items()})
+            return Row(**{name: _cell(values, key) for name, values in self._columns.items()})
         return Table({name: values[key] for name, values in self._columns.items()}, self.seed)
 
     def __len__(self) -> int:
@@ -116,10 +115,14 @@ class Table:
         return html_table(self.columns, self._cells(), f"{len(self)} rows")
 
 
-def _has_labels(column: NDArray[Any]) -> bool:
-    return column.dtype == object and any(
-        kind is not str and issubclass(kind, str) for kind in set(map(type, column))
-    )
+def _holds_objects(column: NDArray[Any]) -> bool:
+    """Whether it has an array in each row, or labels, which as plain text would not replay."""
+    kinds = set(map(type, column)) if column.dtype == object else set()
+    return column.ndim > 1 or any(kind is not str and issubclass(kind, str) for kind in kinds)
+
+
+def _cell(column: NDArray[Any], index: int) -> Any:
+    return column.item(index) if column.ndim == 1 else column[index]
 
 
 def _are_equal(one: Any, other: Any) -> bool:

@@ -98,13 +98,15 @@ def ratings(result: virus.TournamentResult, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def population(hill: ants.Anthill | ants.Ecosystem, ax: Axes | None = None) -> Axes:
+def population(
+    hill: ants.Anthill | ants.Ecosystem | ants.EcosystemRecording, ax: Axes | None = None
+) -> Axes:
     """The living ants of each kind over time, on logarithmic axes, or the cells of each species."""
-    expect(hill, "hill", ants.Anthill, ants.Ecosystem)
+    expect(hill, "hill", ants.Anthill, ants.Ecosystem, ants.EcosystemRecording)
     history, ax = hill.history, _axes(ax)
     names = history.columns[2:]
     colors = itertools.cycle(_core.kind_colors())
-    if isinstance(hill, ants.Ecosystem):
+    if not isinstance(hill, ants.Anthill):
         lines = [ax.plot(history["time"], history[name], color=next(colors))[0] for name in names]
         names = hill._core.species()["labels"]
         ax.set(xlabel="time", ylabel="cells", ylim=(0, None))
@@ -144,6 +146,9 @@ def sweep(
     if not hasattr(table, "__getitem__") or isinstance(table, str):  # a DataFrame serves too
         expect(table, "table", Table)
     table = Table({name: np.asarray(table[name]) for name in (x, y, by) if name is not None})
+    for name in table.columns:
+        if isinstance(table[name][0] if len(table) else None, np.ndarray):
+            raise ArgumentError(f"{name} has an array for each run, and this plot needs a number")
     is_known = [[*map(_is_known, table[name])] for name in table.columns]
     table = table[np.flatnonzero(np.all(is_known, axis=0))]
     if not len(table):

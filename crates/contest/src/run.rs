@@ -84,6 +84,7 @@ pub fn run(
             }
         });
     }
+    spreadsheet::check_replaceable(folder)?;
     let settings = ContestSettings::load(folder, options.overrides, cancel)?;
     let mut journal = ContestJournal::default();
     // A run that is refused makes no journal.
@@ -357,7 +358,7 @@ impl Run<'_> {
         write_atomically(&self.folder.join(self.options.page()), results.page()?.as_bytes())?;
         match results.results.figures(None) {
             Figures::Tournament(report) if self.options.gauntlet.is_none() => write_atomically(
-                &self.folder.join("standings.csv"),
+                &self.folder.join(spreadsheet::FILE),
                 &spreadsheet::standings(&report),
             ),
             _ => Ok(()),

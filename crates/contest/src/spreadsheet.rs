@@ -1,14 +1,36 @@
 //! `standings.csv`: a row for every entry, to be marked by.
 
+use std::fs::File;
+use std::path::Path;
+
 use virants_arena::TournamentReport;
 use virants_base::text::printable;
+use virants_base::{Error, read_up_to};
 
+pub const FILE: &str = "standings.csv";
 /// Without it, Excel reads the file in its own code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 const COLUMNS: [&str; 14] = [
     "place", "bot", "status", "score", "wins", "draws", "losses", "lead", "forfeits", "elo", "low",
     "high", "sandbox", "remarks",
 ];
+
+/// Refuses a file of that name with other columns, which may hold a teacher's marks.
+pub fn check_replaceable(folder: &Path) -> Result<(), Error> {
+    let path = folder.join(FILE);
+    if !path.is_file() {
+        return Ok(());
+    }
+    let start = read_up_to(1000, File::open(&path).map_err(Error::io(&path))?, &path)?;
+    let start = String::from_utf8_lossy(&start);
+    match start.trim_start_matches(BYTE_ORDER_MARK).lines().next() {
+        Some(header) if header != COLUMNS.join(",") => Err(Error::file(
+            &path,
+            "it has columns of your own, and a run would replace it: rename it",
+        )),
+        _ => Ok(()),
+    }
+}
 
 pub fn standings(report: &TournamentReport) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new()

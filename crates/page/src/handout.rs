@@ -114,8 +114,10 @@ fn exchange(rules: Rules) -> Vec<Message> {
         game = game.after(color);
     }
     let [own, rival] = game.outcome().expect("it is over").scores.0;
-    let meaning =
-        format!("The game is over, {own} : {rival}. The input ends, and the program exits.");
+    let meaning = format!(
+        "One side is blocked, so the other gets any healthy cells that are left. \
+        The game is over, {own} : {rival}. The input ends, and the program exits."
+    );
     messages.push(Message { meaning, ..Message::default() });
     messages
 }

@@ -124,3 +124,9 @@ def test_arrays_make_a_column_of_arrays(tmp_path):
     assert table == ants.experiment(*call, out=tmp_path / "runs", resume=True)
     assert "[0, 1, 2, 3, ... 9 in all]  [0.1, nan, inf]" in repr(table)
     assert table.to_pandas()["steps"][1].sum() == 36
+    assert table.to_pandas()["shares"][1].shape == (3,)
+
+
+def test_arrays_of_one_length_have_a_true_mean():
+    table = ants.experiment(lambda seed, size: {"is_over": np.arange(2) < size}, {"size": [1, 2]})
+    assert table["is_over"].mean(axis=0).tolist() == [1, 0.5]

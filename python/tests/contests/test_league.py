@@ -154,3 +154,11 @@ def test_the_spreadsheet_has_every_entry_as_text(tmp_path):
     assert rows["a;'@b"]["status"] == "unqualified"
     assert rows["a;'@b"]["remarks"].startswith("it does not build")
     assert_refused(run(VIRANTS, "contest", tmp_path, "--gauntlet", "x"), "no entry called")
+
+
+def test_a_teachers_own_spreadsheet_is_not_replaced(tmp_path):
+    folder = make_contest(tmp_path, {"ann.c": picky(1)})
+    (folder / "standings.csv").write_text("pupil,mark\nann,5\n")
+    with pytest.raises(FileError, match="columns of your own"):
+        virus.contest(folder)
+    assert (folder / "standings.csv").read_text() == "pupil,mark\nann,5\n"

@@ -124,7 +124,7 @@ def columns():
         "solve_moves": virus.solve_moves(board),
         "solve_many, each move": virus.solve_many([board], each_move=True),
         "review of many": virus.review(result, nodes=99),
-        "sweep of kinds": ants.sweep(grid | kinds),
+        "sweep of kinds": ants.sweep(grid | kinds | {"max_ticks": 9}),
         "experiment": ants.experiment(stored_bots.model, {"size": 4}),
         "ecosystem": ants.Ecosystem(3, 3).history,
     }

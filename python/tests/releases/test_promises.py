@@ -9,6 +9,7 @@ from helpers import ROOT
 SEEDED_RESULTS = {"0.1": promises.seeded_results_of_0_1, "0.2": promises.seeded_results_of_0_2}
 # The changelog has each of these.
 BREAKS = {
+    # Only its default for `species` is written otherwise: with the shorthand it is still 3.
     "virants.ants.Ecosystem": [
         ["rows", "POSITIONAL_OR_KEYWORD", None],
         ["cols", "POSITIONAL_OR_KEYWORD", None],

@@ -13,7 +13,8 @@ from virants.errors import FileError
 
 RELEASE = ROOT / "testdata" / "release-0.2"
 CONTENTS = json.loads((RELEASE / "contents.json").read_text("utf-8"))
-WITH_A_SHELL = {"program", "roster"}
+# They need a shell, or name a program as Unix does.
+OF_UNIX = {"program", "roster", "measured"}
 # The others have the user's code, the engine's games, reviews or kinds.
 ALIKE_IN_EVERY_RELEASE = {"native", "sequential", "fair", "positions", "gauntlet"}
 ALIKE_IN_EVERY_RELEASE |= {"solve", "solve-checked", "sweep"}
@@ -37,11 +38,13 @@ def users_word(name, call):
 
 @pytest.mark.parametrize("name", READERS)
 def test_a_file_opens_whole(name):
+    if name == "scripted.hill":
+        pytest.importorskip("numpy", "2", reason="its pickle has an array of numpy 2")
     assert as_json(READERS[name](name)) == CONTENTS[name]
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[needs_unix] * (name in WITH_A_SHELL)) for name in GAMES]
+    "name", [pytest.param(name, marks=[needs_unix] * (name in OF_UNIX)) for name in GAMES]
 )
 def test_a_journal_of_games_opens_whole_and_extends(name):
     journal = Path(f"{name}.jsonl")

@@ -207,7 +207,7 @@ class Ecosystem(Pictured):
                     each(self)
 
     def record(self, max_time: float | None = None, every: float = 1) -> EcosystemRecording:
-        """Like `run`, and keeps the map: now, each `every` units of time, and at the end."""
+        """Runs for `max_time`, and keeps the map: now, each `every` units, and at the end."""
         if not isinstance(every, int | float | np.number) or not 0 < every < 1e300:
             raise ArgumentError(f"every must be a number above 0, not {every!r}")
         finish = self._core.finish(max_time, None, False, False)

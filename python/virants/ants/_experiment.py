@@ -214,6 +214,9 @@ def _parameter_column(values: list[Any]) -> NDArray[Any]:
 
 
 def _column(values: list[Any]) -> NDArray[Any]:
+    # As objects, arrays of whole numbers would have their mean cut to whole numbers.
+    if all(isinstance(value, np.ndarray) and value.shape == values[0].shape for value in values):
+        return np.stack(values)
     if any(isinstance(value, str | np.ndarray) for value in values):
         return objects(values)
     return np.array([math.nan if value is None else value for value in values])

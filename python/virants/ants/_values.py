@@ -28,7 +28,7 @@ def labeled(text: str, value: object) -> Label:
 
 def unlabeled(given: Any, name: str) -> Any:
     if isinstance(given, str) and not isinstance(given, Label) and not given.isdigit():
-        advice = "a label replays only from a row of the table itself"
+        advice = "give the value itself. A label replays only from a row of the table itself"
         raise ArgumentError(f"{name} cannot be the text {given!r}: {advice}")
     return given.value if isinstance(given, Label) else given
 

@@ -1,7 +1,7 @@
 //! A program's parts: its arguments, and the files that they name.
 
 use std::io::{self, Read};
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::time::SystemTime;
 
 use virants_base::{Cancel, Error, Input};
@@ -33,7 +33,10 @@ fn parts(program: &Program, cancel: &Cancel) -> Result<Parts, Error> {
     let command = &program.command;
     // So that a folder may be moved.
     let own_folder = format!("{}{MAIN_SEPARATOR}", command.folder.display());
-    let word = |word: &std::ffi::OsString| word.to_string_lossy().replace(&own_folder, "") + "\0";
+    let word = |word: &std::ffi::OsString| {
+        let native = word.to_string_lossy().replace('/', MAIN_SEPARATOR_STR);
+        native.replace(&own_folder, "") + "\0"
+    };
     let variables = command.environment.iter().map(|pair| format!("{pair:?}").into_bytes());
     let limits = format!("{:?} {}", command.memory_limit_mb, command.sandbox.is_some());
     let mut parts = Parts::from([

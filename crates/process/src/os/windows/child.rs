@@ -68,7 +68,7 @@ impl Child {
     pub fn listen(&mut self, patience: Duration, ears: Ears) -> io::Result<bool> {
         // The last words of a program that has ended may still be on their way through a thread.
         let is_due = self.status().is_some() && self.job.is_empty();
-        Ok(self.inbox.take(patience, is_due, ears))
+        self.inbox.take(patience, is_due, ears)
     }
 
     pub fn family(&self) -> Family {

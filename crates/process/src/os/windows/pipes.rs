@@ -1,17 +1,23 @@
-//! Windows cannot poll a pipe, so each has a thread. It ends when the program's job does.
+//! Windows cannot wait on a pipe with a time limit, so input and output each have a thread. It ends
+//! when the program's job does.
 
 use std::io::{self, Read, Write};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
+use std::os::windows::io::AsRawHandle;
+use std::process::ChildStderr;
+use std::ptr::null_mut;
+use std::sync::mpsc;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+use windows_sys::Win32::System::Pipes::PeekNamedPipe;
 
 use crate::os::reading::{ERRORS_PIECE, Ears, OUTPUT_PIECE};
 
 const STACK_BYTES: usize = 1 << 17;
 /// The longest wait for a thread to pass on what is known to be coming.
 const DELIVERY: Duration = Duration::from_millis(200);
-const OUTPUT: usize = 0;
-const ERRORS: usize = 1;
+/// How often standard error is looked at during a wait.
+const PEEK_EVERY: Duration = Duration::from_millis(2);
 
 fn spawn(work: impl FnOnce() + Send + 'static) -> io::Result<()> {
     thread::Builder::new().stack_size(STACK_BYTES).spawn(work).map(drop)
@@ -24,94 +30,72 @@ pub(super) fn writer(mut pipe: impl Write + Send + 'static) -> io::Result<mpsc::
     Ok(sender)
 }
 
-/// Holds one piece from each of a program's two pipes, so a flood waits in the pipe.
+/// A program's two pipes to us. A flood waits in its pipe.
+///
+/// Standard error has no thread. So once a move has been read, all that the program wrote there
+/// before it can be read too, and is not taken for a remark on the next move.
 pub(super) struct Inbox {
-    shared: Arc<Shared>,
-    is_closed: [bool; 2],
-}
-
-#[derive(Default)]
-struct Shared {
-    slots: Mutex<Slots>,
-    changed: Condvar,
-}
-
-#[derive(Default)]
-struct Slots {
-    /// An empty piece is the end of its pipe.
-    pieces: [Option<Vec<u8>>; 2],
-    is_abandoned: bool,
-}
-
-impl Shared {
-    fn lock(&self) -> MutexGuard<'_, Slots> {
-        self.slots.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn fill(&self, slot: usize, mut pipe: impl Read, size: usize) {
-        let mut buffer = vec![0; size];
-        loop {
-            let count = pipe.read(&mut buffer).unwrap_or(0);
-            let is_full = |slots: &mut Slots| slots.pieces[slot].is_some() && !slots.is_abandoned;
-            let slots = self.changed.wait_while(self.lock(), is_full);
-            let mut slots = slots.unwrap_or_else(PoisonError::into_inner);
-            slots.pieces[slot] = Some(buffer[..count].to_vec());
-            self.changed.notify_all();
-            if count == 0 || slots.is_abandoned {
-                return;
-            }
-        }
-    }
+    /// An empty piece is the end.
+    output: mpsc::Receiver<Vec<u8>>,
+    is_output_closed: bool,
+    errors: ChildStderr,
 }
 
 impl Inbox {
-    pub fn new(
-        output: impl Read + Send + 'static,
-        errors: impl Read + Send + 'static,
-    ) -> io::Result<Self> {
-        let inbox = Self { shared: Arc::default(), is_closed: [false; 2] };
-        let [one, other] = [inbox.shared.clone(), inbox.shared.clone()];
-        spawn(move || one.fill(OUTPUT, output, OUTPUT_PIECE))?;
-        spawn(move || other.fill(ERRORS, errors, ERRORS_PIECE))?;
-        Ok(inbox)
+    pub fn new(mut output: impl Read + Send + 'static, errors: ChildStderr) -> io::Result<Self> {
+        let (sender, pieces) = mpsc::sync_channel(0);
+        spawn(move || {
+            let mut buffer = vec![0; OUTPUT_PIECE];
+            loop {
+                let count = output.read(&mut buffer).unwrap_or(0);
+                if sender.send(buffer[..count].to_vec()).is_err() || count == 0 {
+                    return;
+                }
+            }
+        })?;
+        Ok(Self { output: pieces, is_output_closed: false, errors })
     }
 
     pub fn is_output_closed(&self) -> bool {
-        self.is_closed[OUTPUT]
+        self.is_output_closed
     }
 
-    /// Waits for a piece from either pipe, or if both are known to have one or to end, from both.
-    pub fn take(&mut self, patience: Duration, is_due: bool, ears: Ears) -> bool {
-        let mut ears = [ears.output, Some(ears.errors)];
-        let wanted = [OUTPUT, ERRORS].map(|slot| ears[slot].is_some() && !self.is_closed[slot]);
-        let is_due = is_due && wanted.contains(&true);
-        let is_waiting = |slots: &mut Slots| {
-            let mut awaited = slots.pieces.iter().zip(wanted).filter(|&(_, is_wanted)| is_wanted);
-            let is_missing = |(piece, _): (&Option<Vec<u8>>, bool)| piece.is_none();
-            if is_due { awaited.any(is_missing) } else { awaited.all(is_missing) }
-        };
-        let patience = if is_due { patience.max(DELIVERY) } else { patience };
-        let waited =
-            self.shared.changed.wait_timeout_while(self.shared.lock(), patience, is_waiting);
-        let (mut slots, _) = waited.unwrap_or_else(PoisonError::into_inner);
-        let mut has_heard = false;
-        for (slot, ear) in ears.iter_mut().enumerate() {
-            if let Some(ear) = ear
-                && let Some(piece) = slots.pieces[slot].take()
-            {
-                self.is_closed[slot] = piece.is_empty();
-                ear.extend(piece);
-                has_heard = true;
+    /// Waits for something from either pipe. If output `is_due`, or its end, it waits a little longer.
+    pub fn take(&mut self, patience: Duration, is_due: bool, ears: Ears) -> io::Result<bool> {
+        let mut output = ears.output.filter(|_| !self.is_output_closed);
+        let patience = if is_due && output.is_some() { patience.max(DELIVERY) } else { patience };
+        let start = Instant::now();
+        loop {
+            let left = patience.saturating_sub(start.elapsed());
+            let wait = if self.unread_errors() > 0 { Duration::ZERO } else { left.min(PEEK_EVERY) };
+            let mut has_heard = false;
+            if let Some(output) = &mut output {
+                if let Ok(piece) = self.output.recv_timeout(wait) {
+                    self.is_output_closed = piece.is_empty();
+                    output.extend(piece);
+                    has_heard = true;
+                }
+            } else {
+                thread::sleep(wait);
+            }
+            let mut errors = vec![0; self.unread_errors().min(ERRORS_PIECE)];
+            self.errors.read_exact(&mut errors)?;
+            has_heard |= !errors.is_empty();
+            ears.errors.extend(errors);
+            if has_heard || left.is_zero() {
+                return Ok(has_heard);
             }
         }
-        self.shared.changed.notify_all();
-        has_heard
     }
-}
 
-impl Drop for Inbox {
-    fn drop(&mut self) {
-        self.shared.lock().is_abandoned = true;
-        self.shared.changed.notify_all();
+    /// The bytes that can be read with no wait. A pipe that has ended has none.
+    #[allow(unsafe_code)]
+    fn unread_errors(&self) -> usize {
+        let pipe = self.errors.as_raw_handle();
+        let mut count = 0;
+        // SAFETY: the handle is open, and the only pointer that is not null is to `count`.
+        let is_open =
+            unsafe { PeekNamedPipe(pipe, null_mut(), 0, null_mut(), &mut count, null_mut()) };
+        if is_open == 0 { 0 } else { count as usize }
     }
 }
