@@ -6,7 +6,6 @@
 
 use std::ops::Range;
 
-use virants_jobs::Stream;
 use virants_simd::prefetch;
 
 use super::draw::{Dice, Draw, FINE_BITS, unfair_words};
@@ -108,8 +107,10 @@ impl Table {
         for made in 0..batches + RING - 1 {
             let first = numbers.start + (made * BATCH) as u64;
             let batch = &mut ring[made % RING];
-            if is_mixed || batch.fill(dice.words.skip(first), terrain, unfair_words, self) {
-                batch.fill_plainly(first, dice, terrain, self);
+            if is_mixed {
+                batch.fill_plainly(0..BATCH, first, dice, terrain, self);
+            } else {
+                batch.fill(first, dice, terrain, unfair_words, self);
             }
             if made + 1 >= RING {
                 ring[(made + 1) % RING].apply::<FETCH>(&ring[made % RING], self, map);
@@ -128,20 +129,34 @@ struct Draws {
 }
 
 impl Draws {
-    /// Makes a draw from each word, and tells whether any needs more than its word.
+    /// Makes the draws from number `first` on.
     ///
     /// Each of its loops is kept short, so that it becomes vector code whose turns overlap.
     #[inline(always)]
-    fn fill(&mut self, words: Stream, terrain: &Terrain, unfair_words: u32, table: &Table) -> bool {
+    fn fill(
+        &mut self,
+        first: u64,
+        dice: Dice,
+        terrain: &Terrain,
+        unfair_words: u32,
+        table: &Table,
+    ) {
         let mut lows = [0; BATCH];
         let mut highs = [0; BATCH];
-        for (at, &word) in words.words::<BATCH>().iter().enumerate() {
+        for (at, &word) in dice.words.skip(first).words::<BATCH>().iter().enumerate() {
             lows[at] = word as u32;
             highs[at] = (word >> 32) as u32;
         }
         let is_any_unfair = self.find_cells(&lows, &highs, terrain) < unfair_words;
         let is_any_on_edge = self.find_bands(&highs, table);
-        is_any_unfair || is_any_on_edge
+        if is_any_on_edge {
+            self.fill_plainly(0..BATCH, first, dice, terrain, table);
+        } else if is_any_unfair {
+            // On a big map many batches have such a word, so the other draws are kept.
+            let area = terrain.area() as u32;
+            let unfair = (0..BATCH).filter(|&at| lows[at].wrapping_mul(area) < unfair_words);
+            self.fill_plainly(unfair, first, dice, terrain, table);
+        }
     }
 
     /// Returns the least that is left of a word once it has given its cell.
@@ -191,10 +206,18 @@ impl Draws {
         ties > 0
     }
 
+    /// Makes the draws at some places of the batch.
     #[inline(never)]
-    fn fill_plainly(&mut self, first: u64, dice: Dice, terrain: &Terrain, table: &Table) {
-        for (at, number) in (0..BATCH).zip(first..) {
-            let Draw { cell, partner, chance } = dice.draw(terrain, number);
+    fn fill_plainly(
+        &mut self,
+        places: impl Iterator<Item = usize>,
+        first: u64,
+        dice: Dice,
+        terrain: &Terrain,
+        table: &Table,
+    ) {
+        for at in places {
+            let Draw { cell, partner, chance } = dice.draw(terrain, first + at as u64);
             let band = table.edges[1..].partition_point(|&edge| edge <= chance) as u32;
             self.cells[at] = cell as u32;
             self.partners[at] = partner.unwrap_or(terrain.area()) as u32;
