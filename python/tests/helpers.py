@@ -1,3 +1,4 @@
+import ctypes
 import faulthandler
 import json
 import os
@@ -19,6 +20,7 @@ from virants import virus
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "testdata" / "formats"
 IS_WINDOWS = sys.platform == "win32"
+IS_WINE = IS_WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 VIRANTS, VIRUS_BOT = (
     str(Path(sysconfig.get_path("scripts"), name + ".exe" * IS_WINDOWS))
     for name in ("virants", "virus-bot")

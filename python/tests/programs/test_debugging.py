@@ -6,7 +6,7 @@ import pickle
 import sys
 
 from entries import make_contest, python_bot
-from helpers import SMALL, VIRANTS, assert_refused, run
+from helpers import IS_WINE, SMALL, VIRANTS, assert_refused, run
 
 from virants import virus
 
@@ -25,7 +25,8 @@ def test_each_move_has_what_its_program_wrote_and_can_be_played_again(tmp_path):
     assert record.stderr[1::2] == tuple(f"хочу {digit}\n" for digit in digits[1::2])
     assert set(record.stderr[::2]) == {""}
     assert all(map(math.isnan, record.processor_times[::2]))
-    assert record.processor_times[1] > 0
+    if not IS_WINE:  # It gives every job a processor time of 0.
+        assert record.processor_times[1] > 0
     assert f"#   stderr | хочу {digits[3]}" in run(VIRANTS, "replay", journal, "--ply", 4).stdout
 
     sent = run(VIRANTS, "replay", journal, "--input", "second")
