@@ -164,8 +164,6 @@ impl Draws {
     fn find_cells(&mut self, lows: &[u32; BATCH], highs: &[u32; BATCH], terrain: &Terrain) -> u32 {
         let Terrain { rows, cols, torus, .. } = *terrain;
         let area = rows * cols;
-        let last_direction = terrain.directions() as u32 - 1;
-        let edge_mask = if torus { 0 } else { u32::MAX };
         let mut least_rest = u32::MAX;
         let mut columns = [0; BATCH];
         for at in 0..BATCH {
@@ -174,6 +172,25 @@ impl Draws {
             // What is left of the word once it has given the row.
             columns[at] = high_half(lows[at].wrapping_mul(rows), cols);
         }
+        match torus && rows > 1 && cols > 1 {
+            true => self.find_partners::<false>(&columns, highs, terrain),
+            false => self.find_partners::<true>(&columns, highs, terrain),
+        }
+        least_rest
+    }
+
+    /// Without `MAY_BE_VOID`, every step is known to lead to another cell.
+    #[inline(always)]
+    fn find_partners<const MAY_BE_VOID: bool>(
+        &mut self,
+        columns: &[u32; BATCH],
+        highs: &[u32; BATCH],
+        terrain: &Terrain,
+    ) {
+        let Terrain { rows, cols, torus, .. } = *terrain;
+        let area = rows * cols;
+        let last_direction = terrain.directions() as u32 - 1;
+        let edge_mask = if torus { 0 } else { u32::MAX };
         for at in 0..BATCH {
             let cell = self.cells[at];
             let [down, right] = step(highs[at] & last_direction);
@@ -184,9 +201,9 @@ impl Draws {
             // With an edge, any wrapping makes a step void. On a torus, only a return to the cell does.
             let wrapped = (around ^ beside) | u32::from(leaves_row);
             let partner = if wrapped & edge_mask != 0 { cell } else { around };
-            self.partners[at] = if partner == cell { area } else { partner };
+            let partner = if partner == cell { area } else { partner };
+            self.partners[at] = if MAY_BE_VOID { partner } else { around };
         }
-        least_rest
     }
 
     /// Tells whether any chance is too near an edge for its first bits to give its band.
