@@ -44,6 +44,8 @@ def build() -> None:
     metadata = json.loads(cargo("metadata", "--format-version=1", f"--filter-platform={TARGET}"))
     homes = {Path(package["manifest_path"]).parents[1] for package in metadata["packages"]}
     flags = FLAGS + [f"--remap-path-prefix={home}=crates" for home in sorted(homes)]
+    toolchain = subprocess.check_output(["rustc", "--print=sysroot"], encoding="utf-8").strip()
+    flags.append(f"--remap-path-prefix={Path(toolchain, 'lib/rustlib/src')}=/")
     how = ["--profile=page", "--crate-type=cdylib"]
     cargo("rustc", *PACKAGE, *how, CARGO_ENCODED_RUSTFLAGS="\x1f".join(flags))
     built = Path(metadata["target_directory"], TARGET, "page", "virants_wasm.wasm")

@@ -2,6 +2,7 @@
 
 import ast
 import graphlib
+import gzip
 import re
 from collections import defaultdict
 
@@ -120,3 +121,10 @@ def test_no_two_public_rust_types_share_a_name():
         for name in re.findall(r"\bpub (?:struct|enum|trait|type) (\w+)", code_of(file)):
             homes[name].add(home)
     assert {name: files for name, files in homes.items() if len(files) > 1} == {}
+
+
+def test_the_kept_webassembly_names_no_folder_of_the_machine_that_built_it():
+    module = gzip.decompress((ROOT / "crates/page/engine/engine.wasm.gz").read_bytes())
+    roots = set(re.findall(rb"\0(/?\w+)/[\w./-]+\.rs", module))
+    assert b"crates" in roots
+    assert roots <= {b"crates", b"library", b"/rust", b"/rustc"}
