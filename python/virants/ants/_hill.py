@@ -84,7 +84,8 @@ class Anthill(Pictured):
         self._core = Hill(rows, cols, total, seed, *rules, wall_mask(walls))
         # Other ants get a handle on demand.
         self._built: dict[int, Ant] = Built()
-        self._script_names.reserved = {key.name for key in counts if isinstance(key, Kind)}
+        if None not in counts:
+            self._script_names.reserved = {key.name for key in counts if isinstance(key, Kind)}
         for key, count in counts.items():
             if key is None or isinstance(key, Kind):
                 self._core.populate(key, count)
