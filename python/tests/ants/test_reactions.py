@@ -206,7 +206,8 @@ def test_names_stay_text_wherever_they_are_shown(tmp_path):
     eco = refuge(species=names, reactions={"<b>_x + time -> time + time": 1})
     assert eco.history.columns == ["time", "empty", "<b>_x", "time_"]
     assert "<b>" not in eco.picture().svg
-    assert [text.get_text() for text in plots.population(eco.record(0)).get_legend().texts] == names
+    for subject in eco, eco.record(0):
+        assert [text.get_text() for text in plots.population(subject).get_legend().texts] == names
     assert str(eco).count("#") == eco.walls.sum()
     plots.animate(eco.record(2), tmp_path / "eco.gif")
     with Image.open(tmp_path / "eco.gif") as gif:

@@ -127,4 +127,4 @@ def test_the_kept_webassembly_names_no_folder_of_the_machine_that_built_it():
     module = gzip.decompress((ROOT / "crates/page/engine/engine.wasm.gz").read_bytes())
     roots = set(re.findall(rb"\0(/?\w+)/[\w./-]+\.rs", module))
     assert b"crates" in roots
-    assert roots <= {b"crates", b"library", b"/rust", b"/rustc"}
+    assert roots <= {b"crates", b"/rust", b"/rustc"}
